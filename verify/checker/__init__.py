@@ -1,0 +1,1 @@
+"""The only source of a verdict. Nothing here imports a prover or a search."""

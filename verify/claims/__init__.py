@@ -1,0 +1,1 @@
+"""Claims, their audit, and their certificates."""

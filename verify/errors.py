@@ -1,0 +1,13 @@
+"""The three ways in which a computation ends without an answer."""
+
+
+class InputError(ValueError):
+    """The input is malformed or past a limit. The message is one line and names the cause."""
+
+
+class Undecided(Exception):
+    """A budget of time, size or precision ran out. The message gives the reason."""
+
+
+class Rejected(Exception):
+    """The checker did not accept a certificate or a step. This says nothing about the statement's truth."""

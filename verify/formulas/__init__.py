@@ -1,0 +1,1 @@
+"""The model: its symbols, its sequences h and its formulas."""

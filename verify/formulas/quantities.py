@@ -1,0 +1,188 @@
+"""The paper's quantities, each typed once, for symbolic d, k and h. Every other form is computed from these."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import sympy
+from sympy import Expr, Sum, binomial, exp, log
+
+from verify import limits
+from verify.formulas import sequences, symbols
+from verify.formulas.symbols import beta, d, h, index, k, last, t
+from verify.numeric import exact
+from verify.numeric.elementary import Argument, Arguments, Elementary
+
+_WRITTEN_OUT = 6  # up to this k, sums over independent arguments are plain sums of exponentials
+
+
+def diagonal_sum(size: Expr, ones: int, weight: Expr | int = 1) -> Sum:
+    """The weight of a factor with `ones` spins fixed to 1 and `size` free spins, each in the field t."""
+    return Sum(weight * binomial(size, index) * exp(-beta * h[index + ones] + index * t), (index, 0, size))
+
+
+def field_sum(size: Expr, ones: Expr | int, *more: Expr, weight: Expr | int = 1) -> Sum:
+    """The same, with the free spins in the fields t_1, …, t_size and `more`."""
+    term = weight * Elementary(index, Arguments(size), *more) * exp(-beta * h[index + ones])
+    return Sum(term, (index, 0, size + len(more)))
+
+
+def binary_entropy(p: Expr) -> Expr:
+    """H₂(p), in nats."""
+    return -p * log(p) - (1 - p) * log(1 - p)
+
+
+class Formulas:
+    """The formulas of one model, or of all models with whichever of d, k and h are left out."""
+
+    def __init__(self, d: int | None = None, k: int | None = None, h: str | Iterable[object] | None = None) -> None:
+        self.sequence = None if h is None else sequences.sequence(h, k)
+        """h as exact numbers, if it was given."""
+        if self.sequence is not None:
+            k = len(self.sequence) - 1
+        self.d = symbols.d if d is None else limits.within("d", d, 2, limits.MAX_D)
+        """The degree of the variable nodes."""
+        self.k = symbols.k if k is None else limits.within("k", k, 2, limits.MAX_K)
+        """The degree of the factor nodes."""
+
+    @property
+    def has_k(self) -> bool:
+        """Whether k is a number."""
+        return isinstance(self.k, int)
+
+    @cached_property
+    def h(self) -> tuple[Expr, ...] | sympy.IndexedBase:
+        """The energies h[0], …, h[k] of a factor, by its number of ones. Mirrored entries share one symbol."""
+        if self.sequence is not None:
+            return tuple(map(exact.to_sympy, self.sequence))
+        return tuple(symbols.energy(i, self.k) for i in range(self.k + 1)) if self.has_k else h
+
+    @cached_property
+    def ts(self) -> tuple[Expr, ...]:
+        """The independent arguments t_1, …, t_k. For symbolic k: the run t_1, …, t_{k−2}, and the symbol t_{k−1}."""
+        return tuple(map(symbols.argument, range(1, self.k + 1))) if self.has_k else (Arguments(k - 2), last)
+
+    def specialise(self, general: Expr, values: dict[Expr, Expr] | None = None) -> Expr:
+        """An expression in symbolic d, k and h, for this model, with finite sums written out."""
+        known = {d: sympy.sympify(self.d), k: sympy.sympify(self.k)} | (values or {})
+        if not self.has_k:
+            return general.xreplace(known)
+        return self._written_out(general, known | {last: self.ts[-2]})
+
+    def _written_out(self, node: Expr, known: dict[Expr, Expr]) -> Expr:
+        """`known` doubles as the record of subtrees already done."""
+        if node in known or not node.args:
+            return known.get(node, node)
+        if isinstance(node, Sum):
+            variable, low, high = node.limits[0]
+            outer = {old: new for old, new in known.items() if not old.args}
+            positions = range(self._written_out(low, known), self._written_out(high, known) + 1)
+            terms = (self._written_out(node.function, outer | {variable: sympy.Integer(i)}) for i in positions)
+            known[node] = sympy.Add(*terms)
+        else:
+            known[node] = self._rebuilt(node, [self._written_out(part, known) for part in node.args])
+        return known[node]
+
+    def _rebuilt(self, node: Expr, parts: list[Expr]) -> Expr:
+        if isinstance(node, sympy.Indexed) and parts[1].is_Integer:
+            if node.base == h:
+                return self.h[limits.within("an index of h", parts[1], 0, self.k)]
+            return sympy.Symbol(f"{node.base}_{parts[1]}")
+        if isinstance(node, Argument) and parts[0].is_Integer:
+            return symbols.argument(parts[0])
+        if isinstance(node, Elementary):
+            runs = [self.ts[: max(part.args[0], 0)] if isinstance(part, Arguments) else [part] for part in parts]
+            value = Elementary(*(part for run in runs for part in run))
+            return value.doit() if self.k <= _WRITTEN_OUT else value
+        return node if tuple(parts) == node.args else node.func(*parts)
+
+    @cached_property
+    def m(self) -> Expr:
+        """m(t, …, t): the log-likelihood ratio that a factor sends when every incoming message is t."""
+        return self.specialise(log(diagonal_sum(k - 1, 1)) - log(diagonal_sum(k - 1, 0)))
+
+    @cached_property
+    def F(self) -> Expr:
+        """F(β, t) = −t + (d − 1) m. Its zeros are the symmetric fixed points of belief propagation."""
+        return -t + (self.d - 1) * self.m
+
+    @cached_property
+    def slope(self) -> Expr:
+        """∂F/∂t at t = 0. It changes sign at β_c."""
+        return self.specialise(GENERAL.F.diff(t).xreplace({t: sympy.S.Zero}))
+
+    @cached_property
+    def t_v(self) -> Expr:
+        """The probability that a variable is 1, at the fixed point t."""
+        return self.specialise(exp(d * t / (d - 1)) / (1 + exp(d * t / (d - 1))))
+
+    @cached_property
+    def bethe(self) -> Expr:
+        """Φ(β, t): the Bethe approximation to the free energy density, at a zero t of F."""
+        entropy = (self.d - 1) * binary_entropy(self.t_v)
+        return -self.d * t * self.t_v + self.specialise(d / k * log(diagonal_sum(k, 0))) - entropy
+
+    @cached_property
+    def magnetisation(self) -> Expr:
+        """2 t_v − 1: the mean of a ±1 spin, at the fixed point t."""
+        return 2 * self.t_v - 1
+
+    @cached_property
+    def a_diagonal(self) -> Expr:
+        """a_β(t, …, t): minus the mean energy of a factor whose incoming messages are all t."""
+        return self.specialise(-diagonal_sum(k, 0, h[index]) / diagonal_sum(k, 0))
+
+    @cached_property
+    def energy(self) -> Expr:
+        """The mean energy per variable at the fixed point t, which is −dΦ/dβ."""
+        return self.specialise(-d / k) * self.a_diagonal
+
+    @cached_property
+    def a(self) -> Expr:
+        """a_β(t_1, …, t_k): minus the mean energy of a factor with these incoming messages."""
+        return self.specialise(-field_sum(k, 0, weight=h[index]) / field_sum(k, 0))
+
+    @cached_property
+    def message(self) -> Expr:
+        """m(t_1, …, t_{k−1}): the log-likelihood ratio that a factor sends, given the other incoming ones."""
+        return self.specialise(log(field_sum(k - 2, 1, last)) - log(field_sum(k - 2, 0, last)))
+
+    @cached_property
+    def F2(self) -> Expr:
+        """F₂(t_1, …, t_{k−1}): F with independent arguments, so that F₂(t, …, t) = F."""
+        mean = (Sum(Argument(index), (index, 1, k - 2)) + last) / (k - 1)
+        return -self.specialise(mean) + (self.d - 1) * self.message
+
+    @cached_property
+    def A(self) -> Expr:
+        """A(t_1, …, t_{k−2}): the weight of a factor whose last two spins are 1, 1."""
+        return self.specialise(field_sum(k - 2, 2))
+
+    @cached_property
+    def B(self) -> Expr:
+        """B(t_1, …, t_{k−2}): the weight of a factor whose last two spins are 0, 1."""
+        return self.specialise(field_sum(k - 2, 1))
+
+    @property
+    def C(self) -> Expr:
+        """C(t_1, …, t_{k−2}): the weight of a factor whose last two spins are 1, 0. It equals B."""
+        return self.B
+
+    @cached_property
+    def D(self) -> Expr:
+        """D(t_1, …, t_{k−2}): the weight of a factor whose last two spins are 0, 0."""
+        return self.specialise(field_sum(k - 2, 0))
+
+    def f(self, s: Expr) -> Expr:
+        """f(s) = s e^{st} + (k − s) e^{(k−s)t}, of Lemmas 16 and 17."""
+        return s * exp(s * t) + (self.k - s) * exp((self.k - s) * t)
+
+    def g(self, s: Expr) -> Expr:
+        """g(s) = (k − s) e^{st} + s e^{(k−s)t}, of Lemmas 16 and 17."""
+        return (self.k - s) * exp(s * t) + s * exp((self.k - s) * t)
+
+    def q(self, x: Expr, i: Expr) -> Expr:
+        """q(x) = (x + x^{k−2i−1}) / (1 + x^{k−2i}), of Lemma 22."""
+        return (x + x ** (self.k - 2 * i - 1)) / (1 + x ** (self.k - 2 * i))
+
+
+GENERAL = Formulas()

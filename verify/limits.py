@@ -1,0 +1,26 @@
+"""Every limit on input, in one place. docs/limits.md lists them."""
+
+from verify.errors import InputError
+
+MAX_D = 1_000_000
+MAX_K = 1_000
+MAX_DIGITS = 10_000
+MAX_NUMBER_LENGTH = 25_000  # characters in one number
+MAX_DECIMAL_EXPONENT = 10_000  # the n of 1en, either sign
+MAX_EXACT_BITS = 1 << 24  # size of an exact power that we are willing to compute
+MAX_PRECISION = 1 << 18  # bits
+MAX_SAMPLES = 10_000_000
+MAX_CERTIFIED_K = 64  # --max-k
+MAX_JOBS = 1_024
+MAX_FILE_BYTES = 64 << 20  # a certificate, a graph or a file of claims
+
+
+def within(name: str, value: object, least: int, most: int) -> int:
+    """Return `value` as an int, or refuse it unless it is a whole number from `least` to `most`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    number: int = value.__index__()
+    if not least <= number <= most:
+        shown = number if number.bit_length() < 100 else "a number that large"
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {shown}")
+    return number

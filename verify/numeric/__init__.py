@@ -1,0 +1,1 @@
+"""Exact numbers, rigorous arithmetics, and the evaluation of expressions in them."""

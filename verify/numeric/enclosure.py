@@ -1,0 +1,95 @@
+"""A real number known to lie between two rationals, and how to show only the digits that are certain."""
+
+import decimal
+from dataclasses import dataclass
+
+from flint import fmpq, fmpz
+
+from verify.errors import Undecided
+from verify.numeric.arithmetic import ARB, FLOATS, Arithmetic, Ball
+
+_SPARE_DIGITS = 5  # shown in `lo` and `hi` beyond those asked for
+
+
+def _rounded(value: fmpq, digits: int, rounding: str) -> decimal.Decimal:
+    """The value to so many significant digits. The division is FLINT's, as the operands may be huge."""
+    if not value:
+        return decimal.Decimal(0)
+    shift = digits + 3 - (value.p.bit_length() - value.q.bit_length()) * 30_102_999_566 // 10**11
+    top, bottom = abs(value.p) * fmpz(10) ** max(shift, 0), value.q * fmpz(10) ** max(-shift, 0)
+    whole, rest = divmod(top, bottom)
+    sticky = decimal.Decimal(f"{'-' * (value < 0)}{whole}{int(bool(rest))}e{-shift - 1}")
+    context = decimal.Context(prec=digits, rounding=rounding, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+    return context.plus(sticky) if rest else context.normalize(sticky)
+
+
+def _written(value: decimal.Decimal) -> str:
+    return f"{value:f}" if -7 < value.adjusted() < 21 else f"{value:e}"
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """The closed interval from `lo` to `hi`, which holds the true value. `digits` is how many to show at most.
+
+    >>> third = Enclosure(fmpq(33331, 10**5), fmpq(33334, 10**5))
+    >>> third, "1/3" in third
+    (0.3333…, True)
+    """
+
+    lo: fmpq
+    hi: fmpq
+    digits: int = 30
+
+    @classmethod
+    def of(cls, ball: Ball, digits: int = 30, arithmetic: Arithmetic = ARB) -> "Enclosure":
+        """The enclosure of a ball."""
+        bounds = arithmetic.bounds(ball)
+        if bounds is None:
+            raise Undecided("a value is indeterminate or too large to write out")
+        return cls(*bounds, digits)
+
+    def ball(self, arithmetic: Arithmetic = ARB) -> Ball:
+        """A ball around the interval, at the arithmetic's working precision."""
+        return arithmetic.hull(arithmetic.rational(self.lo), arithmetic.rational(self.hi))
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether the ends agree to `digits` significant digits, with two to spare."""
+        return (self.hi - self.lo) * fmpz(10) ** (self.digits + 2) <= min(abs(self.lo), abs(self.hi))
+
+    def to_json(self) -> dict[str, str]:
+        """The ends as decimal strings, rounded outward."""
+        digits = self.digits + _SPARE_DIGITS
+        return {
+            "lo": _written(_rounded(self.lo, digits, decimal.ROUND_FLOOR)),
+            "hi": _written(_rounded(self.hi, digits, decimal.ROUND_CEILING)),
+        }
+
+    def __contains__(self, value: object) -> bool:
+        from verify.numeric import exact, notation
+
+        number = notation.number(value)
+        return exact.sign(number - self.lo) >= 0 >= exact.sign(number - self.hi)
+
+    def __float__(self) -> float:
+        return FLOATS.rational((self.lo + self.hi) / 2)
+
+    def __repr__(self) -> str:
+        """The leading digits that the two ends share, or the interval if they part before the value is clear."""
+        lo, hi = (_rounded(end, self.digits, decimal.ROUND_DOWN) for end in (self.lo, self.hi))
+        if self.lo == self.hi and lo == _rounded(self.lo, self.digits, decimal.ROUND_UP):
+            return _written(lo)
+        if lo.adjusted() == hi.adjusted() and lo.is_signed() == hi.is_signed() and lo and hi:
+            first, second = (f"{end.copy_abs():.{self.digits}e}".replace(".", "")[: self.digits] for end in (lo, hi))
+            shared = next((n for n, (a, b) in enumerate(zip(first, second, strict=True)) if a != b), self.digits)
+            if shared >= min(self.digits, 3):
+                certain = decimal.Decimal((lo.is_signed(), tuple(map(int, first[:shared])), lo.adjusted() - shared + 1))
+                shown = _written(certain) if shared > lo.adjusted() else f"{certain:e}"
+                mantissa, e, exponent = shown.partition("e")
+                return f"{mantissa}…{e}{exponent}"
+        return "[{lo}, {hi}]".format(**self.to_json())
+
+    def _repr_latex_(self) -> str:
+        import re
+
+        return "$" + re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", repr(self).replace("…", r"\ldots")) + "$"

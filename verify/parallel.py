@@ -1,0 +1,69 @@
+"""Running independent tasks on this machine's cores."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from multiprocessing import active_children, get_context, parent_process
+from typing import TypeVar
+
+from verify import limits
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+
+def job_count(jobs: int | None) -> int:
+    """The number of processes to use: all available cores unless given."""
+    if jobs is not None:
+        return limits.within("jobs", jobs, 1, limits.MAX_JOBS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
+@contextmanager
+def _pool(jobs: int) -> Iterator[Executor]:
+    others = set(active_children())
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _serve_parent) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for worker in set(active_children()) - others:
+                worker.kill()
+            raise
+
+
+def completed(
+    executor: Executor, function: Callable[[Task], Outcome], tasks: Iterable[Task], window: int
+) -> Iterator[Outcome]:
+    """The outcomes as they finish, with at most `window` tasks submitted at a time so that memory stays flat."""
+    waiting = iter(tasks)
+    running = {executor.submit(function, task) for task in islice(waiting, window)}
+    while running:
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        running |= {executor.submit(function, task) for task in islice(waiting, len(done))}
+        for future in done:
+            yield future.result()
+
+
+def unordered(function: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int) -> Iterator[Outcome]:
+    """The outcomes of `function` on the tasks, in any order. Workers are spawned, as on every platform."""
+    if jobs == 1:
+        yield from map(function, tasks)
+        return
+    with _pool(jobs) as pool:
+        yield from completed(pool, function, tasks, 2 * jobs)

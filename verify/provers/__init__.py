@@ -1,0 +1,1 @@
+"""Provers and searches. They propose certificates and counterexamples, and are not trusted."""
