@@ -74,7 +74,7 @@ def rational_exp(value: Exact) -> fmpq | None:
     powers = [(a, int((c * degree).p)) for a, c in value.terms]
     if value.constant or sum(a.height_bits() * abs(n) for a, n in powers) > limits.MAX_EXACT_BITS:
         return None
-    power = math.prod(a**n for a, n in powers)
+    power = fmpq(math.prod(a**n for a, n in powers))
     if degree >= power.height_bits():
         return power if power == 1 else None
     root = fmpq(power.p.root(degree), power.q.root(degree))
