@@ -13,6 +13,10 @@ MAX_SAMPLES = 10_000_000
 MAX_CERTIFIED_K = 64  # --max-k
 MAX_JOBS = 1_024
 MAX_FILE_BYTES = 64 << 20  # a certificate, a graph or a file of claims
+MAX_ATLAS_MODELS = 10_000_000
+MAX_GRAPH_EDGES = 10_000_000  # of a graph that we construct
+MAX_COUNTING_BYTES = 3 << 30  # memory for the density of states
+MAX_COUNTING_STEPS = 10**12
 
 
 def within(name: str, value: object, least: int, most: int) -> int:

@@ -1,0 +1,1 @@
+"""Benchmarks: each feature beside its peer, in one run."""

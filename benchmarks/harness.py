@@ -1,0 +1,59 @@
+"""What the benchmarks share: a row of the table, and ways to time a call or a command."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """One measurement. A row that counts something instead of timing it gives `note` and `holds`."""
+
+    feature: str
+    case: str
+    seconds: float | None = None
+    peer: str = ""
+    peer_seconds: float | None = None
+    least_ratio: float | None = None
+    most_seconds: float | None = None
+    megabytes: float | None = None
+    most_megabytes: float | None = None
+    note: str = ""
+    holds: bool = True
+
+    @property
+    def ratio(self) -> float | None:
+        return self.peer_seconds / self.seconds if self.peer_seconds and self.seconds else None
+
+    @property
+    def meets_targets(self) -> bool:
+        return (
+            self.holds
+            and (self.least_ratio is None or (self.ratio or 0) >= self.least_ratio)
+            and (self.most_seconds is None or (self.seconds or 0) <= self.most_seconds)
+            and (self.most_megabytes is None or (self.megabytes or 0) <= self.most_megabytes)
+        )
+
+
+def timed(call: Callable[[], object], repeats: int = 5, patience: float = 2.0) -> float:
+    """The least wall time of up to `repeats` calls. Repeating stops once `patience` seconds are spent."""
+    times: list[float] = []
+    while len(times) < repeats and sum(times) < patience:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def command(*arguments: object, statuses: tuple[int, ...] = (0,)) -> tuple[float, float]:
+    """The wall time of `bethe-verify` with these arguments, and the peak megabytes of its largest process."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "verify", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in statuses:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return time.perf_counter() - start, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
