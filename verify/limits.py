@@ -9,6 +9,7 @@ MAX_NUMBER_LENGTH = 25_000  # characters in one number
 MAX_DECIMAL_EXPONENT = 10_000  # the n of 1en, either sign
 MAX_EXACT_BITS = 1 << 24  # size of an exact power that we are willing to compute
 MAX_PRECISION = 1 << 18  # bits
+MAX_TERMS = 2_000_000  # of a polynomial in the checker
 MAX_SAMPLES = 10_000_000
 MAX_CERTIFIED_K = 64  # --max-k
 MAX_JOBS = 1_024
@@ -17,6 +18,7 @@ MAX_ATLAS_MODELS = 10_000_000
 MAX_GRAPH_EDGES = 10_000_000  # of a graph that we construct
 MAX_COUNTING_BYTES = 3 << 30  # memory for the density of states
 MAX_COUNTING_STEPS = 10**12
+MAX_COUNTED_VARIABLES = 2_000  # the search for an order of elimination is cubic in it
 
 
 def within(name: str, value: object, least: int, most: int) -> int:

@@ -54,7 +54,7 @@ class Formulas:
         """The energies h[0], …, h[k] of a factor, by its number of ones. Mirrored entries share one symbol."""
         if self.sequence is not None:
             return tuple(map(exact.to_sympy, self.sequence))
-        return tuple(symbols.energy(i, self.k) for i in range(self.k + 1)) if self.has_k else h
+        return tuple(symbols.Energy(i, self.k) for i in range(self.k + 1)) if self.has_k else h
 
     @cached_property
     def ts(self) -> tuple[Expr, ...]:
@@ -87,6 +87,8 @@ class Formulas:
             if node.base == h:
                 return self.h[limits.within("an index of h", parts[1], 0, self.k)]
             return sympy.Symbol(f"{node.base}_{parts[1]}")
+        if isinstance(node, symbols.OfZeros) and parts[-1] == h:
+            return node.func(*parts[:2], *self.h)
         if isinstance(node, Argument) and parts[0].is_Integer:
             return symbols.argument(parts[0])
         if isinstance(node, Elementary):
@@ -171,6 +173,14 @@ class Formulas:
     def D(self) -> Expr:
         """D(t_1, …, t_{k−2}): the weight of a factor whose last two spins are 0, 0."""
         return self.specialise(field_sum(k - 2, 0))
+
+    def largest_zero(self, at: Expr = beta) -> Expr:
+        """t⁺(β), the largest zero of F, as a term for claims that are decided point by point."""
+        return self.specialise(symbols.LargestZero(d, at, h))
+
+    def positive_zeros(self, at: Expr = beta) -> Expr:
+        """n⁺(β), the number of distinct positive zeros of F, as a term like `largest_zero`."""
+        return self.specialise(symbols.PositiveZeros(d, at, h))
 
     def f(self, s: Expr) -> Expr:
         """f(s) = s e^{st} + (k − s) e^{(k−s)t}, of Lemmas 16 and 17."""

@@ -1,19 +1,46 @@
 """The model's symbols.
 
 All are real, but SymPy is not told so: it would turn relations between them into True or False by itself.
+A statement that mentions β, d, k or an entry of h takes on the paper's hypotheses about it. So those symbols
+have classes of their own, and a user's `Symbol("beta")` is not one of them.
 """
 
 from typing import Any
 
 import sympy
 
+
+class Parameter(sympy.Symbol):
+    """β, d or k."""
+
+    __slots__ = ()
+
+
+class Energy(sympy.Symbol):
+    """The entry h_position of a symmetric sequence h_0, …, h_size. Mirrored entries are one symbol."""
+
+    __slots__ = ("position", "size")
+
+    def __new__(cls, position: int, size: int) -> "Energy":
+        position = min(position, size - position)
+        symbol: Energy = sympy.Symbol.__xnew__(cls, f"h_{position}")
+        symbol.position, symbol.size = position, size
+        return symbol
+
+    def __getnewargs_ex__(self) -> tuple[tuple[int, int], dict[str, object]]:
+        return (self.position, self.size), {}
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return (self.name, self.size)
+
+
 t = sympy.Symbol("t")
-beta = sympy.Symbol("beta")
-d = sympy.Symbol("d", integer=True)
-k = sympy.Symbol("k", integer=True)
-h = sympy.IndexedBase("h")
+beta = Parameter("beta")
+d = Parameter("d", integer=True)
+k = Parameter("k", integer=True)
+h = sympy.IndexedBase(Parameter("h"))
 last = sympy.Symbol("t_{k-1}")  # the last argument of a message, while k is symbolic
-index = sympy.Symbol("i", integer=True)  # bound in every sum, and never free
+index = sympy.Dummy("i", integer=True, dummy_index=0)  # bound in every sum, and never free
 
 
 def argument(position: int) -> sympy.Symbol:
@@ -21,20 +48,22 @@ def argument(position: int) -> sympy.Symbol:
     return sympy.Symbol(f"t_{position}")
 
 
-def energy(position: int, size: int) -> sympy.Symbol:
-    """The symbol h_position of a symmetric sequence h_0, …, h_size: mirrored entries are one symbol."""
-    return sympy.Symbol(f"h_{min(position, size - position)}")
+class OfZeros(sympy.Function):
+    """A number read off the zeros of F. Its arguments are d, β, and then h whole or entry by entry."""
 
-
-class LargestZero(sympy.Function):
-    """t⁺(β): the largest zero of F(β, ·), for the model of the statement in which it stands."""
+    letter: str
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
-        return rf"t^{{+}}({printer._print(self.args[0])})" + (f"^{{{exp}}}" if exp else "")
+        return rf"{self.letter}^{{+}}({printer._print(self.args[1])})" + (f"^{{{exp}}}" if exp else "")
 
 
-class PositiveZeros(sympy.Function):
-    """The number of distinct positive zeros of F(β, ·), for the model of the statement in which it stands."""
+class LargestZero(OfZeros):
+    """t⁺(β): the largest zero of F(β, ·)."""
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        return rf"n^{{+}}({printer._print(self.args[0])})" + (f"^{{{exp}}}" if exp else "")
+    letter = "t"
+
+
+class PositiveZeros(OfZeros):
+    """n⁺(β): the number of distinct positive zeros of F(β, ·)."""
+
+    letter = "n"

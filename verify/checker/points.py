@@ -1,0 +1,149 @@
+"""Decide a statement at one exact point: by balls where they have a sign, and by exact algebra at a tie."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from enum import Enum
+from typing import Any
+
+import sympy
+from flint import fmpq
+from sympy import Expr
+
+from verify import limits
+from verify.checker.context import Context
+from verify.checker.fractions import Field
+from verify.checker.statements import Every, Relation, Statement, subterms
+from verify.checker.zeros import check_zeros
+from verify.errors import Rejected, Undecided
+from verify.formulas.symbols import LargestZero, OfZeros
+from verify.numeric import exact, notation
+from verify.numeric.arithmetic import ARB, Arithmetic, Ball, precisions
+from verify.numeric.exact import Exact
+from verify.numeric.programs import Program
+
+Point = Sequence[Exact]  # in the order of the statement's variables
+Isolator = Callable[[int, tuple[Exact, ...], Exact, int], Any]
+"""Proposes a certificate of the zeros of F, from d, h, β and a number of digits. It is not trusted."""
+
+_HOLDS = {">=": (0, 1), ">": (1,), "==": (0,), "!=": (-1, 1)}
+_FIRST_BITS, _EXACT_FROM_BITS, _LAST_BITS = 64, 256, 1 << 15
+
+
+class Truth(Enum):
+    HOLDS = "holds"
+    FAILS = "fails"
+    VACUOUS = "a hypothesis fails"
+
+
+def _no_isolator(*_: object) -> Any:
+    raise Rejected("the zeros of F are needed, and there is no certificate for them")
+
+
+class _Sign:
+    """The sign of one relation's gap. Its sides are computed too, so that a cancelled pole is still noticed."""
+
+    def __init__(self, relation: Relation, variables: Sequence[sympy.Symbol]) -> None:
+        self.relation, self.variables = relation, variables
+        self.of_zeros = [node for node in subterms(*relation.sides) if isinstance(node, OfZeros)]
+        sides = relation.sides[::-1] if relation.op[0] == "<" else relation.sides
+        self.program = Program(sides, [*variables, *self.of_zeros])
+        self._ties: dict[tuple[tuple[Expr, Expr], ...], bool] = {}
+
+    def _read_off(self, node: OfZeros, point: Point, bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Ball:
+        known = dict(zip(self.variables, point, strict=True))
+        d, beta, *h = (known[a] if a in known else notation.number(a) for a in node.args)
+        digits = bits // 5
+        degree = limits.within("d", fmpq(d).p, 2, limits.MAX_D)
+        zeros = check_zeros(degree, tuple(h), beta, isolate(degree, tuple(h), beta, digits), arithmetic)
+        if zeros and isinstance(node, LargestZero):
+            return zeros[-1].t.ball(arithmetic)
+        return arithmetic.rational(fmpq(len(zeros)))
+
+    def _vanishes(self, values: dict[Expr, Expr]) -> bool:
+        with suppress(Rejected):
+            return not Field([self.relation.gap], values, Context())(self.relation.gap).constant
+        return False
+
+    def _patterns(self, known: dict[Expr, Exact]) -> Iterator[tuple[tuple[Expr, Expr], ...]]:
+        """Coincidences at the point: one variable being 0; then all that are 0, equal or opposite."""
+        first: dict[Exact, Expr] = {fmpq(0): sympy.S.Zero}
+        pattern = []
+        for x, value in known.items():
+            if value in first:
+                pattern.append((x, first[value]))
+            else:
+                first |= {value: x, -value: -x}
+        yield from ((pair,) for pair in pattern if pair[1] is sympy.S.Zero)
+        yield tuple(pattern)
+
+    def _is_tie(self, known: dict[Expr, Exact], bits: int) -> bool:
+        """An identity for a pattern serves all points that share it. The point's own numbers are the last resort."""
+        if bits == _FIRST_BITS:
+            for pattern in self._patterns(known):
+                if pattern not in self._ties:
+                    self._ties[pattern] = self._vanishes(dict(pattern))
+                if self._ties[pattern]:
+                    return True
+        return bits == _EXACT_FROM_BITS and self._vanishes({x: exact.to_sympy(v) for x, v in known.items()})
+
+    def __call__(self, point: Point, arithmetic: Arithmetic, isolate: Isolator) -> tuple[int, Ball, Ball]:
+        """The sign, the gap and the left side, as balls."""
+        for bits in precisions(_FIRST_BITS, _LAST_BITS):
+            with arithmetic.precision(bits):
+                balls = [exact.enclose(value, arithmetic) for value in point]
+                read = [self._read_off(node, point, bits, arithmetic, isolate) for node in self.of_zeros]
+                larger, smaller = self.program.bind(arithmetic, bits)(*balls, *read)
+                gap = larger - smaller
+                sign = arithmetic.sign(gap)
+                if sign is not None:
+                    return sign, gap, larger
+                known = dict(zip(self.variables, point, strict=True))
+                known |= {n: fmpq(0) for n, ball in zip(self.of_zeros, read, strict=True) if arithmetic.sign(ball) == 0}
+                defined = arithmetic.bounds(gap) is not None
+            if defined and self._is_tie(known, bits):
+                return 0, gap, larger
+        raise Undecided(f"no sign at {_LAST_BITS:,} bits: a pole, or an equality that exact algebra does not show")
+
+
+class PointChecker:
+    """Judges a statement without sums of symbolic length at exact values of its variables."""
+
+    def __init__(self, statement: Statement) -> None:
+        if any(isinstance(part, Every) for part in statement.hypotheses):
+            raise Rejected("a hypothesis about all indices must be written out before a point can be judged")
+        self.statement, self.variables = statement, statement.variables
+        self._signs: dict[Relation | Every, _Sign] = {}
+
+    def sign(self, relation: Relation | Every) -> _Sign:
+        if relation not in self._signs and isinstance(relation, Relation):
+            self._signs[relation] = _Sign(relation, self.variables)
+        return self._signs[relation]
+
+    def _all_hold(self, relations: Sequence[Any], point: Point, arithmetic: Arithmetic, isolate: Isolator) -> bool:
+        return all(self.sign(r)(point, arithmetic, isolate)[0] in _HOLDS[r.kind] for r in relations)
+
+    def judge(
+        self, point: Point, arithmetic: Arithmetic = ARB, isolate: Isolator = _no_isolator
+    ) -> tuple[Truth, tuple[int, Ball, Ball] | None]:
+        """The truth at the point, and the conclusion's sign with its balls. FAILS means a counterexample.
+
+        Only a counterexample needs the paper's standing hypotheses, so only then are they checked.
+        """
+        statement = self.statement
+        if not self._all_hold(statement.conditions, point, arithmetic, isolate):
+            return Truth.VACUOUS, None
+        found = self.sign(statement.conclusion)(point, arithmetic, isolate)
+        if found[0] in _HOLDS[statement.conclusion.kind]:
+            return Truth.HOLDS, found
+        whole = all(
+            isinstance(v, fmpq) and v.q == 1 for x, v in zip(self.variables, point, strict=True) if x.is_integer
+        )
+        if whole and self._all_hold(statement.standing, point, arithmetic, isolate):
+            return Truth.FAILS, found
+        return Truth.VACUOUS, None
+
+    def point(self, values: Mapping[str, Exact]) -> Point:
+        """The values of the statement's variables, by name."""
+        if missing := [x.name for x in self.variables if x.name not in values]:
+            raise Rejected(f"the point has no value for {', '.join(missing)}")
+        return [values[x.name] for x in self.variables]

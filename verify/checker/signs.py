@@ -1,0 +1,199 @@
+"""Certificates that a polynomial is ≥ 0, > 0 or = 0, given ranges for its variables and some polynomial facts.
+
+A certificate is a JSON object. Its keys are optional, and act in this order:
+
+- "shift": [variable, …] replaces each of these variables x ≥ 1 by 1 + x.
+- "split": [variable, point, below, above] proves each side of the point by a certificate of its own, and ends.
+- "factors": [[polynomial, power, certificate or null], …] proves each factor of the goal apart, and ends.
+- "times": polynomial, plainly positive, multiplies the goal.
+- "terms": [[polynomial, [fact, …], root], …] subtracts each polynomial · Π facts · root².
+- "moves": [[[i, …], j, amount], …] lets the terms i pay in equal shares for term j, which is nowhere larger
+  than their geometric mean, and so than their arithmetic mean.
+
+What is left must be plainly ≥ 0, term by term. A polynomial is a list of [coefficient, {variable: power}].
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly
+
+from verify import limits
+from verify.errors import Rejected
+
+
+@dataclass(frozen=True)
+class Range:
+    """A variable is ≥ `least` (> if strict), which is 0 or 1; or any real number, if `least` is None."""
+
+    least: int | None
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Show `goal kind 0` in the ranges, wherever every fact (polynomial, kind) holds. A kind is >=, > or ==."""
+
+    goal: fmpq_mpoly
+    kind: str
+    facts: tuple[tuple[fmpq_mpoly, str], ...]
+    ranges: tuple[Range, ...]
+
+
+def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
+    """The product. FLINT aborts when memory runs out, so the size is bounded first."""
+    for other in others:
+        if len(first) * len(other) > limits.MAX_TERMS:
+            dense = math.prod(int(m + n) + 1 for m, n in zip(first.degrees(), other.degrees(), strict=True))
+            if dense > limits.MAX_TERMS or len(first) * len(other) > 100 * limits.MAX_TERMS:
+                raise Rejected("a polynomial is too large to write out")
+        first = first * other
+    return first
+
+
+def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Range]) -> str | None:
+    """ ">" or ">=" if every term is, by its coefficient and its variables' ranges alone; otherwise None."""
+    free = [n for n, r in enumerate(ranges) if r.least is None]
+    may_vanish = [n for n, r in enumerate(ranges) if not (r.least == 1 or (r.least == 0 and r.strict))]
+    found = ">="
+    for powers, coefficient in terms:
+        if coefficient < 0 or (coefficient and any(powers[n] % 2 for n in free)):
+            return None
+        if found == ">=" and coefficient and not any(powers[n] for n in may_vanish):
+            found = ">"
+    return found
+
+
+def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpoly | None, new: Range) -> Problem:
+    """Put top/bottom for a variable, and clear the denominator, which is positive."""
+
+    def change(polynomial: fmpq_mpoly) -> fmpq_mpoly:
+        degrees, ring = [int(n) + 1 for n in polynomial.degrees()], polynomial.context()
+        size = min(len(polynomial) * degrees[variable], math.prod(degrees))
+        if size > limits.MAX_TERMS or size * degrees[variable] > 200 * limits.MAX_TERMS:
+            raise Rejected("a polynomial is too large to write out")
+        if degrees[variable] <= 1:
+            return polynomial
+        if bottom is None:
+            return polynomial.compose(*(top if n == variable else x for n, x in enumerate(ring.gens())))
+        result, power, x = ring.constant(0), ring.constant(1), ring.gen(variable)
+        for _ in range(degrees[variable]):
+            polynomial, lowest = divmod(polynomial, x)
+            result, power = result * bottom + lowest * power, power * top
+        return result
+
+    ranges = (*problem.ranges[:variable], new, *problem.ranges[variable + 1 :])
+    return Problem(change(problem.goal), problem.kind, tuple((change(p), kind) for p, kind in problem.facts), ranges)
+
+
+def shifted(problem: Problem, variables: Iterable[int]) -> Problem:
+    """The problem with 1 + x for each of these variables x ≥ 1."""
+    for n in variables:
+        _require(problem.ranges[n].least == 1, "only a variable ≥ 1 can be shifted")
+        problem = _changed(problem, n, problem.goal.context().gen(n) + 1, None, Range(0, problem.ranges[n].strict))
+    return problem
+
+
+def halves(problem: Problem, variable: int, point: fmpq) -> tuple[Problem, Problem]:
+    """The problem below the point, and from the point up, each with the variable ranging from 0 to ∞ again."""
+    x, old = problem.goal.context().gen(variable), problem.ranges[variable]
+    above = _changed(problem, variable, point + x, None, Range(0))
+    if old.least is None:
+        return _changed(problem, variable, point - x, None, Range(0, True)), above
+    _require(point > old.least, "a split lies outside its variable's range")
+    return _changed(problem, variable, old.least + point * x, 1 + x, Range(0, old.strict)), above
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)
+
+
+def _index(value: Any, size: int) -> int:
+    _require(type(value) is int and 0 <= value < size, "an index or a power is out of range")
+    return int(value)
+
+
+def _rational(text: Any) -> fmpq:
+    _require(isinstance(text, str) and len(text) <= limits.MAX_NUMBER_LENGTH, "a number is not a short string")
+    return fmpq(text)
+
+
+def _polynomial(data: Any, problem: Problem) -> fmpq_mpoly:
+    size, terms = len(problem.ranges), {}
+    for coefficient, powers in data:
+        exponents = {_index(int(variable), size): _index(power, 1 << 24) for variable, power in powers.items()}
+        terms[tuple(exponents.get(n, 0) for n in range(size))] = _rational(coefficient)
+    return problem.goal.context().from_dict(terms)
+
+
+def _check_factors(problem: Problem, factors: Any) -> None:
+    parts = []
+    for data, power, certificate in factors:
+        factor = _polynomial(data, problem)
+        parts += [factor] * _index(power, 1_000)
+        if power % 2 or problem.kind != ">=":
+            _check(replace(problem, goal=factor), certificate)
+    _require(any(power for _, power, _ in factors) and multiplied(*parts) == problem.goal, "the factors are wrong")
+
+
+def _subtract_terms(problem: Problem, rest: fmpq_mpoly, terms: Any) -> tuple[fmpq_mpoly, bool]:
+    """What is left, and whether something strictly positive was taken away."""
+    strict = False
+    for data, numbers, root in terms:
+        multiplier, square = _polynomial(data, problem), _polynomial(root, problem)
+        facts = [problem.facts[_index(n, len(problem.facts))] for n in numbers]
+        kinds = {kind for _, kind in facts}
+        if "==" not in kinds:
+            sign = plain_sign(multiplier.terms(), problem.ranges)
+            _require(sign and problem.kind != "==", "a term is not plainly non-negative")
+            strict |= kinds | {sign} == {">"} and square.is_one()
+        rest -= multiplied(multiplier, square, square, *(fact for fact, _ in facts))
+    return rest, strict
+
+
+def _check(problem: Problem, certificate: Any) -> None:
+    _require(certificate.keys() <= {"shift", "split", "factors", "times", "terms", "moves"}, "an unknown key")
+    problem = shifted(problem, [_index(n, len(problem.ranges)) for n in certificate.get("shift", [])])
+    rest, ranges = problem.goal, problem.ranges
+    if "split" in certificate:
+        variable, point, *proofs = certificate["split"]
+        for half, proof in zip(halves(problem, _index(variable, len(ranges)), _rational(point)), proofs, strict=True):
+            _check(half, proof)
+        return
+    if "factors" in certificate:
+        _require(all(power for _, power, _ in certificate["factors"]), "a factor has the power 0")
+        _check_factors(problem, certificate["factors"])
+        return
+    if "times" in certificate:
+        multiplier = _polynomial(certificate["times"], problem)
+        _require(plain_sign(multiplier.terms(), ranges) == ">", "the multiplier is not plainly positive")
+        rest = multiplied(rest, multiplier)
+    rest, strict = _subtract_terms(problem, rest, certificate.get("terms", []))
+    if problem.kind == "==":
+        _require(rest.is_zero(), "the two sides differ")
+        return
+    monomials, coefficients = rest.monoms(), rest.coeffs()
+    for payers, target, amount in certificate.get("moves", []):
+        *large, small = (monomials[_index(n, len(rest))] for n in (*payers, target))
+        share = _rational(amount) / len(large)
+        excess = [(r, sum(powers) - len(large) * n) for r, n, *powers in zip(ranges, small, *large, strict=True)]
+        sign = plain_sign([(monomial, share) for monomial in (small, *large)], ranges)
+        _require(sign and all(r.least == 1 and n > 0 for r, n in excess if n), "a term pays for a larger one")
+        strict |= plain_sign([(small, share)], ranges) == ">" and any(r.strict and n for r, n in excess)
+        for n in payers:
+            coefficients[n] -= share
+            coefficients[target] += share
+    sign = plain_sign(zip(monomials, coefficients, strict=True), ranges)
+    _require(sign, "a term that may be negative is left over")
+    _require(problem.kind == ">=" or strict or sign == ">", "nothing is shown to be strictly positive")
+
+
+def check_sign(problem: Problem, certificate: Any) -> None:
+    """Return if the certificate settles the problem. Raise Rejected for any other data."""
+    try:
+        _check(problem, certificate)
+    except (AttributeError, TypeError, ValueError, ZeroDivisionError, RecursionError) as error:
+        raise Rejected(f"a malformed sign certificate ({type(error).__name__})") from None

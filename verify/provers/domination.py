@@ -1,0 +1,95 @@
+"""Domination: where some variables are ≥ 1, a positive term can pay for a negative one of lower degree in them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+
+import numpy as np
+from flint import fmpq
+
+from verify.checker.signs import Problem
+from verify.provers.encoding import Certificate
+
+Move = tuple[list[int], int, int]
+_MOST_EDGES = 4_000_000
+_MOST_PAIRED = 30
+
+
+def _flow(supply: list[int], demand: list[int], payers: list[list[int]]) -> list[dict[int, int]] | None:
+    """For each demand, how much each of its allowed payers gives. A greedy guess comes before an exact flow."""
+    left, paid = supply.copy(), [dict[int, int]() for _ in demand]
+    for target in sorted(range(len(demand)), key=lambda n: len(payers[n])):
+        owed = demand[target]
+        for source in payers[target]:
+            if amount := min(owed, left[source]):
+                paid[target][source] = amount
+                left[source], owed = left[source] - amount, owed - amount
+        if owed:
+            break
+    else:
+        return paid
+    import networkx as nx
+
+    network = nx.DiGraph([(source, ~target) for target, sources in enumerate(payers) for source in sources])
+    network.add_weighted_edges_from((("in", n, amount) for n, amount in enumerate(supply)), "capacity")
+    network.add_weighted_edges_from(((~n, "out", amount) for n, amount in enumerate(demand)), "capacity")
+    total, flow = nx.maximum_flow(network, "in", "out")
+    if total < sum(demand):
+        return None
+    return [{s: flow[s][~target] for s in sources if flow[s][~target]} for target, sources in enumerate(payers)]
+
+
+def _in_pairs(powers: np.ndarray, amounts: list[int], sources: list[int], targets: list[int]) -> list[Move] | None:
+    """Greedy payments by two terms at a time, as x² + y² pays for 2xy."""
+    left, moves = {n: amounts[n] for n in sources}, []
+    for target in targets:
+        owed = -amounts[target]
+        for pair in sorted(combinations_with_replacement(sources, 2), key=lambda pair: pair[0] == pair[1]):
+            share = min(owed // 2, *(left[n] // pair.count(n) for n in pair))
+            if share and (powers[pair[0]] + powers[pair[1]] >= 2 * powers[target]).all():
+                moves.append((list(pair), target, 2 * share))
+                owed -= 2 * share
+                for n in pair:
+                    left[n] -= share
+        if owed:
+            return None
+    return moves
+
+
+def _moves(powers: np.ndarray, amounts: list[int], fixed: Sequence[int]) -> list[Move] | None:
+    """Payments between terms that agree in the `fixed` variables."""
+    groups = defaultdict(list)
+    for n, key in enumerate(powers[:, fixed]):
+        groups[key.tobytes()].append(n)
+    moves: list[Move] = []
+    for members in groups.values():
+        sources = sorted((n for n in members if amounts[n] > 0), key=lambda n: int(powers[n].sum()))
+        if not (targets := [n for n in members if amounts[n] < 0]):
+            continue
+        if sum(amounts[n] for n in members) < 0 or len(sources) * len(targets) > _MOST_EDGES:
+            return None
+        offered = powers[sources]
+        payers = [np.flatnonzero((offered >= powers[n]).all(axis=1)).tolist() for n in targets]
+        paid = _flow([amounts[n] for n in sources], [-amounts[n] for n in targets], payers) if all(payers) else None
+        if paid is not None:
+            moves += [([sources[s]], n, a) for n, row in zip(targets, paid, strict=True) for s, a in row.items()]
+        elif len(sources) <= _MOST_PAIRED and (paired := _in_pairs(powers, amounts, sources, targets)):
+            moves += paired
+        else:
+            return None
+    return moves
+
+
+def dominate(problem: Problem) -> Certificate | None:
+    """A certificate of moves alone, if there is one."""
+    goal, ranges = problem.goal, problem.ranges
+    if problem.kind == "==" or goal.is_zero() or max(goal.degrees()) >= 1 << 31:
+        return None
+    powers = np.array([list(map(int, monomial)) for monomial in goal.monoms()], dtype=np.int64)
+    if (powers[:, [n for n, r in enumerate(ranges) if r.least is None]] % 2).any():
+        return None
+    scale = 2 * math.lcm(*(int(c.q) for c in goal.coeffs()))
+    amounts = [int((c * scale).p) for c in goal.coeffs()]
+    moves = _moves(powers, amounts, [n for n, r in enumerate(ranges) if r.least != 1])
+    return None if moves is None else {"moves": [[s, t, str(fmpq(amount, scale))] for s, t, amount in moves]}

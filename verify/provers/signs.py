@@ -1,0 +1,98 @@
+"""Find a certificate for a polynomial's sign, trying the cheap methods first."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from flint import fmpq
+
+from verify.checker.signs import Problem, check_sign, plain_sign, shifted
+from verify.errors import Rejected
+from verify.provers.combination import combinations_of_facts
+from verify.provers.domination import dominate
+from verify.provers.encoding import Certificate, encoded
+
+_DENSEST_SHIFT = 200_000
+_LONGEST_FACTORED = 3_000
+
+
+def _plainly_false(problem: Problem) -> bool:
+    """Whether the goal fails at one of a few simple points that satisfy the facts."""
+    holds = {">=": lambda x: x >= 0, ">": lambda x: x > 0, "==": lambda x: x == 0}
+    if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > 10_000:
+        return False
+    for step in (fmpq(1), fmpq(1, 8), fmpq(7)):
+        point = [(r.least or 0) + step for r in problem.ranges]
+        if not holds[problem.kind](problem.goal(*point)) and all(holds[k](f(*point)) for f, k in problem.facts):
+            return True
+    return False
+
+
+def _by_division(problem: Problem) -> Iterator[Certificate]:
+    """Take away multiples of the equations among the facts."""
+    rest, terms = problem.goal, []
+    for number, (fact, kind) in enumerate(problem.facts):
+        if kind == "==" and not fact.is_zero():
+            quotient, rest = divmod(rest, fact)
+            terms += [[encoded(quotient), [number], encoded(fact**0)]] * (not quotient.is_zero())
+    if terms:
+        yield {"terms": terms}
+
+
+def _by_factors(problem: Problem) -> Iterator[Certificate]:
+    """Find the sign of each irreducible factor apart."""
+    if len(problem.goal) > _LONGEST_FACTORED or problem.kind == "==" or max(problem.goal.degrees()) > 1_000:
+        return
+    constant, factors = problem.goal.factor()
+    if sum(power for _, power in factors) < 2:
+        return
+    parts, unsigned = [], problem.goal**0 * constant
+    for factor, power in sorted(factors, key=lambda pair: (len(pair[0]), str(pair[0]))):
+        if power % 2 == 0 and problem.kind == ">=":
+            parts.append([encoded(factor), int(power), None])
+            continue
+        for sign in (1, -1):
+            if (proof := certify(replace(problem, goal=sign * factor))) is not None:
+                parts.append([encoded(sign * factor), int(power), proof])
+                unsigned *= sign**power
+                break
+        else:
+            unsigned *= factor**power
+    if parts and (proof := certify(replace(problem, goal=unsigned))) is not None:
+        yield {"factors": [*parts, [encoded(unsigned), 1, proof]]}
+
+
+def _candidates(problem: Problem) -> Iterator[Certificate]:
+    if plain_sign(problem.goal.terms(), problem.ranges):
+        yield {}
+    if _plainly_false(problem):
+        return
+    yield from _by_division(problem)
+    if moves := dominate(problem):
+        yield moves
+    degrees = [
+        max(column) for column in zip(*(p.degrees() for p, _ in ((problem.goal, ""), *problem.facts)), strict=True)
+    ]
+    large = [n for n, r in enumerate(problem.ranges) if r.least == 1 and degrees[n] > 0]
+    dense = math.prod(int(problem.goal.degrees()[n]) + 1 for n in large)
+    if large and dense <= _DENSEST_SHIFT:
+        yield {"shift": large}
+    for n in large if len(problem.goal) > 50 else ():
+        if moves := dominate(shifted(problem, [n])):
+            yield {"shift": [n]} | moves
+        break
+    yield from _by_factors(problem)
+    yield from combinations_of_facts(problem)
+    if large and dense <= 1_000:
+        yield from ({"shift": large} | found for found in combinations_of_facts(shifted(problem, large)))
+
+
+def certify(problem: Problem) -> Certificate | None:
+    """A certificate that the checker accepts, or None."""
+    with suppress(Rejected):  # a polynomial grew too large
+        for candidate in _candidates(problem):
+            with suppress(Rejected):
+                check_sign(problem, candidate)
+                return candidate
+    return None
