@@ -1,0 +1,200 @@
+"""Every sweep against brute force, closed forms and the other sweeps."""
+
+from collections import Counter
+from fractions import Fraction
+from math import comb
+
+import networkx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from verify import limits
+from verify.errors import InputError, Undecided
+from verify.graphs import counting, even_subgraphs, frontier, orders, running_counts, tables
+from verify.graphs.even_subgraphs import EvenSubgraphSweep
+from verify.graphs.frontier import FrontierSweep
+from verify.graphs.graph import FactorGraph
+from verify.graphs.incidence import Incidence
+from verify.graphs.running_counts import RunningCountSweep
+
+
+def ones_at_factors(graph):
+    spins = np.arange(1 << graph.variables)[:, None] >> np.arange(graph.variables) & 1
+    return spins[:, graph.members].sum(2)
+
+
+def brute_force(graph, h):
+    profiles = Counter(map(bytes, np.sort(ones_at_factors(graph), axis=1).astype(np.uint8)))
+    density = Counter()
+    for profile, count in profiles.items():
+        density[sum(h[i] for i in profile)] += count
+    return density
+
+
+def concave(k, weights):
+    return [sum(c * min(i, k - i, j) for j, c in enumerate(weights, 1)) for i in range(k + 1)]
+
+
+def incidence(graph):
+    return Incidence(np.array(graph.members))
+
+
+def run(plan):
+    return plan.run(lambda share: None)
+
+
+@st.composite
+def small_graphs(draw):
+    d, k = draw(st.integers(2, 5)), draw(st.integers(2, 7))
+    variables = draw(st.sampled_from([n for n in range(k, 15) if n * d % k == 0]))
+    return FactorGraph.random(d, k, variables, girth=4, seed=draw(st.integers(0, 999)))
+
+
+WEIGHTS = st.sampled_from([0, 1, 2, Fraction(1, 3), Fraction(37, 100), Fraction(1, 10**30), 10**12 + 1])
+
+
+@given(small_graphs(), st.lists(WEIGHTS, min_size=3, max_size=3), st.fractions(-3, 3, max_denominator=9))
+def test_the_density_agrees_with_brute_force_for_any_rational_h(graph, weights, constant):
+    h = [constant + entry for entry in concave(graph.k, weights)]
+    assert graph.density_of_states(h) == dict(brute_force(graph, h))
+
+
+@given(small_graphs(), st.lists(st.integers(0, 4), min_size=3, max_size=3), st.randoms())
+def test_each_sweep_is_right_in_any_order(graph, weights, random):
+    h = tuple(concave(graph.k, weights))
+    order = np.array(random.sample(range(graph.variables), graph.variables))
+    problem, expected = (incidence(graph), [h] * graph.factors, order), brute_force(graph, h)
+    assert run(FrontierSweep(*problem)) == expected
+    assert run(RunningCountSweep(*problem, sparse=False, pilot=50)) == expected
+    assert run(RunningCountSweep(*problem, sparse=True, pilot=50)) == expected
+
+
+@pytest.mark.parametrize("sweep", [FrontierSweep, EvenSubgraphSweep])
+@pytest.mark.parametrize(("d", "variables"), [(2, 9), (3, 4), (3, 14), (4, 11), (5, 12)])
+@pytest.mark.parametrize("most_fixed", [1, 2, 5])
+def test_fixing_variables_and_small_blocks_change_no_count(sweep, d, variables, most_fixed, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_COUNTING_BYTES", 0)
+    for module, name, value in [
+        (frontier, "_MOST_FIXED", most_fixed),
+        (frontier, "_CACHE_BYTES", 0),
+        (frontier, "BLOCK_BITS", 2),
+        (even_subgraphs, "BLOCK_BITS", 2),
+        (tables, "_CACHED_BYTES", 64),
+    ]:
+        monkeypatch.setattr(module, name, value)
+    graph = FactorGraph.random(d, 2, variables, seed=most_fixed)
+    plan = sweep(incidence(graph), [(0, 1, 0)] * graph.factors, np.random.default_rng(d).permutation(variables))
+    assert len(plan.fixed) == min(most_fixed, variables - 1)
+    assert run(plan) == brute_force(graph, (0, 1, 0))
+
+
+@pytest.mark.parametrize("n", [61, 62, 63, 64, 65, 66, 95, 130, 300])
+def test_counts_past_64_bits_do_not_wrap(n):
+    graph = FactorGraph(networkx.cycle_graph(n))
+    problem, expected = (
+        (incidence(graph), [(0, 1, 0)] * n, np.arange(n)),
+        {e: 2 * comb(n, e) for e in range(0, n + 1, 2)},
+    )
+    assert run(FrontierSweep(*problem)) == run(EvenSubgraphSweep(*problem)) == expected
+    assert run(RunningCountSweep(*problem, sparse=False, pilot=50)) == expected
+    assert graph.density_of_states([5, 5, 5]) == {5 * n: 2**n}
+
+
+def test_signed_counts_of_many_words_agree_with_plain_ones(monkeypatch):
+    graph = FactorGraph(networkx.circulant_graph(150, [1, 2]))
+    problem = (incidence(graph), [(0, 1, 0)] * graph.factors, np.arange(150))
+    expected = run(RunningCountSweep(*problem, sparse=False, pilot=50))
+    monkeypatch.setattr(limits, "MAX_COUNTING_BYTES", 0)
+    monkeypatch.setattr(frontier, "_CACHE_BYTES", 0)
+    monkeypatch.setattr(frontier, "_MOST_FIXED", 3)
+    assert run(EvenSubgraphSweep(*problem)) == run(FrontierSweep(*problem)) == expected
+    assert sum(expected.values()) == 2**150
+
+
+def test_large_factors_count_by_binomials():
+    graph = FactorGraph(np.ones((2, 200)))
+    expected = Counter()
+    for i in range(201):
+        expected[2 * i * (200 - i)] += comb(200, i)
+    assert graph.density_of_states("quadratic") == dict(expected)
+
+
+def test_colliding_hashes_change_no_count(monkeypatch):
+    monkeypatch.setattr(running_counts, "_SCRAMBLE", np.uint64(0))
+    graph, h = FactorGraph("PG(2,3)"), (0, 3, 4, 3, 0)
+    plan = RunningCountSweep(incidence(graph), [h] * 13, np.arange(13), sparse=True, pilot=50)
+    assert run(plan) == brute_force(graph, h)
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "power"),
+    [
+        ("fano", 197, 5),
+        ("PG(2,3)", 17317, 11),
+        ("GQ(2,2)", 563933, 14),
+        ("PG(2,4)", 4489529, 19),
+        ("PG(2,5)", 3677761137, 29),
+    ],
+)
+def test_the_partition_functions_of_small_geometries(name, top, power):
+    assert FactorGraph(name).partition_function("unanimity", "log(2)") == Fraction(top, 2**power)
+
+
+@given(small_graphs(), st.lists(WEIGHTS, min_size=3, max_size=3), st.integers(0, 99))
+def test_the_joint_count_of_energy_and_ones_agrees_with_brute_force(graph, weights, choice):
+    h, factor = concave(graph.k, weights), choice % graph.factors
+    ones = ones_at_factors(graph)
+    expected = [Counter() for _ in h]
+    profiles = np.column_stack([ones[:, factor], np.sort(ones, axis=1)]).astype(np.uint8)
+    for profile, count in Counter(map(bytes, profiles)).items():
+        expected[profile[0]][sum(h[i] for i in profile[1:])] += count
+    assert list(graph.density_by_ones(h, factor)) == list(map(dict, expected))
+
+
+def test_the_joint_counts_summed_over_factors_give_back_the_energy():
+    graph, h = FactorGraph("PG(2,3)"), [1, 4, 5, 4, 1]
+    parts = graph.density_by_ones(h)
+    for energy, count in graph.density_of_states(h).items():
+        assert sum(entry * part.get(energy, 0) for entry, part in zip(h, parts, strict=True)) == energy * count
+
+
+def test_the_searched_order_is_narrower_than_the_given_one():
+    graph = incidence(FactorGraph.random(3, 2, 100, seed=1))
+    energies, order = [(0, 1, 0)] * 150, orders.for_frontier(graph, 0)
+    width = FrontierSweep(graph, energies, order).width
+    assert FrontierSweep(graph, energies, orders.mirrored(graph, order)).width <= width + 2
+    assert width < 20 < 35 < FrontierSweep(graph, energies, np.arange(100)).width
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("random(3,6,120,girth=6)", r"width \d+, and it would take about 10\^\d+ steps"),
+        ("PG(2,13)", r"more than 10\^\d+ steps"),
+        ("random(3,2,2000)", r"more than 10\^\d+ steps"),
+        ("random(3,6,10000)", "10,000 variables"),
+    ],
+)
+def test_a_graph_too_large_is_refused_with_the_estimate(name, words):
+    with pytest.raises(InputError, match="too large to count exactly.*" + words):
+        FactorGraph(name).density_of_states("unanimity")
+
+
+def test_a_sweep_that_outgrows_its_estimate_gives_way_to_the_next(monkeypatch):
+    graph, h = FactorGraph("PG(2,3)"), (0, 1, 1, 1, 0)
+    problem = (incidence(graph), [h] * 13, np.arange(13))
+    plans = [RunningCountSweep(*problem, sparse=False, pilot=50), FrontierSweep(*problem)]
+    monkeypatch.setattr(limits, "MAX_COUNTING_BYTES", 10_000)
+    monkeypatch.setattr(counting, "affordable_plans", lambda *_: plans)
+    with pytest.raises(Undecided, match="memory"):
+        run(plans[0])
+    assert graph.density_of_states(h) == dict(brute_force(graph, h))
+
+
+def test_progress_rises_to_the_whole():
+    seen = []
+    FactorGraph("GQ(2,2)").density_of_states("unanimity", lambda done, total: seen.append(done / total))
+    assert seen == sorted(seen)
+    assert seen[0] < seen[-1] == 1

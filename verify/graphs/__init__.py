@@ -1,0 +1,1 @@
+"""Finite factor graphs: reading and constructing them, and counting their configurations exactly."""

@@ -1,0 +1,101 @@
+"""The exact density of states: plan several sweeps, estimate what each would cost, and run the cheapest."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from verify import limits
+from verify.errors import InputError, Undecided
+from verify.graphs import orders
+from verify.graphs.even_subgraphs import EvenSubgraphSweep
+from verify.graphs.frontier import FrontierSweep
+from verify.graphs.incidence import Incidence
+from verify.graphs.running_counts import RunningCountSweep, state_bits
+
+Plan = FrontierSweep | RunningCountSweep
+Progress = Callable[[int, int], None]
+
+_STEPS_PER_SECOND = 10**9  # roughly; it only decides how long to search for a better plan
+_PILOTS = ((1_000, 0.5), (4_000, 0.25), (16_000, 0.0), (64_000, 0.4))  # states followed, and the entropy's order
+_ORDERS_PER_PILOT = 8
+_SPARSE_FROM, _DENSE_UP_TO = 16, 10**6  # of a factor's highest energy
+_HOPELESS = 10**6  # times the limit: no better order would help
+MAX_COUNTED_VARIABLES = 2_000
+
+
+def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[list[Plan]]:
+    """Batches of plans, the quickly made ones first."""
+    highest, commonest = max(map(max, energies)), Counter(energies).most_common(1)[0][0]
+    layouts = [sparse for sparse, suits in ((False, highest <= _DENSE_UP_TO), (True, highest > _SPARSE_FROM)) if suits]
+    sweeps = [FrontierSweep] if highest <= _DENSE_UP_TO else []
+    if set(energies) == {(0, 1, 0)} and graph.girth > 4:
+        sweeps.append(EvenSubgraphSweep)
+    for seed in range(len(_PILOTS) * _ORDERS_PER_PILOT):
+        plans: list[Plan] = []
+        if sweeps:
+            order = orders.for_frontier(graph, seed)
+            plans += [sweep(graph, energies, way) for sweep in sweeps for way in (order, orders.mirrored(graph, order))]
+        if seed % _ORDERS_PER_PILOT == 0 and (len(commonest) > 3 or highest == 0 or not sweeps):
+            pilot, entropy = _PILOTS[seed // _ORDERS_PER_PILOT]
+            order = orders.for_running_counts(graph, state_bits(commonest, entropy), seed)
+            plans += [RunningCountSweep(graph, energies, order, sparse, pilot) for sparse in layouts]
+        yield plans
+
+
+def _excess(plan: Plan) -> float:
+    return max(plan.steps / limits.MAX_COUNTING_STEPS, plan.bytes / limits.MAX_COUNTING_BYTES)
+
+
+def _refusal(plans: list[Plan]) -> InputError:
+    nearest = min(plans, key=_excess)
+    width = min((plan.width for plan in plans if isinstance(plan, FrontierSweep)), default=None)
+    amount = "about" if _excess(nearest) < _HOPELESS else "more than"
+    return InputError(
+        f"too large to count exactly: {f'the best order found has width {width}, and ' if width else ''}"
+        f"it would take {amount} 10^{math.log10(nearest.steps):.0f} steps and {nearest.bytes / 2**30:.2g} GiB; "
+        f"the limits are 10^{math.log10(limits.MAX_COUNTING_STEPS):.0f} steps and {limits.MAX_COUNTING_BYTES >> 30} GiB"
+    )
+
+
+def affordable_plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> list[Plan]:
+    """The cheapest plan of each kind that is within the limits, cheapest first. If there is none, refuse."""
+    if len(graph.memberships) > MAX_COUNTED_VARIABLES:
+        raise InputError(
+            f"too large to count exactly: it has {len(graph.memberships):,} variables, and so "
+            f"2^{len(graph.memberships)} configurations; the limit is {MAX_COUNTED_VARIABLES:,} variables"
+        )
+    start, plans = time.perf_counter(), []
+    for batch in _plans(graph, energies):
+        plans += batch
+        least = min((plan.steps for plan in plans if _excess(plan) <= 1), default=math.inf)
+        if (time.perf_counter() - start) * _STEPS_PER_SECOND > least / 10 or min(map(_excess, plans)) > _HOPELESS:
+            break
+    fitting = sorted((plan for plan in plans if _excess(plan) <= 1), key=lambda plan: -plan.steps)
+    if not fitting:
+        raise _refusal(plans)
+    return sorted({type(plan): plan for plan in fitting}.values(), key=lambda plan: plan.steps)
+
+
+def count_by_energy(
+    graph: Incidence, energies: Sequence[tuple[int, ...]], progress: Progress | None = None
+) -> Counter[int]:
+    """The number of configurations x for each value of Σ_a energies[a][number of ones of x at a].
+
+    Each table is symmetric and concave, and starts at 0. `progress` is told the per cent done, and 100.
+    """
+    done = 0.0
+
+    def advance(share: float) -> None:
+        nonlocal done
+        done += share
+        if progress:
+            progress(round(100 * done), 100)
+
+    *others, last = affordable_plans(graph, energies)
+    for plan in others:
+        try:
+            return plan.run(advance)
+        except Undecided:  # its memory was only estimated
+            done = 0.0
+    return last.run(advance)

@@ -1,0 +1,201 @@
+"""The sweep whose state is the number of ones so far in each open factor. Only the states that occur are stored.
+
+Two running counts of a factor are one class if the energy still to come is the same for both, up to a constant.
+For unanimity that leaves three classes: all zeros, mixed, all ones. A state and its flip share a row.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from verify import limits
+from verify.errors import Undecided
+from verify.graphs.incidence import Incidence
+from verify.graphs.tables import Block, Table, row_bytes, term_steps
+
+_LATER_MERGES = 0.8  # a pilot misses merges with the states that it drops; this power of its scale allows for them
+_PIECE_BITS = 32  # an energy that is part of the state is cut into pieces, which are added without carrying
+_SORT_STEPS, _SORT_BYTES = 40, 110  # for each new state, before equal ones are merged
+_WORD_STEPS, _WORD_BYTES = 15, 24  # and for each word of it
+_CALL_STEPS = 200_000
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class _Move:
+    """What one more spin does to a factor. Both tables are indexed by that spin and the factor's class."""
+
+    change: np.ndarray
+    energy: np.ndarray
+    classes: int
+
+
+@lru_cache(maxsize=4)
+def _moves(table: tuple[int, ...]) -> list[_Move]:
+    """The k moves of a factor. It pays at each the rise of the least energy that it can still end with.
+
+    The table is concave, so a class is a run of counts. It is symmetric, so a flip reverses the classes.
+    """
+    k, rises = len(table) - 1, [b - a for a, b in pairwise(table)]
+    classes = [np.array([0, *accumulate(rises[c] != rises[c + k - j] for c in range(j))]) for j in range(k + 1)]
+    least = [np.array([min(table[c], table[c + k - j]) for c in range(j + 1)], object) for j in range(k + 1)]
+    moves = []
+    for j in range(k):
+        names, counts = np.unique(classes[j], return_index=True)
+        then = np.array([counts, counts + 1])
+        moves.append(_Move(classes[j + 1][then] - names, least[j + 1][then] - least[j][counts], classes[j + 1][-1] + 1))
+    return moves
+
+
+def state_bits(table: tuple[int, ...], order: float = 0) -> np.ndarray:
+    """The Rényi entropy, in bits, of a factor's class once j random spins are assigned, for j = 0…k.
+
+    Order 0 counts the classes. A higher order discounts the rare ones, which seldom occur in many factors at once.
+    """
+    chances: np.ndarray = np.ones(1)
+    bits = [0.0]
+    for move in _moves(table):
+        chances = np.bincount((move.change + np.arange(len(chances))).ravel(), np.tile(chances / 2, 2))
+        bits.append(np.log2((chances**order).sum()) / (1 - order))
+    return np.array(bits)
+
+
+class RunningCountSweep:
+    """A plan for counting. `energies[a][i]` is the whole number, at least 0, that factor a adds if it has i ones.
+
+    If `sparse`, the energy so far is part of the state and a row is one count, which suits energies far apart.
+    The cost is estimated by a sweep of at most `pilot` states.
+    """
+
+    def __init__(
+        self, graph: Incidence, energies: Sequence[tuple[int, ...]], order: np.ndarray, sparse: bool, pilot: int
+    ) -> None:
+        self.graph, self.energies, self.order = graph, energies, order
+        self.k = graph.members.shape[1]
+        self.digit_bits = max(1, *(int(np.ceil(state_bits(table).max())) for table in set(energies)))
+        turns = np.argsort(order)[graph.members]
+        changes = np.bincount(turns.min(1), minlength=len(order)) - np.bincount(turns.max(1) + 1)[: len(order)]
+        self.slots = int(changes.cumsum().max())
+        self.words = -(-self.slots // (62 // self.digit_bits))
+        highest = [max(table) for table in energies]
+        self.pieces = max(highest).bit_length() // _PIECE_BITS + 1 if sparse else 0
+        self.reach = 0 if sparse else graph.memberships.shape[1] * max(highest)
+        self.tops = np.zeros(len(order)) if sparse else np.bincount(turns.min(1), highest, len(order)).cumsum()
+        self.sizes = row_bytes(self.tops + 1 + self.reach, np.arange(1, len(order) + 1))
+        self.closing = turns.max(1)
+        self._estimate(pilot)
+
+    def _bytes(self, step: int, states: float) -> float:
+        return states * (3 * self.sizes[step] + 2 * (_SORT_BYTES + _WORD_BYTES * (self.words + self.pieces)))
+
+    def _estimate(self, pilot: int) -> None:
+        """Sweep the states alone. Whenever they grow many, follow one class of the factor that closes last."""
+        generator = np.random.default_rng(0)
+        keys, scale = self._start(), 1.0
+        self.costs, self.bytes = np.full(len(self.order), float(_CALL_STEPS)), 0.0
+        for step, (touched, mirror, places) in enumerate(self._steps()):
+            states = scale**_LATER_MERGES * keys.shape[1]
+            per_state = _SORT_STEPS + _WORD_STEPS * len(keys) + 5 * len(touched) + term_steps(self.sizes[step])
+            self.costs[step] += 2 * states * per_state
+            self.bytes = max(self.bytes, self._bytes(step, states))
+            if states > limits.MAX_COUNTING_STEPS:
+                break
+            keys, _ = self._advanced(keys, touched, mirror)
+            digits = (
+                self._digits(keys, *places[a]) for a in sorted(places, key=self.closing.__getitem__, reverse=True)
+            )
+            while keys.shape[1] > pilot:
+                digit = next(digits, None)
+                kept = np.arange(keys.shape[1]) % 2 == 0 if digit is None else digit == generator.choice(digit)
+                keys, scale = keys[:, kept], scale / kept.mean()
+        self.steps = float(self.costs.sum())
+
+    def _start(self) -> np.ndarray:
+        """The state before any spin is assigned. A state is a column of words, with a digit for each open factor."""
+        return np.zeros((self.words + self.pieces, 1), np.int64)
+
+    def _digits(self, keys: np.ndarray, word: int, bit: int) -> np.ndarray:
+        return keys[word] >> bit & (1 << self.digit_bits) - 1
+
+    def _steps(self) -> Iterator[tuple[list[tuple[_Move, int, int]], np.ndarray, dict[int, tuple[int, int]]]]:
+        """For each variable: its factors' moves and digits, the sum of a state and its flip, and the open digits."""
+        per_word = 62 // self.digit_bits
+        free = [(slot // per_word, slot % per_word * self.digit_bits) for slot in reversed(range(self.slots))]
+        places: dict[int, tuple[int, int]] = {}
+        assigned: Counter[int] = Counter()
+        mirror = np.zeros((self.words, 1), np.int64)
+        for factors in self.graph.memberships[self.order].tolist():
+            places |= {a: free.pop() for a in factors if a not in places}
+            touched = [(_moves(self.energies[a])[assigned[a]], *places[a]) for a in factors]
+            for move, word, bit in touched:
+                mirror[word] += (move.classes - move.change.shape[1]) << bit
+            assigned.update(factors)
+            free += [places.pop(a) for a in factors if assigned[a] == self.k]
+            yield touched, mirror, places
+
+    def _advanced(
+        self, keys: np.ndarray, touched: list[tuple[_Move, int, int]], mirror: np.ndarray
+    ) -> tuple[np.ndarray, list[Block]]:
+        """The states after one more spin, and the sums that give their rows."""
+        states = keys.shape[1]
+        both, powers = np.stack([keys, keys], axis=1), np.zeros((2, states), np.int64)
+        for move, word, bit in touched:
+            digits = self._digits(keys, word, bit)
+            both[word] += (move.change << bit).take(digits, axis=1)
+            if not self.pieces:
+                powers += move.energy.astype(np.int64).take(digits, axis=1)
+            for piece in range(self.pieces):
+                amounts = (move.energy >> _PIECE_BITS * piece) % (1 << _PIECE_BITS)
+                both[self.words + piece] += amounts.astype(np.int64).take(digits, axis=1)
+        keys = both.reshape(len(keys), -1)
+        flip = np.zeros(2 * states, bool)
+        for word, total in zip(keys, mirror, strict=False):
+            flip = (2 * word > total) | ((2 * word == total) & flip)
+        keys[: self.words] = np.where(flip, mirror - keys[: self.words], keys[: self.words])
+        ranks, starts = _grouped(keys)
+        terms = np.diff(starts, append=2 * states)
+        starts = starts[np.argsort(terms.astype(np.min_scalar_type(terms.max())), kind="stable")]
+        blocks, first = [], 0
+        for size, count in zip(*np.unique_counts(terms), strict=True):
+            parents = ranks[starts[first : first + count] + np.arange(size)[:, None]]
+            blocks.append((parents - states * (parents >= states), powers.take(parents)))
+            first += int(count)
+        return keys.take(ranks[starts], axis=1), blocks
+
+    def run(self, advance: Callable[[float], None]) -> Counter[int]:
+        """The number of configurations of each energy. `advance` is told each share of the work that is done."""
+        keys, table = self._start(), Table(self.reach, 0)
+        for step, (touched, mirror, _) in enumerate(self._steps()):
+            if self._bytes(step, keys.shape[1]) > limits.MAX_COUNTING_BYTES:
+                raise Undecided(f"counting passed the limit of {limits.MAX_COUNTING_BYTES >> 30} GiB of memory")
+            keys, blocks = self._advanced(keys, touched, mirror)
+            table.step(blocks, keys.shape[1], int(self.tops[step]), len(blocks[-1][0]), 2 << step)
+            advance(self.costs[step] / self.steps)
+        density: Counter[int] = Counter()
+        for pieces, row in zip(keys[self.words :].T.tolist(), table.rows(), strict=True):
+            energy = sum(piece << _PIECE_BITS * position for position, piece in enumerate(pieces))
+            density.update({energy + power: count for power, count in enumerate(row) if count})
+        return density
+
+
+def _grouped(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An order of the columns, and where each run of equal columns starts in it.
+
+    The order is by a hash. If two hashes collide, a state may be kept twice, which costs time and changes no count.
+    """
+    count = keys.shape[1]
+    hashes = np.zeros(count, np.uint64)
+    for word in keys.view(np.uint64):
+        hashes = (hashes ^ word) * _SCRAMBLE
+        hashes ^= hashes >> 31
+    positions = np.uint64((1 << count.bit_length()) - 1)
+    ranks = (np.sort(hashes * _SCRAMBLE & ~positions | np.arange(count, dtype=np.uint64)) & positions).view(np.int64)
+    is_first = np.arange(count) == 0
+    for word in keys:
+        ranked = word.take(ranks)
+        is_first[1:] |= ranked[1:] != ranked[:-1]
+    return ranks, np.flatnonzero(is_first)
