@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verify import limits
-from verify.errors import InputError, Undecided
-from verify.graphs import counting, even_subgraphs, frontier, orders, running_counts, tables
+from verify.errors import InputError
+from verify.graphs import even_subgraphs, frontier, orders, running_counts, tables
 from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
 from verify.graphs.graph import FactorGraph
@@ -87,6 +87,14 @@ def test_fixing_variables_and_small_blocks_change_no_count(sweep, d, variables, 
     graph = FactorGraph.random(d, 2, variables, seed=most_fixed)
     plan = sweep(incidence(graph), [(0, 1, 0)] * graph.factors, np.random.default_rng(d).permutation(variables))
     assert len(plan.fixed) == min(most_fixed, variables - 1)
+    assert run(plan) == brute_force(graph, (0, 1, 0))
+
+
+@given(st.sampled_from([(2, 9), (3, 2), (3, 14), (4, 11), (6, 7)]), st.randoms())
+def test_even_subgraphs_are_counted_rightly_with_parallel_edges_and_many_components(size, random):
+    graph = FactorGraph.random(size[0], 2, size[1], girth=4, seed=random.getrandbits(32))
+    order = np.array(random.sample(range(graph.variables), graph.variables))
+    plan = EvenSubgraphSweep(incidence(graph), [(0, 1, 0)] * graph.factors, order)
     assert run(plan) == brute_force(graph, (0, 1, 0))
 
 
@@ -171,9 +179,9 @@ def test_the_searched_order_is_narrower_than_the_given_one():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("random(3,6,120,girth=6)", r"width \d+, and it would take about 10\^\d+ steps"),
-        ("PG(2,13)", r"more than 10\^\d+ steps"),
-        ("random(3,2,2000)", r"more than 10\^\d+ steps"),
+        ("random(3,6,120,girth=6)", r"width \d+, and it would take about \d\.\de\+\d+ steps"),
+        ("PG(2,23)", r"more than \d\.\de\+\d+ steps"),
+        ("random(3,2,2000)", r"more than \d\.\de\+\d+ steps"),
         ("random(3,6,10000)", "10,000 variables"),
     ],
 )
@@ -182,15 +190,15 @@ def test_a_graph_too_large_is_refused_with_the_estimate(name, words):
         FactorGraph(name).density_of_states("unanimity")
 
 
-def test_a_sweep_that_outgrows_its_estimate_gives_way_to_the_next(monkeypatch):
-    graph, h = FactorGraph("PG(2,3)"), (0, 1, 1, 1, 0)
-    problem = (incidence(graph), [h] * 13, np.arange(13))
-    plans = [RunningCountSweep(*problem, sparse=False, pilot=50), FrontierSweep(*problem)]
-    monkeypatch.setattr(limits, "MAX_COUNTING_BYTES", 10_000)
-    monkeypatch.setattr(counting, "affordable_plans", lambda *_: plans)
-    with pytest.raises(Undecided, match="memory"):
-        run(plans[0])
-    assert graph.density_of_states(h) == dict(brute_force(graph, h))
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("memory", [5_000, 100_000])
+def test_states_that_outgrow_the_memory_are_swept_in_parts(sparse, memory, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_COUNTING_BYTES", memory)
+    graph, h, shares = FactorGraph("PG(2,3)"), (0, 3, 4, 3, 0), []
+    plan = RunningCountSweep(incidence(graph), [h] * 13, np.arange(13), sparse, pilot=50)
+    assert plan.run(shares.append) == brute_force(graph, h)
+    assert len(shares) > 13
+    assert sum(shares) == pytest.approx(1)
 
 
 def test_progress_rises_to_the_whole():

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from verify import limits
-from verify.errors import InputError, Undecided
+from verify.errors import InputError
 from verify.graphs import orders
 from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
@@ -21,7 +21,6 @@ _PILOTS = ((1_000, 0.5), (4_000, 0.25), (16_000, 0.0), (64_000, 0.4))  # states 
 _ORDERS_PER_PILOT = 8
 _SPARSE_FROM, _DENSE_UP_TO = 16, 10**6  # of a factor's highest energy
 _HOPELESS = 10**6  # times the limit: no better order would help
-MAX_COUNTED_VARIABLES = 2_000
 
 
 def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[list[Plan]]:
@@ -29,7 +28,7 @@ def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[li
     highest, commonest = max(map(max, energies)), Counter(energies).most_common(1)[0][0]
     layouts = [sparse for sparse, suits in ((False, highest <= _DENSE_UP_TO), (True, highest > _SPARSE_FROM)) if suits]
     sweeps = [FrontierSweep] if highest <= _DENSE_UP_TO else []
-    if set(energies) == {(0, 1, 0)} and graph.girth > 4:
+    if set(energies) == {(0, 1, 0)}:
         sweeps.append(EvenSubgraphSweep)
     for seed in range(len(_PILOTS) * _ORDERS_PER_PILOT):
         plans: list[Plan] = []
@@ -43,38 +42,38 @@ def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[li
         yield plans
 
 
-def _excess(plan: Plan) -> float:
-    return max(plan.steps / limits.MAX_COUNTING_STEPS, plan.bytes / limits.MAX_COUNTING_BYTES)
-
-
-def _refusal(plans: list[Plan]) -> InputError:
-    nearest = min(plans, key=_excess)
+def _refusal(plans: list[Plan], steps: float) -> InputError:
     width = min((plan.width for plan in plans if isinstance(plan, FrontierSweep)), default=None)
-    amount = "about" if _excess(nearest) < _HOPELESS else "more than"
+    ceiling = limits.MAX_COUNTING_STEPS**2  # no estimate is carried further
+    amount = f"about {steps:.1e}" if steps < ceiling else f"more than {ceiling:.1e}"
     return InputError(
         f"too large to count exactly: {f'the best order found has width {width}, and ' if width else ''}"
-        f"it would take {amount} 10^{math.log10(nearest.steps):.0f} steps and {nearest.bytes / 2**30:.2g} GiB; "
-        f"the limits are 10^{math.log10(limits.MAX_COUNTING_STEPS):.0f} steps and {limits.MAX_COUNTING_BYTES >> 30} GiB"
+        f"it would take {amount} steps, where the limit is {limits.MAX_COUNTING_STEPS:.0e}"
     )
 
 
-def affordable_plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> list[Plan]:
-    """The cheapest plan of each kind that is within the limits, cheapest first. If there is none, refuse."""
-    if len(graph.memberships) > MAX_COUNTED_VARIABLES:
+def _steps(plan: Plan) -> float:
+    return plan.steps if plan.bytes <= limits.MAX_COUNTING_BYTES else math.inf
+
+
+def cheapest_plan(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Plan:
+    """The best plan found in a tenth of the time that it will take. If none is within the limits, refuse."""
+    variables = len(graph.memberships)
+    if variables > limits.MAX_COUNTED_VARIABLES:
         raise InputError(
-            f"too large to count exactly: it has {len(graph.memberships):,} variables, and so "
-            f"2^{len(graph.memberships)} configurations; the limit is {MAX_COUNTED_VARIABLES:,} variables"
+            f"too large to count exactly: it has {variables:,} variables, and so 2^{variables} configurations, "
+            f"where the limit is {limits.MAX_COUNTED_VARIABLES:,} variables"
         )
     start, plans = time.perf_counter(), []
     for batch in _plans(graph, energies):
         plans += batch
-        least = min((plan.steps for plan in plans if _excess(plan) <= 1), default=math.inf)
-        if (time.perf_counter() - start) * _STEPS_PER_SECOND > least / 10 or min(map(_excess, plans)) > _HOPELESS:
+        best = min(plans, key=_steps)
+        spent = (time.perf_counter() - start) * _STEPS_PER_SECOND
+        if not 10 * spent < _steps(best) < limits.MAX_COUNTING_STEPS * _HOPELESS:
             break
-    fitting = sorted((plan for plan in plans if _excess(plan) <= 1), key=lambda plan: -plan.steps)
-    if not fitting:
-        raise _refusal(plans)
-    return sorted({type(plan): plan for plan in fitting}.values(), key=lambda plan: plan.steps)
+    if _steps(best) > limits.MAX_COUNTING_STEPS:
+        raise _refusal(plans, max(best.steps, limits.MAX_COUNTING_STEPS))
+    return best
 
 
 def count_by_energy(
@@ -92,10 +91,4 @@ def count_by_energy(
         if progress:
             progress(round(100 * done), 100)
 
-    *others, last = affordable_plans(graph, energies)
-    for plan in others:
-        try:
-            return plan.run(advance)
-        except Undecided:  # its memory was only estimated
-            done = 0.0
-    return last.run(advance)
+    return cheapest_plan(graph, energies).run(advance)

@@ -17,36 +17,45 @@ from verify.graphs.tables import Block
 
 
 class EvenSubgraphSweep(FrontierSweep):
-    """A plan for counting when every factor has the energies (0, 1, 0), and no two join the same variables."""
+    """A plan for counting when every factor has the energies (0, 1, 0)."""
 
-    def _growth(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        steps = np.arange(len(self.order))
-        is_new = self.entry[self.order] == steps
-        joining = np.diff(self.widths, prepend=0) + 1 - is_new
-        choices = self.reach - joining  # the state says whether an edge to a variable that joins now is in the set
-        edges, d = self.reach.cumsum(), self.graph.memberships.shape[1]
+    def _growth(self, energy: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        turns, d = np.arange(len(energy)), self.graph.memberships.shape[1]
+        is_new = entry == turns
+        # The state says whether an edge to a variable that joins now is in the set. The other edges close cycles.
+        closing = np.diff(energy, prepend=0) - np.bincount(entry[~is_new], minlength=len(entry))
         # An eliminated variable of odd degree leaves out at least one edge, and an edge has two ends.
-        tops = np.minimum(edges, np.maximum.accumulate(edges - (d % 2) * (steps + 1) / 2) // 1)
-        return np.exp2(np.minimum(choices, 200)), tops, (choices - (is_new & (choices > 0))).cumsum()
+        tops = np.maximum.accumulate(energy - d % 2 * (turns + 1) / 2) // 1
+        return tops, (closing - (is_new & (closing > 0))).cumsum()
 
     def _terms(
         self, step: int, before: list[int], after: list[int], spins: dict[int, int]
     ) -> tuple[Iterator[Block], list[int]]:
-        variable = int(self.order[step])
-        place = {v: 1 << position for position, v in enumerate(before)}
-        edges = [set(ends) for ends in self.graph.members[self.taken == step].tolist()]
-        chosen = [ends for ends in edges if all(v in place or v in spins for v in ends - {variable})]
-        split = max(BLOCK_BITS, len(edges))
-        low, high = after[:split], after[split:]
-        joined = sums([v not in place for v in low])
-        sizes = sums([1] * len(chosen))[:, None] + joined
-        parities = (sums([variable in ends for ends in chosen])[:, None] + joined) % 2
-        toggles = sums([sum(place.get(v, 0) for v in ends - {variable}) for ends in chosen])
-        nowhere = 1 << len(before)  # the row of zeros: a variable that no edge has reached yet is not odd
-        sources = (toggles[:, None] ^ sums([place.get(v, 0) for v in low])) + parities * place.get(variable, nowhere)
-        blocks = ((np.minimum(sources ^ offset, nowhere), sizes) for offset in sums([place[v] for v in high]))
-        signs = sums([sum(spins.get(v, 0) for v in ends) for ends in chosen]) % 2
-        return blocks, np.flatnonzero(signs).tolist()
+        joining = [v for v in after if v not in before]
+        passing = self.order[(self.joins == step) & (self.leaves == step)].tolist()
+        place = {v: 1 << position for position, v in enumerate(before + joining + passing)}
+        edges = self.graph.members[self.taken == step].tolist()
+        # Each set of this step's edges, by the parities that it changes, its size and its sign.
+        toggles = sums([place.get(u, 0) ^ place.get(v, 0) for u, v in edges], np.bitwise_xor)
+        sizes = sums([1] * len(edges))
+        signs = sums([spins.get(u, 0) ^ spins.get(v, 0) for u, v in edges], np.bitwise_xor)
+        nowhere, patterns = 1 << len(before), 1 << len(joining)  # the row of zeros; the parities of those that join
+        sources, powers, negated = [], [], []
+        for sign in (0, 1):
+            subsets = np.flatnonzero((signs == sign) & (toggles < nowhere * patterns))
+            subsets = subsets[np.argsort(toggles[subsets])]
+            pattern = toggles[subsets] // nowhere
+            term = np.arange(len(subsets)) - pattern.searchsorted(pattern)
+            shape = (term.max(initial=-1) + 1, patterns)
+            sources.append(np.full(shape, nowhere))
+            powers.append(np.zeros(shape, np.intp))
+            sources[-1][term, pattern], powers[-1][term, pattern] = toggles[subsets] % nowhere, sizes[subsets]
+            negated += [sign] * shape[0]
+        split = max(BLOCK_BITS, len(joining))
+        low, high = (sums([place[v] for v in part]) for part in (after[len(joining) : split], after[split:]))
+        near = (np.vstack(sources)[:, None, :] ^ low[:, None]).reshape(len(negated), -1)
+        shifts = np.tile(np.vstack(powers), len(low))
+        return ((np.minimum(near ^ offset, nowhere), shifts) for offset in high), np.flatnonzero(negated).tolist()
 
     def _density(self, total: list[int]) -> Counter[int]:
         """Z = 2^{n−m} Σ_j A_j (1 + y)^{m−j} (1 − y)^j, where A_j counts the even subgraphs of j edges."""

@@ -18,15 +18,30 @@ from verify.graphs.tables import Block, Table, row_bytes, term_steps
 BLOCK_BITS = 13
 _CACHE_BYTES = 1 << 24
 _CALL_STEPS = 100_000  # the cost of a step of the sweep, however small its table
+_WRITING = 1  # the cost of writing a row, in terms of its sum
+_MOST_TURNS = 4  # in one step
 _MOST_FIXED = 40
+_REPETITION = 1.1  # a table half the size is worth this much more work
 
 
-def sums(weights: Sequence[int]) -> np.ndarray:
+def sums(weights: Sequence[int], add: np.ufunc = np.add) -> np.ndarray:
     """Entry i is the sum of the weights at the positions where i has a binary digit 1."""
     result = np.zeros(1 << len(weights), np.intp)
     for position, weight in enumerate(weights):
-        np.add(result[: 1 << position], weight, out=result[1 << position : 2 << position])
+        add(result[: 1 << position], weight, out=result[1 << position : 2 << position])
     return result
+
+
+def _stops(states: list[float], bits: list[float]) -> np.ndarray:
+    """The turns after which a table is written. A turn joins the next where the longer sums cost less than a table."""
+    stops, written = [-1], 0.0
+    for turn in range(len(states) - 1):
+        terms, following = 2 ** (bits[turn] - written), 2 ** (bits[turn + 1] - bits[turn])
+        apart = states[turn] * (terms + _WRITING) + states[turn + 1] * following
+        if turn - stops[-1] == _MOST_TURNS or apart < states[turn + 1] * terms * following:
+            stops.append(turn)
+            written = bits[turn]
+    return np.array([*stops[1:], len(states) - 1])
 
 
 class FrontierSweep:
@@ -41,52 +56,64 @@ class FrontierSweep:
         while len(self.fixed) < _MOST_FIXED and len(self.order) > 1 and (not self.fixed or self.bytes > _CACHE_BYTES):
             before, order, must = self.steps, self.order, not self.fixed or self.bytes > limits.MAX_COUNTING_BYTES
             spent = np.concatenate([[0], self.costs.cumsum()])
-            longest = int(np.argmax(spent[1:] - spent[self.entry[order]]))
+            longest = int(np.argmax(spent[self.leaves + 1] - spent[self.joins]))
             self.fixed.append(int(order[longest]))
             self.order = np.delete(order, longest)
             self._schedule()
-            if not must and self.steps > 1.1 * before:  # a smaller table is worth a little repeated work, not more
+            if not must and self.steps > _REPETITION * before:
                 self.order, self.fixed = order, self.fixed[:-1]
                 self._schedule()
                 break
 
     def _schedule(self) -> None:
-        """When each factor is taken in and each variable joins the frontier, and what the steps will cost."""
+        """Group the variables' turns into steps. Find the step at which each variable joins the frontier and leaves it,
+        the step at which each factor is taken in, and what the steps will cost.
+        """
         count = len(self.order)
-        self.turn = np.full(len(self.graph.memberships), count - 1)
-        self.turn[self.order] = np.arange(count)
-        self.taken = self.turn[self.graph.members].min(1)
-        self.entry = self.taken[self.graph.memberships].min(1)
-        self.widths = (np.bincount(self.entry[self.order], minlength=count) - 1).cumsum()
-        self.reach = np.bincount(self.taken, self.highest, count)
-        self.terms, self.tops, self.bits = self._growth()
-        size = row_bytes(self.tops + 1 + self.reach.max(), self.bits)
-        states = np.exp2(np.minimum(self.widths, 200))
-        self.costs = states * (self.terms + 0.5) * term_steps(size)
+        turn = np.full(len(self.graph.memberships), count - 1)
+        turn[self.order] = np.arange(count)
+        taken = turn[self.graph.members].min(1)
+        entry = taken[self.graph.memberships].min(1)[self.order]
+        widths = (np.bincount(entry, minlength=count) - 1).cumsum()
+        energy = np.bincount(taken, self.highest, count).cumsum()
+        tops, bits = self._growth(energy, entry)
+        states = np.exp2(np.minimum(widths, 200))
+        stops = _stops(states.tolist(), bits.tolist())
+        self.taken, self.joins, self.leaves = (stops.searchsorted(turns) for turns in (taken, entry, np.arange(count)))
+        self.widths, self.tops, self.bits = widths, tops[stops], bits[stops]
+        self.reach, self.terms = np.diff(energy[stops], prepend=0).max(), np.exp2(np.diff(self.bits, prepend=0))
+        size = row_bytes(self.tops + 1 + self.reach, self.bits)
+        self.costs = states[stops] * (self.terms + _WRITING) * term_steps(size)
         self.steps = float((self.costs + _CALL_STEPS).sum()) * 2 ** max(len(self.fixed) - 1, 0)
-        self.bytes = 2 * float(((states + 4) * size).max())
+        self.bytes = 2 * float(((states[stops] + 4) * size).max())
 
-    def _growth(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """After each step: the terms in a row's sum, the highest energy, and the bits of the largest count."""
-        return np.full(len(self.order), 2), self.reach.cumsum(), np.arange(1, len(self.order) + 1)
+    def _growth(self, energy: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The highest power of y and the bits of the largest count, after each turn.
+
+        `energy` is the most that the factors taken in can have; `entry` is the turn that brings each variable in.
+        """
+        return energy, np.arange(1, len(energy) + 1)
 
     def _terms(
         self, step: int, before: list[int], after: list[int], spins: dict[int, int]
     ) -> tuple[Iterator[Block], list[int]]:
-        """The sums that eliminate one variable, and which of their terms are subtracted."""
-        variable = int(self.order[step])
-        low, high = [*after[:BLOCK_BITS], variable], after[BLOCK_BITS:]
+        """The sums that eliminate this step's variables, and which of their terms are subtracted."""
+        leaving = self.order[self.leaves == step].tolist()
+        low, high, shape = after[:BLOCK_BITS] + leaving, after[BLOCK_BITS:], (1 << len(leaving), -1)
         place = {v: 1 << position for position, v in enumerate(before)}
-        sources = sums([place.get(v, 0) for v in low]).reshape(2, -1)
-        lookups = []
+        sources = sums([place.get(v, 0) for v in low]).reshape(shape)
+        common, lookups = np.zeros_like(sources), []
         for factor in np.flatnonzero(self.taken == step).tolist():
             members = self.graph.members[factor].tolist()
             near, far = (sums([v in members for v in part]) for part in (low, high))
-            ones = near.reshape(2, -1) + sum(spins.get(v, 0) for v in members)
-            table = np.array(self.energies[factor])
-            lookups.append(([table[more:].take(ones) for more in range(far[-1] + 1)], far))
+            table = np.array(self.energies[factor][sum(spins.get(v, 0) for v in members) :])
+            powers = [table[more:].take(near).reshape(shape) for more in range(far[-1] + 1)]
+            if far[-1]:
+                lookups.append((powers, far))
+            else:
+                common += powers[0]
         blocks = (
-            (sources + offset, sum((powers[far[block]] for powers, far in lookups), np.zeros_like(sources)))
+            (sources + offset, sum((powers[far[block]] for powers, far in lookups), common))
             for block, offset in enumerate(sums([place.get(v, 0) for v in high]))
         )
         return blocks, []
@@ -97,11 +124,11 @@ class FrontierSweep:
 
     def run(self, advance: Callable[[float], None]) -> Counter[int]:
         """The number of configurations of each energy. `advance` is told each share of the work that is done."""
-        table = Table(int(self.reach.max()), int(self.bytes) // 2)
+        table = Table(int(self.reach), int(self.bytes) // 2)
         frontiers: list[list[int]] = [[]]
-        for step, variable in enumerate(self.order.tolist()):
-            joining = self.order[self.entry[self.order] == step].tolist()
-            frontiers.append([v for v in joining + frontiers[-1] if v != variable])
+        for step in range(len(self.costs)):
+            joining, leaving = (self.order[steps == step].tolist() for steps in (self.joins, self.leaves))
+            frontiers.append([v for v in joining + frontiers[-1] if v not in leaving])
         shares = self.costs / self.costs.sum() / 2 ** (len(self.fixed) - 1)
         total = np.zeros(1, object)
         for choice in product((0,), *[(0, 1)] * (len(self.fixed) - 1)):

@@ -55,23 +55,26 @@ def for_frontier(graph: Incidence, seed: int) -> np.ndarray:
     for variable, factors in enumerate(graph.memberships):
         near[variable, graph.members[factors]] = 1
 
-    def judge(unseen: np.ndarray, step: int) -> np.ndarray:
-        return unseen @ near + (variables - step - 1 - unseen.sum(1, keepdims=True))
+    def judge(features: np.ndarray, step: int) -> np.ndarray:
+        unseen, unseen_neighbours = features[:, 0], features[:, 1]
+        return unseen_neighbours + (variables - step - 1 - unseen.sum(1, keepdims=True))
 
-    def advance(unseen: np.ndarray, variable: np.ndarray) -> np.ndarray:
-        return unseen * (1 - near[variable])
+    def advance(features: np.ndarray, variable: np.ndarray) -> np.ndarray:
+        joining = features[:, 0] * near[variable]
+        some = np.flatnonzero(joining.any(0))
+        features[:, 0] -= joining
+        features[:, 1] -= np.einsum("bu,uv->bv", joining[:, some], near[some])  # BLAS would start threads
+        return features
 
-    return _beam_search(np.ones(variables, np.float32), judge, advance, variables, seed)
+    return _beam_search(np.stack([np.ones(variables, np.float32), near.sum(0)]), judge, advance, variables, seed)
 
 
 def for_running_counts(graph: Incidence, bits: np.ndarray, seed: int) -> np.ndarray:
     """An order of assignment with little to remember, if a factor with j variables assigned takes `bits[j]`."""
     gain = np.append(np.diff(bits), 0)
-    incident = np.zeros((len(graph.members), len(graph.memberships)), np.float32)
-    np.put_along_axis(incident, graph.members, 1, axis=1)
 
     def judge(assigned: np.ndarray, step: int) -> np.ndarray:
-        return gain[assigned].astype(np.float32) @ incident + bits[assigned].sum(1, keepdims=True)
+        return gain[assigned][:, graph.memberships.T].sum(1) + bits[assigned].sum(1, keepdims=True)
 
     def advance(assigned: np.ndarray, variable: np.ndarray) -> np.ndarray:
         assigned[np.arange(len(assigned))[:, None], graph.memberships[variable]] += 1

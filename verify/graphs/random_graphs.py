@@ -78,8 +78,9 @@ def _sampled(d: int, k: int, variables: int, girth: int, seed: int) -> Incidence
     graph = Incidence((generator.permutation(variables * d) // d).reshape(-1, k))
     mender = _Mender(graph, girth, seed)
     while suspects := graph.on_short_cycles(girth):
-        for v, a in ((v, a) for v in suspects for a in tuple(mender.around[v])):
-            mender.mend(v, a)
+        for v in suspects:
+            for a in tuple(mender.around[v]):
+                mender.mend(v, a)
         graph = Incidence(np.array(mender.around[variables:]))
     return graph
 

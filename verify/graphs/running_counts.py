@@ -13,14 +13,13 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from verify import limits
-from verify.errors import Undecided
 from verify.graphs.incidence import Incidence
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
-_LATER_MERGES = 0.8  # a pilot misses merges with the states that it drops; this power of its scale allows for them
+_LATER_MERGES = 0.9  # a pilot misses merges with the states that it drops; this power of its scale allows for them
 _PIECE_BITS = 32  # an energy that is part of the state is cut into pieces, which are added without carrying
-_SORT_STEPS, _SORT_BYTES = 40, 110  # for each new state, before equal ones are merged
-_WORD_STEPS, _WORD_BYTES = 15, 24  # and for each word of it
+_SORT_STEPS, _SORT_BYTES = 120, 110  # for each new state, before equal ones are merged
+_WORD_STEPS, _WORD_BYTES = 40, 24  # and for each word of it
 _CALL_STEPS = 200_000
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
@@ -86,33 +85,41 @@ class RunningCountSweep:
         self.reach = 0 if sparse else graph.memberships.shape[1] * max(highest)
         self.tops = np.zeros(len(order)) if sparse else np.bincount(turns.min(1), highest, len(order)).cumsum()
         self.sizes = row_bytes(self.tops + 1 + self.reach, np.arange(1, len(order) + 1))
+        self._state_bytes = 3 * self.sizes + 2 * (_SORT_BYTES + _WORD_BYTES * (self.words + self.pieces))
+        self.bytes = float(self._state_bytes.max())
+        """The least memory that will do. With less than all the states need, they are swept in parts."""
         self.closing = turns.max(1)
         self._estimate(pilot)
 
-    def _bytes(self, step: int, states: float) -> float:
-        return states * (3 * self.sizes[step] + 2 * (_SORT_BYTES + _WORD_BYTES * (self.words + self.pieces)))
+    def _capacity(self, step: int) -> float:
+        """The most states with which this step stays within the limit on memory."""
+        return limits.MAX_COUNTING_BYTES / self._state_bytes[min(step, len(self.order) - 1)]
 
     def _estimate(self, pilot: int) -> None:
-        """Sweep the states alone. Whenever they grow many, follow one class of the factor that closes last."""
+        """Sweep the states alone, and follow a random half of them whenever they are more than `pilot`."""
         generator = np.random.default_rng(0)
         keys, scale = self._start(), 1.0
-        self.costs, self.bytes = np.full(len(self.order), float(_CALL_STEPS)), 0.0
+        self.costs = np.full(len(self.order), float(_CALL_STEPS))
         for step, (touched, mirror, places) in enumerate(self._steps()):
             states = scale**_LATER_MERGES * keys.shape[1]
-            per_state = _SORT_STEPS + _WORD_STEPS * len(keys) + 5 * len(touched) + term_steps(self.sizes[step])
+            states *= max(states / self._capacity(step), 1) ** (1 / _LATER_MERGES - 1)  # halves do not merge either
+            per_state = _SORT_STEPS + _WORD_STEPS * len(keys) + 10 * len(touched) + term_steps(self.sizes[step])
             self.costs[step] += 2 * states * per_state
-            self.bytes = max(self.bytes, self._bytes(step, states))
-            if states > limits.MAX_COUNTING_STEPS:
+            if states > limits.MAX_COUNTING_STEPS**2:
                 break
             keys, _ = self._advanced(keys, touched, mirror)
-            digits = (
-                self._digits(keys, *places[a]) for a in sorted(places, key=self.closing.__getitem__, reverse=True)
-            )
             while keys.shape[1] > pilot:
-                digit = next(digits, None)
-                kept = np.arange(keys.shape[1]) % 2 == 0 if digit is None else digit == generator.choice(digit)
-                keys, scale = keys[:, kept], scale / kept.mean()
+                keys, scale = keys.compress(self._halves(keys, places) == generator.integers(2), axis=1), 2 * scale
         self.steps = float(self.costs.sum())
+
+    def _halves(self, keys: np.ndarray, places: dict[int, tuple[int, int]]) -> np.ndarray:
+        """0 or 1 for each state. The factors that close last decide, so that few merges would cross the divide."""
+        rank = np.zeros(keys.shape[1], np.int64)
+        for factor in sorted(places, key=self.closing.__getitem__, reverse=True)[: 62 // self.digit_bits]:
+            rank = rank << self.digit_bits | self._digits(keys, *places[factor])
+        halves = np.zeros(len(rank), np.int8)
+        halves[np.argsort(rank)[len(rank) // 2 :]] = 1
+        return halves
 
     def _start(self) -> np.ndarray:
         """The state before any spin is assigned. A state is a column of words, with a digit for each open factor."""
@@ -153,8 +160,8 @@ class RunningCountSweep:
                 both[self.words + piece] += amounts.astype(np.int64).take(digits, axis=1)
         keys = both.reshape(len(keys), -1)
         flip = np.zeros(2 * states, bool)
-        for word, total in zip(keys, mirror, strict=False):
-            flip = (2 * word > total) | ((2 * word == total) & flip)
+        for row, total in zip(keys, mirror, strict=False):
+            flip = (2 * row > total) | ((2 * row == total) & flip)
         keys[: self.words] = np.where(flip, mirror - keys[: self.words], keys[: self.words])
         ranks, starts = _grouped(keys)
         terms = np.diff(starts, append=2 * states)
@@ -166,19 +173,39 @@ class RunningCountSweep:
             first += int(count)
         return keys.take(ranks[starts], axis=1), blocks
 
-    def run(self, advance: Callable[[float], None]) -> Counter[int]:
-        """The number of configurations of each energy. `advance` is told each share of the work that is done."""
-        keys, table = self._start(), Table(self.reach, 0)
-        for step, (touched, mirror, _) in enumerate(self._steps()):
-            if self._bytes(step, keys.shape[1]) > limits.MAX_COUNTING_BYTES:
-                raise Undecided(f"counting passed the limit of {limits.MAX_COUNTING_BYTES >> 30} GiB of memory")
+    def _part(self, choices: list[int], advance: Callable[[float], None]) -> Counter[int]:
+        """Sweep, and keep the half that `choices` names each time that the states outgrow the memory.
+
+        Past its end the choice is 0, which is appended to it.
+        """
+        keys, table, made, repeated = self._start(), Table(self.reach, 0), 0, len(choices)
+        for step, (touched, mirror, places) in enumerate(self._steps()):
             keys, blocks = self._advanced(keys, touched, mirror)
+            while keys.shape[1] > max(self._capacity(step + 1), 1):
+                choices += [0] * (made == len(choices))
+                kept, made = self._halves(keys, places) == choices[made], made + 1
+                shares = np.split(kept, np.cumsum([sources.shape[1] for sources, _ in blocks[:-1]], dtype=int))
+                keys = keys.compress(kept, axis=1)
+                blocks = [
+                    (old.compress(share, 1), powers.compress(share, 1))
+                    for (old, powers), share in zip(blocks, shares, strict=True)
+                ]
             table.step(blocks, keys.shape[1], int(self.tops[step]), len(blocks[-1][0]), 2 << step)
-            advance(self.costs[step] / self.steps)
+            advance(self.costs[step] / self.steps / 2**made * (made >= repeated))
         density: Counter[int] = Counter()
         for pieces, row in zip(keys[self.words :].T.tolist(), table.rows(), strict=True):
             energy = sum(piece << _PIECE_BITS * position for position, piece in enumerate(pieces))
             density.update({energy + power: count for power, count in enumerate(row) if count})
+        return density
+
+    def run(self, advance: Callable[[float], None]) -> Counter[int]:
+        """The number of configurations of each energy. `advance` is told each share of the work that is done."""
+        choices: list[int] = []
+        density = self._part(choices, advance)
+        while 0 in choices:
+            last = len(choices) - 1 - choices[::-1].index(0)
+            choices = [*choices[:last], 1]
+            density += self._part(choices, advance)
         return density
 
 

@@ -1,0 +1,124 @@
+"""Exact counting on finite graphs: reference values, brute force, and cotengra's floating-point curve."""
+
+import random
+import tempfile
+import time
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import cotengra
+import numpy as np
+from flint import fmpq
+
+from benchmarks.harness import Row, command, timed
+from verify.formulas.sequences import from_rays
+from verify.graphs.graph import FactorGraph
+
+REFERENCES = {  # Z for unanimity at e^β = 2
+    "fano": Fraction(197, 2**5),
+    "PG(2,3)": Fraction(17317, 2**11),
+    "GQ(2,2)": Fraction(563933, 2**14),
+    "PG(2,4)": Fraction(4489529, 2**19),
+    "PG(2,5)": Fraction(3677761137, 2**29),
+    "W(3)": Fraction(1874827792433, 2**33),
+    "hexagon": Fraction(6528689977740712563658835, 2**62),
+}
+POINTS = 100  # of the peer's curve
+TIMED_POINTS = 3  # every point is the same contraction, so the quickest of a few stands for all
+SEARCH_SECONDS = 3
+LARGEST_TENSOR = 2**28  # entries; a wider contraction is sliced, or it would not fit in memory
+BRUTE_FORCE_GRAPHS = 200
+
+
+def _peer(graph: FactorGraph) -> tuple[float, float]:
+    """The time of a curve with the better of two path searches, the search counted once; and Z at e^β = 2."""
+    inputs = [[cotengra.get_symbol(v) for v in members] for members in graph.members]
+    sizes = {symbol: 2 for symbols in inputs for symbol in symbols}
+    tensors = [np.where(np.indices([2] * graph.k).sum(0) % graph.k, 0.5, 1.0)] * graph.factors
+    with warnings.catch_warnings(action="ignore"):  # it would like optional packages
+        searches = [
+            cotengra.RandomGreedyOptimizer(max_repeats=128, parallel=False),
+            cotengra.HyperOptimizer(max_repeats=10**6, max_time=SEARCH_SECONDS, parallel=False),
+        ]
+    totals, values = [], {}
+    for search in searches:
+        start = time.perf_counter()
+        tree = search.search(inputs, (), sizes)
+        searching = min(time.perf_counter() - start, SEARCH_SECONDS)
+        if tree.max_size() > LARGEST_TENSOR:
+            tree = tree.slice(target_size=LARGEST_TENSOR)
+        # The slices too are alike, so one is timed, and Z is known only where that one is the whole.
+        piece = timed(
+            lambda tree=tree: values.update({tree.nslices: tree.contract_slice(tensors, 0)}), TIMED_POINTS, 10
+        )
+        totals.append(searching + POINTS * piece * tree.nslices)
+    return min(totals), float(values.get(1, np.nan))
+
+
+def _against_peer(name: str) -> Iterator[Row]:
+    graphs = []
+
+    def count() -> None:
+        graphs.append(FactorGraph(name))
+        graphs[-1].density_of_states("unanimity")
+
+    seconds = timed(count, repeats=3, patience=4)
+    z = graphs[0].partition_function("unanimity", "log(2)")
+    peer_seconds, peer_z = _peer(graphs[0])
+    agrees = z == REFERENCES.get(name, z) and not abs(peer_z / float(z) - 1) > 1e-9
+    note = "; ".join(["Z is the reference value"] * (name in REFERENCES) + ["cotengra agrees"] * (peer_z > 0))
+    peer = f"cotengra, {POINTS} points"
+    yield Row("density of states", name, seconds, peer, peer_seconds, least_ratio=2, note=note, holds=agrees)
+    seconds, megabytes = command("graph", name, "--h", "unanimity", "--json")
+    yield Row("graph --h", name, seconds, megabytes=megabytes, most_megabytes=4000)
+
+
+def _agrees_with_brute_force(generator: random.Random) -> bool:
+    d, k = generator.randint(2, 5), generator.randint(2, 8)
+    variables = generator.choice([n for n in range(k, 17) if n * d % k == 0])
+    graph = FactorGraph.random(d, k, variables, girth=4, seed=generator.getrandbits(32))
+    scale = generator.choice([1, 3, 100, 10**20])
+    h = from_rays(k, [fmpq(generator.randint(0, 3 * scale), scale) for _ in range(k // 2)])
+    spins = (np.arange(1 << variables)[:, None] >> np.arange(variables) & 1).astype(np.uint8)
+    expected: Counter[Fraction] = Counter()
+    for ones, count in Counter(map(bytes, np.sort(spins[:, graph.members].sum(2, dtype=np.uint8)))).items():
+        expected[Fraction(str(sum(h[i] for i in ones)))] += count
+    return graph.density_of_states(h) == dict(expected)
+
+
+def _alist(graph: FactorGraph) -> str:
+    members = np.array(graph.members)
+    memberships = np.argsort(members, axis=None).reshape(-1, graph.d) // graph.k
+    head = [
+        (graph.variables, graph.factors),
+        (graph.d, graph.k),
+        [graph.d] * graph.variables,
+        [graph.k] * graph.factors,
+    ]
+    return "\n".join(" ".join(map(str, row)) for row in [*head, *(memberships + 1).tolist(), *(members + 1).tolist()])
+
+
+def rows(seed: int) -> Iterator[Row]:
+    for name in ("fano", "PG(2,3)", "GQ(2,2)", "PG(2,4)"):
+        seconds = timed(lambda name=name: FactorGraph(name).density_of_states("unanimity"))
+        holds = FactorGraph(name).partition_function("unanimity", "log(2)") == REFERENCES[name]
+        yield Row("density of states", name, seconds, note="Z is the reference value", holds=holds)
+    generator = random.Random(seed)
+    agreeing = sum(_agrees_with_brute_force(generator) for _ in range(BRUTE_FORCE_GRAPHS))
+    note = f"{agreeing} of {BRUTE_FORCE_GRAPHS} agree with brute force"
+    yield Row("density of states", "random graphs and h", note=note, holds=agreeing == BRUTE_FORCE_GRAPHS)
+    for name in ("PG(2,5)", "W(3)", "hexagon", f"random(3,6,60,seed={seed})", f"random(3,2,150,seed={seed})"):
+        yield from _against_peer(name)
+
+    seconds, megabytes = command("graph", "fano", "--h", "unanimity", "--beta", "log(2)")
+    yield Row("graph --h --beta", "fano", seconds, most_seconds=1, megabytes=megabytes)
+    seconds, megabytes = command("graph", f"random(3,6,120,girth=6,seed={seed})", "--h", "unanimity", statuses=(2,))
+    yield Row("graph --h, refused", "(3,6), 120 variables", seconds, most_seconds=2, megabytes=megabytes)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "code.alist"
+        path.write_text(_alist(FactorGraph.random(3, 6, 100_000, girth=8, seed=seed)))
+        seconds, megabytes = command("graph", path)
+    yield Row("graph", "alist of 100,000 variables, girth 8", seconds, megabytes=megabytes)

@@ -1,0 +1,69 @@
+"""The picture of one graph: its density of states, and its free energy beside the Bethe value."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from flint import fmpq
+from matplotlib.figure import Figure
+
+from verify import figures
+from verify.errors import InputError
+from verify.graphs.graph import Energies, FactorGraph
+from verify.numeric import exact
+from verify.numeric.arithmetic import FLOATS
+from verify.numeric.exact import Exact
+
+DIGITS = 12
+_POINTS = 40
+_LARGEST = 1e100  # of an energy or β that floating point can draw
+
+
+def grid(end: fmpq, points: int = _POINTS) -> list[fmpq]:
+    """Evenly spaced values of β from 0 to `end`."""
+    return [end * i / points for i in range(points + 1)]
+
+
+def floats(values: Sequence[fmpq]) -> np.ndarray:
+    """Rational numbers, for drawing."""
+    return np.array([FLOATS.rational(value) for value in values])
+
+
+def free_energies(graph: FactorGraph, h: Energies, betas: Sequence[fmpq]) -> np.ndarray:
+    """Φ_G at each β."""
+    density = graph.density_of_states(h)
+    return np.array([float(density.free_energy(beta, DIGITS)) for beta in betas])
+
+
+def bethe_values(graph: FactorGraph, h: Energies, betas: Sequence[fmpq]) -> np.ndarray:
+    """The largest Bethe value at each β."""
+    return np.array([float(graph.bethe(h, beta, DIGITS)) for beta in betas])
+
+
+def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None) -> Figure:
+    """The density of states, and Φ_G with its lower bound from β = 0 to well inside the ordered phase.
+
+    >>> len(graph_figure(FactorGraph("fano"), "unanimity").axes)
+    2
+    """
+    entries, density = graph.sequence(h), graph.density_of_states(h)
+    # Around this β the ordered states, with no entropy, overtake the typical ones, with log 2 a variable.
+    typical = sum(math.comb(graph.k, i) * (entry - entries[0]) for i, entry in enumerate(entries)) / 2**graph.k
+    end = 3 * graph.k / (graph.d * typical) if typical else fmpq(1)
+    marked = 0.0 if beta is None else float(exact.enclose(beta))
+    if not max(*np.abs(floats([*entries, end])), marked) < _LARGEST:
+        raise InputError("h or beta is too large or too small to draw")
+    betas = grid(max(end, fmpq(*(1.2 * marked).as_integer_ratio())))
+
+    figure = figures.new_figure(9, 3.6)
+    figure.suptitle(repr(graph).partition("\n")[0])
+    left, right = figure.subplots(1, 2)
+    left.plot(list(map(float, density)), list(map(math.log10, density.values())), ".")
+    left.set(xlabel="energy", ylabel="log₁₀ of the number of states")
+    right.plot(floats(betas), free_energies(graph, h, betas), label="this graph")
+    right.plot(floats(betas), bethe_values(graph, h, betas), "k--", label="Bethe lower bound")
+    if beta is not None:
+        right.axvline(marked, color="grey", linewidth=0.7)
+    right.set(xlabel="β", ylabel="free energy density")
+    right.legend()
+    return figure
