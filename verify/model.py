@@ -1,7 +1,91 @@
 """`Model`: the formulas of a factor model, with the questions that can be asked of it."""
 
+from typing import TYPE_CHECKING
+
+import sympy
+from sympy import Expr
+
+from verify import limits
+from verify.checker.statements import Every, Relation, Statement, relation, relations, subterms
+from verify.errors import InputError
+from verify.formulas import symbols
 from verify.formulas.quantities import Formulas
+from verify.numeric import notation
+
+if TYPE_CHECKING:
+    from verify.provers.result import Result
 
 
 class Model(Formulas):
-    """A factor model on (d, k)-biregular graphs, or all models with whichever of d, k and h are left out."""
+    """A factor model on (d, k)-biregular graphs, or all models with whichever of d, k and h are left out.
+
+    Each variable lies in d factors, and a factor whose k spins hold i ones has the weight exp(−β·h[i]). The sequence
+    h is symmetric and concave. The attributes F, m, bethe and the others are SymPy expressions in t, β and h.
+
+    >>> Model(d=3, h=[0, 1, 0]).F
+    -t - 2*log(exp(-beta + t) + 1) + 2*log(exp(t) + exp(-beta))
+    >>> Model(d=3, k=4)
+    Model(d=3, k=4)
+    """
+
+    def _own(self, side: Expr) -> Expr:
+        """The expression with this model's values for d, k and h, and with its derivatives carried out."""
+        nodes = list(subterms(side))
+        if any(isinstance(node, sympy.Derivative | sympy.Subs) for node in nodes):
+            return self._own(side.replace(lambda n: isinstance(n, sympy.Derivative | sympy.Subs), _carried_out))
+        energies = [node for node in nodes if isinstance(node, symbols.Energy)]
+        if self.has_k and any(x.size != self.k for x in energies):
+            raise InputError(f"the relation is about a model with another k than {self.k}")
+        if self.sequence is not None:
+            side = side.xreplace({x: self.h[x.position] for x in energies})
+        general = (symbols.d, symbols.k, symbols.h)
+        return self.specialise(side) if any(n in general or isinstance(n, sympy.Sum) for n in nodes) else side
+
+    def _statement(self, claim: object, given: object) -> Statement:
+        conclusion, *hypotheses = (
+            part if isinstance(part, Every) else Relation(self._own(part.lhs), part.op, self._own(part.rhs))
+            for part in (relation(claim), *relations(() if given is None else given))
+        )
+        return Statement(conclusion, hypotheses)
+
+    def prove(self, relation: object, given: object = (), *, seconds: float = 20, seed: int = 0) -> "Result":
+        """Prove or refute an equation or inequality, for all values of its symbols that satisfy `given`.
+
+        `given` is a relation or a list of them. β ≥ 0, d ≥ 2, and h symmetric and concave go without saying; every
+        other symbol, t among them, ranges over all real numbers. After `seconds` the result is "undecided".
+
+        >>> from verify import t
+        >>> M = Model(d=3, k=4)
+        >>> M.prove(M.F.diff(t, 2) <= 0, given=t >= 0).status
+        'proved'
+        >>> M.prove(M.F.diff(t, 2) <= 0).status
+        'refuted'
+        """
+        from verify.provers.automatic import decide
+        from verify.provers.budget import Budget
+
+        budget = Budget(seconds)
+        return decide(self._statement(relation, given), budget, limits.within("seed", seed, 0, 2**64), self)
+
+    def _parts(self) -> dict[str, object]:
+        """What was given, each as Python would read it."""
+        entries = [notation.text(value) for value in self.sequence or ()]
+        h = [int(entry) if len(entry) < 100 and entry.lstrip("-").isdigit() else entry for entry in entries]
+        parts = {"d": self.d, "k": None if h else self.k, "h": h or None}
+        return {name: value for name, value in parts.items() if isinstance(value, int | list)}
+
+    def __repr__(self) -> str:
+        return f"Model({', '.join(f'{name}={value}' for name, value in self._parts().items())})"
+
+    def _repr_latex_(self) -> str:
+        d = rf"d = {self.d}" if isinstance(self.d, int) else r"d \ge 2"
+        k = rf"k = {self.k}" if self.has_k else r"k \ge 2"
+        h = r"h \text{ symmetric and concave}" if self.sequence is None else f"h = {sympy.latex(self.h)}"
+        return rf"$\text{{Model:}}\quad {d},\quad {k},\quad {h}$"
+
+
+def _carried_out(node: Expr) -> Expr:
+    done = node.expr.diff(*node.variables) if isinstance(node, sympy.Derivative) else node.doit(deep=False)
+    if done.has(sympy.Derivative, sympy.Subs):
+        raise InputError(f"cannot differentiate {str(node.expr)[:60]}")
+    return done

@@ -1,0 +1,75 @@
+"""Stop a computation when its time is up, on any platform and in any thread.
+
+SymPy cannot be asked to watch a clock, so a second thread raises an exception in the first, as Ctrl-C would.
+That waits for a call into FLINT to return, so callers bound the size of what they hand to FLINT.
+"""
+
+import ctypes
+import math
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import TypeVar
+
+from verify.errors import InputError
+
+Outcome = TypeVar("Outcome")
+_RETRY_SECONDS = 0.02
+
+
+class OutOfTime(BaseException):
+    """Like KeyboardInterrupt, it passes through every `except Exception` in the libraries."""
+
+
+def _imports_under_way(thread: int) -> int:
+    frames = traceback.walk_stack(sys._current_frames()[thread])
+    return sum(frame.f_code.co_name == "_find_and_load" for frame, _ in frames)
+
+
+def _raise_in(thread: int, exception: type[BaseException] | None) -> None:
+    """None withdraws an exception that has not been raised yet."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception and ctypes.py_object(exception))
+
+
+class Budget:
+    """So many seconds of wall time, from now.
+
+    >>> Budget(60).run(lambda: 2 + 2)
+    4
+    """
+
+    def __init__(self, seconds: float) -> None:
+        if isinstance(seconds, bool) or not hasattr(seconds, "__float__") or not 0 < float(seconds) < math.inf:
+            raise InputError(f"seconds must be a positive, finite number, not {seconds!r}")
+        self.seconds = float(seconds)
+        self._end = time.monotonic() + self.seconds
+
+    @property
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def run(self, work: Callable[[], Outcome]) -> Outcome:
+        """The outcome of the work, or OutOfTime. An import is let finish, since half a module would stay broken."""
+        if self.left <= 0:
+            raise OutOfTime
+        worker, lock, finished = threading.get_ident(), threading.Lock(), threading.Lock()
+        imports, running = _imports_under_way(worker), True
+
+        def watch() -> None:
+            wait = min(max(self.left, 0), threading.TIMEOUT_MAX)
+            while not finished.acquire(timeout=wait):
+                with lock:
+                    if running and _imports_under_way(worker) <= imports:
+                        _raise_in(worker, OutOfTime)
+                wait = _RETRY_SECONDS
+
+        with finished:
+            try:
+                threading.Thread(target=watch, daemon=True).start()
+                return work()
+            finally:
+                running = False
+                with lock:
+                    _raise_in(worker, None)

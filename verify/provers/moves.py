@@ -1,0 +1,134 @@
+"""Write a plan for the checker's rule `Automatic`, by trying moves in the checker itself and undoing those that fail."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import sympy
+from flint import fmpq
+from sympy import Expr
+
+from verify.checker.automatic import MOVES, terms_of
+from verify.checker.rules import Goal
+from verify.checker.signs import Problem, plain_sign
+from verify.checker.statements import Instance, Relation
+from verify.errors import InputError, Rejected
+from verify.numeric import notation
+from verify.provers.domination import dominate
+from verify.provers.encoding import Certificate
+from verify.provers.signs import certify
+from verify.provers.subdivision import subdivide
+
+Tactic = Callable[[Goal], bool]
+"""Adds a proof of the goal to the plan and returns True, or leaves the plan as it was."""
+
+_FIRST_WORK = 6_000
+_LONGEST_SAMPLED = 3_000
+_HIGHEST_DEGREE = 5_000  # beyond it, a division or a shift could exhaust the memory
+
+
+def _fails_somewhere(problem: Problem) -> bool:
+    """Whether one of some random points, of every size, satisfies the facts and not the goal."""
+    if len(problem.goal) > _LONGEST_SAMPLED:
+        return False
+    holds, draw = {">=": lambda x: x >= 0, ">": lambda x: x > 0, "==": lambda x: x == 0}, random.Random(0)
+    for _ in range(24):
+        steps = ((r.least, fmpq(2) ** draw.randint(-8, 8)) for r in problem.ranges)
+        point = [step * draw.choice((-1, 1)) if least is None else least + step for least, step in steps]
+        if not holds[problem.kind](problem.goal(*point)) and all(holds[k](f(*point)) for f, k in problem.facts):
+            return True
+    return False
+
+
+class Signs:
+    """An oracle for polynomial problems that remembers its answers, and works harder as `effort` rises."""
+
+    def __init__(self) -> None:
+        self.effort = 0
+        self._tried: list[tuple[Problem, float, Certificate | None]] = []
+
+    def __call__(self, problem: Problem) -> Certificate | None:
+        if problem.kind != "==" and plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind):
+            return {}
+        before = next((row for row in self._tried if row[0].ranges == problem.ranges and row[0] == problem), None)
+        if before and (before[2] is not None or before[1] >= self.effort):
+            return before[2]
+        if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
+            return dominate(problem)
+        hopeless = not before and _fails_somewhere(problem)
+        found = None if hopeless else subdivide(problem, _FIRST_WORK * 6**self.effort)
+        if found is None and not before and not hopeless:
+            found = certify(problem)
+        self._tried = [(problem, float("inf") if hopeless else self.effort, found), *self._tried[:500]]
+        return found
+
+
+class _InTurn:
+    """A rule that hands each smaller goal to the next tactic."""
+
+    def __init__(self, tactics: Sequence[Tactic]) -> None:
+        self.tactics = iter(tactics)
+
+    def cited(self) -> Iterator[Instance]:
+        return iter(())
+
+    def prove(self, goal: Goal) -> None:
+        if not next(self.tactics)(goal):
+            raise Rejected("a smaller goal is not proved")
+
+
+def _written(item: Any, positions: dict[Expr, int]) -> Any:
+    """Relations and expressions, at any depth in lists, in the form that a plan holds them."""
+    if isinstance(item, list):
+        return [_written(part, positions) for part in item]
+    if isinstance(item, Relation):
+        return [_written(item.lhs, positions), item.op, _written(item.rhs, positions)]
+    if not isinstance(item, Expr):
+        return item
+    if item in positions:
+        return positions[item]
+    if item.is_Add or item.is_Mul:
+        return ["+" if item.is_Add else "*", *_written(list(item.args), positions)]
+    if isinstance(item, sympy.exp) or item is sympy.E:
+        return ["exp", _written(item.as_base_exp()[1], positions)]
+    if item.is_Pow and item.exp.is_Integer and abs(item.exp) <= 100:
+        product = ["*", *[_written(item.base, positions)] * abs(item.exp.p)]
+        return product if item.exp > 0 else ["1/", product]
+    return notation.text(notation.number(item))
+
+
+class Writer:
+    """The plan so far."""
+
+    def __init__(self) -> None:
+        self.plan: list[Any] = []
+        self.signs = Signs()
+        self.complaint = ""
+
+    def answer(self, problem: Problem) -> Certificate | None:
+        """The oracle that the moves see."""
+        self.plan.append(certificate := self.signs(problem))
+        return certificate
+
+    def move(self, goal: Goal, name: str, *arguments: object, then: Sequence[Tactic] = ()) -> bool:
+        """Make a move, and prove the smaller goals by the tactics `then`, in order."""
+        mark = len(self.plan)
+        try:
+            data = _written(list(arguments), {term: n for n, term in enumerate(terms_of(goal))} if arguments else {})
+            self.plan.append([name, *data])
+            MOVES[name](goal, _InTurn(then), *data)
+        except (Rejected, InputError) as error:
+            self.complaint = str(error)
+            del self.plan[mark:]
+            return False
+        return True
+
+    def algebra(self, goal: Goal) -> bool:
+        return self.move(goal, "algebra")
+
+    def having(self, goal: Goal, lemmas: Sequence[tuple[Relation, Tactic]], then: Tactic) -> bool:
+        """Prove each lemma by its tactic, and then the goal with them all."""
+        if not lemmas:
+            return then(goal)
+        (lemma, tactic), *rest = lemmas
+        return self.move(goal, "have", lemma, then=(tactic, lambda last: self.having(last, rest, then)))

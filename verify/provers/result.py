@@ -1,0 +1,178 @@
+"""What `Model.prove` returns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NoReturn
+
+import sympy
+from sympy import Expr
+
+from verify.checker.automatic import Automatic
+from verify.checker.points import PointChecker, Truth
+from verify.checker.statements import Relation, Statement
+from verify.checker.steps import Step, check_step
+from verify.errors import Rejected
+from verify.formulas import symbols
+from verify.formulas.quantities import Formulas
+from verify.numeric import exact, notation
+from verify.numeric.arithmetic import ARB
+from verify.numeric.exact import Exact
+from verify.provers.zeros import isolate
+
+Region = tuple[tuple[Relation, ...], ...]
+_LONGEST_SHOWN = 60  # nodes of an expression
+_MOST_PIECES_SHOWN = 4
+_LATEX = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
+
+
+def _is_short(side: Expr) -> bool:
+    nodes = list(islice(sympy.preorder_traversal(side), _LONGEST_SHOWN + 1))
+    return len(nodes) <= _LONGEST_SHOWN and all(max(abs(n.p), n.q).bit_length() < 500 for n in nodes if n.is_Rational)
+
+
+def brief(relation: Relation) -> str:
+    """The relation on one line, with a long side left out."""
+    return f" {relation.op} ".join(str(side) if _is_short(side) else "(…)" for side in relation.sides)
+
+
+def _latex(relation: Relation) -> str:
+    sides = (sympy.latex(side) if _is_short(side) else r"(\dots)" for side in relation.sides)
+    return f" {_LATEX.get(relation.op, relation.op)} ".join(sides)
+
+
+class Counterexample(Mapping[Expr, Any]):
+    """Exact values at which a statement fails. Look them up by symbol or by name, or hand the whole to `subs`.
+
+    >>> from verify import Model, beta, t
+    >>> M = Model(d=3, k=3)
+    >>> point = M.prove(M.F <= 0, given=t >= 0).counterexample
+    >>> point["d"], len(point["h"]), point["beta"] == point[beta], M.F.subs(point).is_number
+    (3, 4, True, True)
+    """
+
+    def __init__(self, statement: Statement, values: Mapping[str, Exact], model: Formulas) -> None:
+        self.statement = statement
+        """What fails: the claim, or its instance at one k."""
+        self._exact = dict(values)
+        own = {x: exact.to_sympy(values[x.name]) for x in statement.variables}
+        sizes = [x.size for x in own if isinstance(x, symbols.Energy)]
+        sequence = [own[symbols.Energy(i, sizes[0])] for i in range(sizes[0] + 1)] if sizes else None
+        sequence = model.h if model.sequence else sequence
+        known = {
+            symbols.d: own.get(symbols.d, sympy.S(model.d)),
+            symbols.k: exact.to_sympy(values["k"]) if "k" in values and not model.has_k else symbols.k,
+            symbols.h: sympy.Tuple(*sequence) if sequence else symbols.h,
+        }
+        taken = {x.name for x in own}
+        self._values = {x: v for x, v in known.items() if v != x and (x in own or str(x) not in taken)} | own
+
+    def __getitem__(self, key: Expr | str) -> Any:
+        return {str(x): v for x, v in self._values.items()}[key] if isinstance(key, str) else self._values[key]
+
+    def __iter__(self) -> Iterator[Expr]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def _shown(self) -> dict[Expr, Any]:
+        return {x: value for x, value in self._values.items() if not isinstance(x, symbols.Energy)}
+
+    def to_json(self) -> dict[str, Any]:
+        """The values by name: d and k as integers, h as a list, and every other number as exact text."""
+
+        def written(x: Expr, value: Any) -> Any:
+            if isinstance(value, sympy.Tuple):
+                return [notation.text(notation.number(entry)) for entry in value]
+            return int(value) if x in (symbols.d, symbols.k) else notation.text(self._exact[x.name])
+
+        return {str(x): written(x, value) for x, value in self._shown().items()}
+
+    def is_confirmed(self) -> bool:
+        """Whether the checker finds the statement false here."""
+        checker = PointChecker(self.statement)
+        return checker.judge(checker.point(self._exact), ARB, isolate)[0] is Truth.FAILS
+
+    def __repr__(self) -> str:
+        parts = (
+            f"{x} = " + (f"({', '.join(v)})" if isinstance(v, list) else str(v)) for x, v in self.to_json().items()
+        )
+        return ", ".join(parts) or "(there is no variable)"
+
+    def _repr_latex_(self) -> str | None:
+        if all(map(_is_short, self._values.values())):
+            return "$" + r",\ ".join(f"{sympy.latex(x)} = {sympy.latex(v)}" for x, v in self._shown().items()) + "$"
+        return None
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """The verdict on a conjecture: `status` is "proved", "refuted" or "undecided". It is neither true nor false.
+
+    A proof has a JSON `certificate` and lists the checker's `rules`. A refutation has a `counterexample`. Otherwise
+    `reason` says why, and `region` lists the cases left, each as the bounds that it adds to the hypotheses.
+    `vacuous` is set if the hypotheses are shown to contradict each other.
+
+    >>> from verify import Model, beta
+    >>> result = Model().prove(beta**2 + 1 >= 2 * beta)
+    >>> result.status, result.recheck()
+    ('proved', True)
+    """
+
+    statement: Statement
+    status: str
+    counterexample: Counterexample | None = None
+    certificate: dict[str, Any] | None = field(default=None)
+    rules: tuple[str, ...] = ()
+    reason: str = ""
+    region: Region = ()
+    vacuous: bool = False
+    seconds: float = 0.0
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a result is neither true nor false, as it may be undecided: test result.status == "proved"')
+
+    def recheck(self) -> bool:
+        """Whether the checker, with no search, accepts the certificate or the counterexample again."""
+        if self.counterexample is not None:
+            return self.counterexample.is_confirmed()
+        step = Step("", self.statement.conclusion, given=self.statement.given, by=Automatic())
+        try:
+            check_step(step, (), lambda _: (self.certificate or {}).get("plan"))
+        except Rejected:
+            return False
+        return True
+
+    @staticmethod
+    def describe(region: Region) -> str:
+        """The region in words."""
+        pieces = [" and ".join(map(brief, piece)) or "the whole domain" for piece in region]
+        more = len(pieces) - _MOST_PIECES_SHOWN
+        return " | ".join(pieces[:_MOST_PIECES_SHOWN]) + (f" | and {more} more" if more > 0 else "")
+
+    def _details(self) -> Iterator[tuple[str, str]]:
+        if self.rules:
+            yield "by", "; ".join(rule.removeprefix("rule: ") for rule in self.rules)
+        if self.reason:
+            yield "reason" if self.status == "undecided" else "note", self.reason
+        if self.region:
+            yield "left", self.describe(self.region)
+
+    def _relations(self) -> list[Relation]:
+        return [part for part in self.statement.given if isinstance(part, Relation)]
+
+    def __repr__(self) -> str:
+        given = ", ".join(map(brief, self._relations()))
+        lines = [f"{self.status}: {brief(self.statement.conclusion)}" + (f" given {given}" if given else "")]
+        lines += [f"  at: {self.counterexample}"] * (self.counterexample is not None)
+        return "\n".join([*lines, *(f"  {label}: {text}" for label, text in self._details())])
+
+    def _repr_latex_(self) -> str:
+        given = r",\ ".join(map(_latex, self._relations()))
+        rows = [rf"\textbf{{{self.status}:}} & {_latex(self.statement.conclusion)}"]
+        rows += [rf"\text{{given:}} & {given}"] * bool(given)
+        if self.counterexample is not None:
+            rows += [rf"\text{{at:}} & {(self.counterexample._repr_latex_() or 'long numbers').strip('$')}"]
+        verbatim = (rf"\text{{{label}:}} & \verb`{text.replace('`', '')}`" for label, text in self._details())
+        return r"$\begin{array}{rl}" + r" \\ ".join([*rows, *verbatim]) + r"\end{array}$"
