@@ -6,7 +6,9 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
+from multiprocessing import get_context
 from pathlib import Path
 
 import cotengra
@@ -33,8 +35,9 @@ LARGEST_TENSOR = 2**28  # entries; a wider contraction is sliced, or it would no
 BRUTE_FORCE_GRAPHS = 200
 
 
-def _peer(graph: FactorGraph) -> tuple[float, float]:
+def _peer(name: str) -> tuple[float, float]:
     """The time of a curve with the better of two path searches, the search counted once; and Z at e^β = 2."""
+    graph = FactorGraph(name)
     inputs = [[cotengra.get_symbol(v) for v in members] for members in graph.members]
     sizes = {symbol: 2 for symbols in inputs for symbol in symbols}
     tensors = [np.where(np.indices([2] * graph.k).sum(0) % graph.k, 0.5, 1.0)] * graph.factors
@@ -67,7 +70,8 @@ def _against_peer(name: str) -> Iterator[Row]:
 
     seconds = timed(count, repeats=3, patience=4)
     z = graphs[0].partition_function("unanimity", "log(2)")
-    peer_seconds, peer_z = _peer(graphs[0])
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # so that its memory is not counted as ours
+        peer_seconds, peer_z = pool.submit(_peer, name).result()
     agrees = z == REFERENCES.get(name, z) and not abs(peer_z / float(z) - 1) > 1e-9
     note = "; ".join(["Z is the reference value"] * (name in REFERENCES) + ["cotengra agrees"] * (peer_z > 0))
     peer = f"cotengra, {POINTS} points"

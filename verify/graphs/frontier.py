@@ -5,13 +5,16 @@ stay long on the frontier are fixed instead, and the sweep is run once for each 
 them is always 0, because flipping every spin keeps the energy.
 """
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import reduce
 from itertools import product
 
 import numpy as np
 
-from verify import limits
+from verify import limits, parallel
 from verify.graphs.incidence import Incidence
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
@@ -124,20 +127,31 @@ class FrontierSweep:
 
     def run(self, advance: Callable[[float], None]) -> Counter[int]:
         """The number of configurations of each energy. `advance` is told each share of the work that is done."""
-        table = Table(int(self.reach), int(self.bytes) // 2)
         frontiers: list[list[int]] = [[]]
         for step in range(len(self.costs)):
             joining, leaving = (self.order[steps == step].tolist() for steps in (self.joins, self.leaves))
             frontiers.append([v for v in joining + frontiers[-1] if v not in leaving])
         shares = self.costs / self.costs.sum() / 2 ** (len(self.fixed) - 1)
-        total = np.zeros(1, object)
-        for choice in product((0,), *[(0, 1)] * (len(self.fixed) - 1)):
+        threads = min(parallel.job_count(None), max(int(limits.MAX_COUNTING_BYTES // self.bytes), 1))
+        own, stopped = threading.local(), threading.Event()
+
+        def sweep(choice: tuple[int, ...]) -> np.ndarray:
             spins = dict(zip(self.fixed, choice, strict=True))
+            table = own.table = getattr(own, "table", None) or Table(int(self.reach), int(self.bytes) // 2)
             table.restart()
             for step, after in enumerate(frontiers[1:]):
+                if stopped.is_set():
+                    raise CancelledError
                 blocks, negated = self._terms(step, frontiers[step], after, spins)
                 top, terms, bound = int(self.tops[step]), int(self.terms[step]), 1 << int(self.bits[step])
                 table.step(blocks, 1 << len(after), top, terms, bound, negated)
                 advance(shares[step])
-            total = total + np.array(table.rows()[0], object)
+            return np.array(table.rows()[0], object)
+
+        choices = product((0,), *[(0, 1)] * (len(self.fixed) - 1))
+        with ThreadPoolExecutor(threads) as pool:  # NumPy works without the interpreter's lock
+            try:
+                total = reduce(np.add, parallel.completed(pool, sweep, choices, 2 * threads))
+            finally:
+                stopped.set()
         return self._density(total.tolist())

@@ -51,6 +51,10 @@ class Table:
         self._bound = self._largest_word = 1
         self._front[: self._reach + self._stride] = np.arange(self._reach + self._stride) == self._reach
 
+    def _words(self) -> np.ndarray:
+        start = self._reach * self._limbs * self._type.itemsize
+        return np.ndarray((self._states, self._stride, self._limbs), self._type, self._front, start)
+
     def _windows(self, length: int) -> np.ndarray:
         """Every run of `length` counts. The state after the last one reads as a row of zeros."""
         count = self._type.itemsize * self._limbs
@@ -66,7 +70,9 @@ class Table:
         """Form the next table, of `states` rows. Each is a sum of at most `terms` old rows, of which those at the
         positions `negated` are subtracted. No new energy passes `top`, and no new count passes `bound` in size.
         """
-        limbs, stride = self._limbs, top + 1 + self._reach
+        if self._limbs == 1 and min(self._bound * terms, bound) > np.iinfo(self._type).max:  # look before widening
+            self._bound = self._largest_word = max(int(self._words().max()), -int(self._words().min()))
+        limbs, stride, bound = self._limbs, top + 1 + self._reach, min(self._bound * terms, bound)
         carry = min(self._largest_word * terms, bound) >= 1 << 63
         if carry:
             limbs = min(limbs + 1, max(limbs, -(-self._bound.bit_length() // _LIMB_BITS), 2))
@@ -101,7 +107,5 @@ class Table:
 
     def rows(self) -> list[list[int]]:
         """The coefficients of every row."""
-        count = self._type.itemsize * self._limbs
-        words = np.frombuffer(self._front, self._type, self._states * self._stride * self._limbs, self._reach * count)
         weights = np.array([1 << _LIMB_BITS * limb for limb in range(self._limbs)], object)
-        return (words.reshape(self._states, self._stride, self._limbs) @ weights).tolist()
+        return (self._words() @ weights).tolist()
