@@ -10,6 +10,11 @@ _EXPORTS = {
     "errors": "InputError Undecided",
     "numeric.enclosure": "Enclosure",
     "formulas.symbols": "beta d k t",
+    "checker.statements": "Relation",
+    "provers.result": "Result",
+    "claims.claim": "Claim Equal",
+    "claims.audit": "audit",
+    "graphs.graph": "FactorGraph",
     "model": "Model",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

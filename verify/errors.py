@@ -1,4 +1,4 @@
-"""The three ways in which a computation ends without an answer."""
+"""The ways in which a computation ends without an answer."""
 
 
 class InputError(ValueError):
@@ -11,3 +11,7 @@ class Undecided(Exception):
 
 class Rejected(Exception):
     """The checker did not accept a certificate or a step. This says nothing about the statement's truth."""
+
+
+class Inconsistent(Exception):
+    """Two rigorous computations disagree. That is a fault in this program or in a library, and no verdict is given."""

@@ -10,6 +10,7 @@ MAX_DECIMAL_EXPONENT = 10_000  # the n of 1en, either sign
 MAX_EXACT_BITS = 1 << 24  # size of an exact power that we are willing to compute
 MAX_PRECISION = 1 << 18  # bits
 MAX_TERMS = 2_000_000  # of a polynomial in the checker
+MAX_SEED = 1 << 128
 MAX_SAMPLES = 10_000_000
 MAX_CERTIFIED_K = 64  # --max-k
 MAX_JOBS = 1_024

@@ -50,11 +50,16 @@ def domain_conditions(context: Context, *sides: Expr) -> Iterator[Relation]:
 
 
 def chart(hypotheses: list[Relation]) -> dict[Expr, Expr]:
-    """A linear change of variables in which as many linear hypotheses as possible say "a new variable is ≥ 0"."""
+    """A linear change of variables in which as many linear hypotheses as possible say "a new variable is ≥ 0".
+
+    Bounds such as k ≥ 2 come last: the other hypotheses tend to matter more.
+    """
     values: dict[Expr, Expr] = {}
     new: set[Expr] = set()
     plain = Expansion()
-    for hypothesis in hypotheses:
+    for hypothesis in sorted(
+        hypotheses, key=lambda r: bool(r.lhs.is_Symbol and r.lhs.is_integer and r.rhs.is_Integer and r.rhs != 0)
+    ):
         terms, strict = plain(hypothesis.gap), hypothesis.kind == ">"
         moving = [m for m in terms if not all(plain.atoms[atom].is_number for atom, _ in m)]
         if hypothesis.kind == "!=" or not all(
@@ -67,8 +72,8 @@ def chart(hypotheses: list[Relation]) -> dict[Expr, Expr]:
         terms = expand(plain.expression(terms))
         slopes = {expand.atoms[m[0][0]]: m for m in terms if len(m) == 1 and not expand.atoms[m[0][0]].is_number}
         pivots = [x for x in slopes if x not in new and not (x.is_Symbol and x.is_nonnegative)]
-        rising = [m for m, c in terms.items() if c > 0]
-        if hypothesis.kind == "==" or (len(rising) == 1 and len(terms) > 1):
+        rising = [m for m in slopes.values() if terms[m] > 0]
+        if hypothesis.kind == "==" or (len(rising) == 1 and (strict or len(terms) > 1) and terms.get((), 0) <= 0):
             pivots += [x for x, m in slopes.items() if m in rising or hypothesis.kind == "=="]
         if pivots:
             slack = sympy.Dummy(f"c{len(values)}", **{"positive" if strict else "nonnegative": True})
@@ -119,6 +124,8 @@ class _Signs:
 def polynomial_problem(goal: Relation, context: Context) -> tuple[Problem, Field]:
     """A problem about polynomials that implies the goal, wherever the goal is defined."""
     goal, hypotheses = _rewritten(goal, context.relations)
+    whole = context.expand.is_integer
+    hypotheses = [Relation(r.gap, ">=", 1) if r.kind == ">" and whole(r.gap) else r for r in hypotheses]
     field = Field([r.gap for r in (goal, *hypotheses)], chart(hypotheses), context.assuming(*hypotheses))
     values, signs = [field(r.gap) for r in (goal, *hypotheses)], _Signs(field)
     facts = tuple(signs.polynomial(v, r.kind, is_fact=True) for v, r in zip(values[1:], hypotheses, strict=True))

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import filterfalse
 
 import sympy
 from flint import fmpq
@@ -50,6 +51,11 @@ def _infeasible(expand: Expansion, system: list[Inequality]) -> bool:
     return False
 
 
+@lru_cache(maxsize=4096)
+def _free_symbols(expression: Expr) -> set[Expr]:
+    return expression.free_symbols
+
+
 def degree_and_size(node: Expr) -> tuple[Expr, Expr, Expr] | None:
     """For a binomial or an elementary polynomial: i, n, and what must be ≥ 0 for n to be its size."""
     if isinstance(node, sympy.binomial):
@@ -71,7 +77,8 @@ class Context:
         return Context((*self.hypotheses, *more), self.expand)
 
     def mentions(self, symbol: sympy.Symbol) -> bool:
-        return symbol in symbols_in(*(side for part in self.hypotheses for side in part.sides))
+        """Whether the symbol is free in a hypothesis."""
+        return any(symbol in _free_symbols(side) for part in self.hypotheses for side in part.sides)
 
     @cached_property
     def _system(self) -> list[Inequality]:
@@ -134,7 +141,8 @@ class Context:
             if inner and self.implies(high - low + int(not strict)) and inner.is_positive(node.function, strict):
                 return True
         if node.is_Add and all(self.is_positive(part, False) for part in node.args):
-            if not strict or any(map(self.is_positive, node.args)):
+            rests = (sympy.Mul(*filterfalse(self.is_positive, sympy.Mul.make_args(part))) for part in node.args)
+            if not strict or any(map(self.is_positive, node.args)) or self.implies(sympy.Add(*rests), ">"):
                 return True
         elif node.is_Mul or node.is_Pow:
             if all(self.is_positive(part, strict) for part in (node.args if node.is_Mul else [node.base])):

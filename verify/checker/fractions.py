@@ -6,7 +6,7 @@ factor's absolute value. Generators are treated as independent, so what holds fo
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 import sympy
@@ -23,6 +23,7 @@ from verify.numeric.elementary import Arguments, Elementary, elementary_values
 from verify.numeric.programs import as_exponentials
 
 _FACTORS_PER_LOGARITHM = 6
+_HIGHEST_POWER = 2_000
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,14 @@ class Fraction:
 
 
 class Field:
-    """The normal forms of `expressions`, with `values` in place of some atoms. The context gives atoms' signs."""
+    """The normal forms of `expressions`, with `values` in place of some atoms. The context gives atoms' signs.
 
-    def __init__(self, expressions: Sequence[Expr], values: Mapping[Expr, Expr], context: Context) -> None:
+    Elementary symmetric polynomials stay generators in the arguments that they all share, except those in `peeled`.
+    """
+
+    def __init__(
+        self, expressions: Sequence[Expr], values: Mapping[Expr, Expr], context: Context, peeled: Container[Expr] = ()
+    ) -> None:
         self.expand, self.context = Expansion(values), context
         self._known: dict[Expr, Fraction] = {}
         self._rewritten: dict[Expr, Expr] = {}
@@ -45,7 +51,9 @@ class Field:
         self._logarithms: dict[int, int] = {}
         self._spare = 0
         found = [Counter(node.args[1:]) for node in subterms(*expressions) if isinstance(node, Elementary)]
-        self._shared = [a for a in (found[0] if found else ()) if all(other[a] == 1 for other in found)]
+        self._shared = [
+            a for a in (found[0] if found else ()) if a not in peeled and all(other[a] == 1 for other in found)
+        ]
         for expression in expressions:
             self._survey(expression)
         self._exponentials = {monomial: len(self._atoms) + n for n, monomial in enumerate(self._steps)}
@@ -181,6 +189,8 @@ class Field:
     def polynomial(self, constant: fmpq, powers: Mapping[int, int]) -> fmpq_mpoly:
         """The product written out. No power is negative."""
         count = len(self.ranges)
+        if any(n > _HIGHEST_POWER for f, n in powers.items() if f >= count):
+            raise Rejected("a polynomial is too large to write out")
         monomial = self.ring.term(constant, [powers.get(n, 0) for n in range(count)])
         return multiplied(monomial, *(self.factors[f] for f, n in powers.items() if f >= count for _ in range(n)))
 

@@ -39,6 +39,10 @@ def _no_isolator(*_: object) -> Any:
     raise Rejected("the zeros of F are needed, and there is no certificate for them")
 
 
+def _at(expression: Expr, known: Mapping[Expr, Exact]) -> Expr:
+    return expression.xreplace({x: exact.to_sympy(known[x]) for x in expression.free_symbols})
+
+
 class _Sign:
     """The sign of one relation's gap. Its sides are computed too, so that a cancelled pole is still noticed."""
 
@@ -51,7 +55,7 @@ class _Sign:
 
     def _read_off(self, node: OfZeros, point: Point, bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Ball:
         known = dict(zip(self.variables, point, strict=True))
-        d, beta, *h = (known[a] if a in known else notation.number(a) for a in node.args)
+        d, beta, *h = (known[a] if a in known else notation.number(_at(a, known)) for a in node.args)
         digits = bits // 5
         degree = limits.within("d", fmpq(d).p, 2, limits.MAX_D)
         zeros = check_zeros(degree, tuple(h), beta, isolate(degree, tuple(h), beta, digits), arithmetic)
@@ -61,7 +65,7 @@ class _Sign:
 
     def _vanishes(self, values: dict[Expr, Expr]) -> bool:
         with suppress(Rejected):
-            return not Field([self.relation.gap], values, Context())(self.relation.gap).constant
+            return not Field([self.relation.gap], values, Context(), peeled=values)(self.relation.gap).constant
         return False
 
     def _patterns(self, known: dict[Expr, Exact]) -> Iterator[tuple[tuple[Expr, Expr], ...]]:
@@ -86,8 +90,8 @@ class _Sign:
                     return True
         return bits == _EXACT_FROM_BITS and self._vanishes({x: exact.to_sympy(v) for x, v in known.items()})
 
-    def __call__(self, point: Point, arithmetic: Arithmetic, isolate: Isolator) -> tuple[int, Ball, Ball]:
-        """The sign, the gap and the left side, as balls."""
+    def __call__(self, point: Point, arithmetic: Arithmetic, isolate: Isolator) -> tuple[int, Ball]:
+        """The sign, and the gap as a ball."""
         for bits in precisions(_FIRST_BITS, _LAST_BITS):
             with arithmetic.precision(bits):
                 balls = [exact.enclose(value, arithmetic) for value in point]
@@ -96,12 +100,12 @@ class _Sign:
                 gap = larger - smaller
                 sign = arithmetic.sign(gap)
                 if sign is not None:
-                    return sign, gap, larger
-                known = dict(zip(self.variables, point, strict=True))
-                known |= {n: fmpq(0) for n, ball in zip(self.of_zeros, read, strict=True) if arithmetic.sign(ball) == 0}
+                    return sign, gap
                 defined = arithmetic.bounds(gap) is not None
+            known = dict(zip(self.variables, point, strict=True))
+            known |= {n: fmpq(0) for n, ball in zip(self.of_zeros, read, strict=True) if arithmetic.sign(ball) == 0}
             if defined and self._is_tie(known, bits):
-                return 0, gap, larger
+                return 0, gap
         raise Undecided(f"no sign at {_LAST_BITS:,} bits: a pole, or an equality that exact algebra does not show")
 
 
@@ -124,8 +128,8 @@ class PointChecker:
 
     def judge(
         self, point: Point, arithmetic: Arithmetic = ARB, isolate: Isolator = _no_isolator
-    ) -> tuple[Truth, tuple[int, Ball, Ball] | None]:
-        """The truth at the point, and the conclusion's sign with its balls. FAILS means a counterexample.
+    ) -> tuple[Truth, tuple[int, Ball] | None]:
+        """The truth at the point, and the conclusion's sign with its gap. FAILS means a counterexample.
 
         Only a counterexample needs the paper's standing hypotheses, so only then are they checked.
         """

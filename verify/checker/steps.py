@@ -11,6 +11,7 @@ from verify.checker.context import Context
 from verify.checker.rules import Algebra, Goal, Rule, derivative
 from verify.checker.statements import Every, Instance, Relation, Statement, substitute, symbols_in
 from verify.errors import Rejected
+from verify.formulas.symbols import index
 from verify.numeric.elementary import Argument, Arguments, Elementary
 
 INDUCTION = "rule: induction on a whole number"
@@ -70,7 +71,7 @@ def _mean(degree: Expr) -> Expr:
 
 
 _n, _i = sympy.symbols("n i", integer=True)
-_x, _j = sympy.Symbol("x"), sympy.Dummy("j", integer=True)
+_x = sympy.Symbol("x")
 _BINOMIALS = "rule: the symmetry, absorption and expansion identities of binomial coefficients"
 peel = _Axiom(
     "rule: the recurrence that defines the elementary symmetric polynomials",
@@ -86,7 +87,9 @@ absorbed = _Axiom(
 expanded = _Axiom(
     _BINOMIALS,
     Statement(
-        Relation(sympy.Sum(binomial(_n, _j) * sympy.exp(_j * _x), (_j, 0, _n)), "==", (1 + sympy.exp(_x)) ** _n),
+        Relation(
+            sympy.Sum(binomial(_n, index) * sympy.exp(index * _x), (index, 0, _n)), "==", (1 + sympy.exp(_x)) ** _n
+        ),
         _n >= 0,
     ),
 )

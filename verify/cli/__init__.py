@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from verify.errors import InputError, Rejected, Undecided
+from verify.errors import Inconsistent, InputError, Rejected, Undecided
 
 _COMMANDS = ("check", "report", "recheck", "solve", "phase", "atlas", "graph", "repl")
 
@@ -60,6 +60,8 @@ def main() -> NoReturn:
         _fail(f"{error.filename or 'output'}: {error.strerror or error}", 2)
     except (Undecided, Rejected) as error:
         _fail(f"undecided: {error}", 3)
+    except Inconsistent as error:
+        _fail(f"internal error, please report it: {error}", 70)
     except MemoryError:
         _fail("undecided: memory ran out", 3)
     except BrokenExecutor:

@@ -55,7 +55,7 @@ class Logs:
             return float(enclose(self))
 
 
-Exact: TypeAlias = "fmpq | Logs"
+Exact: TypeAlias = fmpq | Logs
 
 
 def log(argument: "fmpq | int") -> Exact:

@@ -117,7 +117,8 @@ class _Search:
         lower = [-float("inf") if sign else c for c, sign in zip(goal, signs, strict=True)]
         limits = LinearConstraint(matrix, [*lower, margin if kind == ">" else -float("inf")], [*goal, float("inf")])
         least = [-float("inf") if column.kind == "==" else 0 for column in columns]
-        found = milp([column.kind != "==" for column in columns], constraints=limits, bounds=(least, float("inf")))
+        costs = [column.kind != "==" for column in columns]
+        found = milp(costs, constraints=limits, bounds=(least, float("inf")), options={"time_limit": 2})
         if found.x is None:
             return None
         weights = (Fraction(x).limit_denominator(10**5) for x in found.x)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice, product
 
 import numpy as np
 from flint import fmpq
@@ -13,7 +13,8 @@ from verify.provers.encoding import Certificate
 
 Move = tuple[list[int], int, int]
 _MOST_EDGES = 4_000_000
-_MOST_PAIRED = 30
+_MOST_PAIRED = 12
+_MOST_CHOICES = 1_000
 
 
 def _flow(supply: list[int], demand: list[int], payers: list[list[int]]) -> list[dict[int, int]] | None:
@@ -40,21 +41,19 @@ def _flow(supply: list[int], demand: list[int], payers: list[list[int]]) -> list
     return [{s: flow[s][~target] for s in sources if flow[s][~target]} for target, sources in enumerate(payers)]
 
 
-def _in_pairs(powers: np.ndarray, amounts: list[int], sources: list[int], targets: list[int]) -> list[Move] | None:
-    """Greedy payments by two terms at a time, as x² + y² pays for 2xy."""
-    left, moves = {n: amounts[n] for n in sources}, []
-    for target in targets:
-        owed = -amounts[target]
-        for pair in sorted(combinations_with_replacement(sources, 2), key=lambda pair: pair[0] == pair[1]):
-            share = min(owed // 2, *(left[n] // pair.count(n) for n in pair))
-            if share and (powers[pair[0]] + powers[pair[1]] >= 2 * powers[target]).all():
-                moves.append((list(pair), target, 2 * share))
-                owed -= 2 * share
-                for n in pair:
-                    left[n] -= share
-        if owed:
-            return None
-    return moves
+def _by_means(powers: np.ndarray, amounts: list[int], sources: list[int], targets: list[int]) -> list[Move] | None:
+    """Each negative term is paid whole by a team of up to three, as x² + y² pays for 2xy."""
+    teams = [list(team) for size in (1, 2, 3) for team in combinations_with_replacement(sources, size)]
+    means = np.array([powers[team].sum(axis=0) * (6 // len(team)) for team in teams])
+    able = [[teams[n] for n in np.flatnonzero((means >= 6 * powers[target]).all(axis=1))] for target in targets]
+    for choice in islice(product(*able), _MOST_CHOICES):
+        left = {n: amounts[n] for n in sources}
+        for team, target in zip(choice, targets, strict=True):
+            for n in team:
+                left[n] += amounts[target] // len(team)
+        if min(left.values()) >= 0:
+            return [(team, target, -amounts[target]) for team, target in zip(choice, targets, strict=True)]
+    return None
 
 
 def _moves(powers: np.ndarray, amounts: list[int], fixed: Sequence[int]) -> list[Move] | None:
@@ -74,7 +73,7 @@ def _moves(powers: np.ndarray, amounts: list[int], fixed: Sequence[int]) -> list
         paid = _flow([amounts[n] for n in sources], [-amounts[n] for n in targets], payers) if all(payers) else None
         if paid is not None:
             moves += [([sources[s]], n, a) for n, row in zip(targets, paid, strict=True) for s, a in row.items()]
-        elif len(sources) <= _MOST_PAIRED and (paired := _in_pairs(powers, amounts, sources, targets)):
+        elif len(sources) <= _MOST_PAIRED and (paired := _by_means(powers, amounts, sources, targets)):
             moves += paired
         else:
             return None
@@ -89,7 +88,7 @@ def dominate(problem: Problem) -> Certificate | None:
     powers = np.array([list(map(int, monomial)) for monomial in goal.monoms()], dtype=np.int64)
     if (powers[:, [n for n, r in enumerate(ranges) if r.least is None]] % 2).any():
         return None
-    scale = 2 * math.lcm(*(int(c.q) for c in goal.coeffs()))
+    scale = 6 * math.lcm(*(int(c.q) for c in goal.coeffs()))
     amounts = [int((c * scale).p) for c in goal.coeffs()]
     moves = _moves(powers, amounts, [n for n, r in enumerate(ranges) if r.least != 1])
     return None if moves is None else {"moves": [[s, t, str(fmpq(amount, scale))] for s, t, amount in moves]}

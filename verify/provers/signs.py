@@ -15,13 +15,12 @@ from verify.provers.encoding import Certificate, encoded
 
 _DENSEST_SHIFT = 200_000
 _LONGEST_FACTORED = 3_000
+_HIGHEST_DEGREE = 5_000
 
 
 def _plainly_false(problem: Problem) -> bool:
     """Whether the goal fails at one of a few simple points that satisfy the facts."""
     holds = {">=": lambda x: x >= 0, ">": lambda x: x > 0, "==": lambda x: x == 0}
-    if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > 10_000:
-        return False
     for step in (fmpq(1), fmpq(1, 8), fmpq(7)):
         point = [(r.least or 0) + step for r in problem.ranges]
         if not holds[problem.kind](problem.goal(*point)) and all(holds[k](f(*point)) for f, k in problem.facts):
@@ -38,6 +37,18 @@ def _by_division(problem: Problem) -> Iterator[Certificate]:
             terms += [[encoded(quotient), [number], encoded(fact**0)]] * (not quotient.is_zero())
     if terms:
         yield {"terms": terms}
+
+
+def _by_dividing_fact(problem: Problem) -> Iterator[Certificate]:
+    """Take out a fact that divides the goal."""
+    one = encoded(problem.goal**0)
+    for number, (fact, kind) in enumerate(problem.facts):
+        if kind in (">", problem.kind) and 1 < len(fact) <= len(problem.goal) and problem.kind != "==":
+            quotient, rest = divmod(problem.goal, fact)
+            if rest.is_zero() and (proof := certify(replace(problem, goal=quotient))) is not None:
+                yield {
+                    "factors": [[encoded(fact), 1, {"terms": [[one, [number], one]]}], [encoded(quotient), 1, proof]]
+                }
 
 
 def _by_factors(problem: Problem) -> Iterator[Certificate]:
@@ -66,6 +77,9 @@ def _by_factors(problem: Problem) -> Iterator[Certificate]:
 def _candidates(problem: Problem) -> Iterator[Certificate]:
     if plain_sign(problem.goal.terms(), problem.ranges):
         yield {}
+    if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
+        yield from filter(None, [dominate(problem)])  # dense methods would exhaust memory
+        return
     if _plainly_false(problem):
         return
     yield from _by_division(problem)
@@ -82,6 +96,7 @@ def _candidates(problem: Problem) -> Iterator[Certificate]:
         if moves := dominate(shifted(problem, [n])):
             yield {"shift": [n]} | moves
         break
+    yield from _by_dividing_fact(problem)
     yield from _by_factors(problem)
     yield from combinations_of_facts(problem)
     if large and dense <= 1_000:

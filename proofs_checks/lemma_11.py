@@ -1,0 +1,86 @@
+"""Lemma 11: F is concave on t ≥ 0. Every formula in its proof is right, but the last inference is not."""
+
+from sympy import Expr, exp, log
+
+from proofs_checks import bc_le_ad, lemma_12
+from proofs_checks.common.cube import SMALL, cube
+from proofs_checks.common.letters import A, B, C, D, M, last
+from proofs_checks.lemma_18 import last_spin
+from verify import Claim, Equal, Relation, d, t
+from verify.proofs import Algebra, EachK, Erratum, Formulas, Sampled, Step
+
+_z = exp(last)
+_second = (d - 1) * _z * (B * C - A * D) * (A * C * _z**2 - B * D) / ((A * _z + B) ** 2 * (C * _z + D) ** 2)
+_derived = Step(
+    "The second partial derivative, derived and compared with the printed one",
+    Equal(((d - 1) * (log(A * _z + B) - log(C * _z + D))).diff(last, 2), _second),
+)
+_in_letters = Step(
+    "It is not positive if BC ≤ AD, B = C, A ≥ D and the argument is not negative",
+    _derived.statement.conclusion.lhs <= 0,
+    given=[Equal(C, B), A >= D, last >= 0, B * C <= A * D],
+)
+_letters, _unmixed = {A: M.A, B: M.B, C: M.C, D: M.D}, M.F2.diff(last, 2, simplify=False)
+_in_sums = Step(
+    "F₂ has that second partial derivative",
+    Equal(_unmixed, _derived.statement.conclusion.lhs.xreplace(_letters)),
+    by=Algebra(last_spin.derivative(last, last)),
+)
+unmixed = Step(
+    "So each unmixed second partial of F₂ is not positive, as the paper shows",
+    _unmixed <= 0,
+    given=[lemma_12.non_negative, last >= 0],
+    by=Algebra(bc_le_ad.plain, lemma_12.more_ones, _in_letters(A=M.A, B=M.B, C=M.C, D=M.D), _in_sums),
+)
+
+
+def _on_diagonal(model: Formulas, expression: Expr) -> Expr:
+    return expression.xreplace(dict.fromkeys(model.ts, t))
+
+
+def _second_partials(model: Formulas) -> dict[str, Expr]:
+    count, first = model.k - 1, model.F2.diff(model.ts[0])
+    same, mixed = (_on_diagonal(model, first.diff(other)) for other in model.ts[:2])
+    return {
+        "One unmixed partial ∂²F₂/∂t₁²": same,
+        "One mixed partial ∂²F₂/∂t₁∂t₂": mixed,
+        "All k − 1 unmixed partials": count * same,
+        "All (k − 1)(k − 2) mixed partials, which the proof omits": count * (count - 1) * mixed,
+        "Their sum, ∂²F/∂t²": model.F.diff(t, 2),
+    }
+
+
+def _chain_rule(model: Formulas) -> list[Relation]:
+    arguments, (_, _, same, mixed, whole) = model.ts[:-1], _second_partials(model).values()
+    printed = -sum(arguments) / (model.k - 1) + (d - 1) * log(
+        cube(model, (1,), arguments) / cube(model, (0,), arguments)
+    )
+    return [
+        Equal(model.F2, printed),
+        Equal(model.F.diff(t), _on_diagonal(model, sum(model.F2.diff(x) for x in arguments))),
+        Equal(whole, same + mixed),
+    ]
+
+
+concave = Step("F is concave on t ≥ 0", M.F.diff(t, 2, simplify=False) <= 0, given=t >= 0)
+
+claim = Claim(
+    "lemma-11",
+    concave,
+    title="F is concave on t ≥ 0",
+    text="For every β ≥ 0, the function t ↦ F(β, t) is concave on t ≥ 0. The proof writes F as the diagonal of a function F₂ "
+    "of k − 1 arguments, and shows correctly that each ∂²F₂/∂t_i² is not positive. But ∂²F/∂t² is the sum of all second "
+    "partials of F₂, and from k = 5 the mixed ones can outweigh the others.",
+    uses=["lemma-10", "lemma-12"],
+    steps=[
+        _derived,
+        unmixed,
+        Sampled(unmixed),
+        EachK("F₂ is as printed, and ∂²F/∂t² is the sum of its unmixed and mixed partials", _chain_rule, SMALL),
+    ],
+    errata=[
+        Erratum("Lemma 11, after Lemma 12", "t_{k−2} > 0", "t_{k−1} ≥ 0"),
+        Erratum("Lemma 11, last display of the second derivative", "a closing bracket too many", "one bracket"),
+    ],
+    exhibits=_second_partials,
+)

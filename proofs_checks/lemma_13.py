@@ -1,0 +1,26 @@
+"""Lemma 13: the slope of F at 0 decides whether there is a positive zero."""
+
+from proofs_checks.common.letters import M
+from verify import Claim, Equal
+from verify.proofs import Disproof, Step
+
+_count = M.positive_zeros()
+
+claim = Claim(
+    "lemma-13",
+    [
+        Step("Without a positive slope there is no positive zero", Equal(_count, 0), given=M.slope <= 0),
+        Disproof(
+            Step("A unique positive zero needs a positive slope", M.slope > 0, given=Equal(_count, 1)),
+            {"d": 4, "h": [0, 1, 1, 1, 1, 0], "beta": "log(27/11)"},
+        ),
+        Disproof(
+            Step("A positive slope gives a unique positive zero", Equal(_count, 1), given=M.slope > 0),
+            {"d": 5, "h": [0, 5, 6, 7, 8, 8, 7, 6, 5, 0], "beta": "log(13/11)"},
+        ),
+    ],
+    title="A positive zero exists, and is unique, exactly when the slope is positive",
+    text="F(β, ·) has exactly one positive zero if its slope at 0 is positive, and only then; otherwise it has none. Each of "
+    "the three clauses fails.",
+    uses=["lemma-11", "oddness"],
+)

@@ -1,0 +1,25 @@
+"""Lemma 23: no Gibbs measure gives a factor a lower mean energy than the fixed point 𝔤(β) does."""
+
+from proofs_checks.common.letters import M, at
+from verify import Claim, t
+from verify.proofs import Erratum, Step
+
+at_largest, _bound = at(M.a_diagonal, t, M.largest_zero()), at(M.a_diagonal, t, 0)
+
+claim = Claim(
+    "lemma-23",
+    Step(
+        "Where 𝔤 = 0, the bound holds for the measure of the fixed point t⁺", at_largest <= _bound, given=M.slope <= 0
+    ),
+    title="Minus the mean energy is at most a_β(𝔤, …, 𝔤)",
+    text="Under any Gibbs measure of the tree, minus the mean energy of a factor is at most a_β(𝔤(β), …, 𝔤(β)). The measure of "
+    "the fixed point t⁺ gives a_β(t⁺, …, t⁺), and 𝔤 is 0 as long as the slope of F at 0 is not positive.",
+    uses=["lemma-6", "lemma-19", "lemma-20"],
+    cites="A fixed point of belief propagation defines a Gibbs measure of the tree, with the marginals of Lemma 6.",
+    errata=[Erratum("Lemma 23, proof", "[−𝔤(β), 𝔤(β))]", "[−𝔤(β), 𝔤(β)]")],
+    exhibits=lambda model: {
+        "The claimed bound a_β(0, …, 0)": model.specialise(_bound),
+        "The largest zero t⁺": model.largest_zero(),
+        "a_β(t⁺, …, t⁺)": model.specialise(at_largest),
+    },
+)

@@ -1,0 +1,188 @@
+"""A claim, and the kinds of evidence that it can list. None of them has a status: the audit computes that."""
+
+import re
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+
+import sympy
+
+from verify.checker.automatic import Automatic
+from verify.checker.instances import all_indices, written_out
+from verify.checker.rules import Rule
+from verify.checker.statements import Relation, Statement
+from verify.checker.steps import Step
+from verify.errors import InputError
+from verify.formulas.quantities import Formulas
+
+_ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
+_LONGEST_ID = 80
+_RESERVED_IDS = {"readme", "errata", "models"}  # the report's own pages
+
+
+_collectors: list[tuple[str, list[tuple["Claim", int]]]] = []
+
+
+@contextmanager
+def collected(filename: str) -> Iterator[list[tuple["Claim", int]]]:
+    """A list that gains each claim made from this file inside the `with` block, with its line."""
+    _collectors.append((filename, []))
+    try:
+        yield _collectors[-1][1]
+    finally:
+        _collectors.pop()
+
+
+def Equal(lhs: sympy.Expr | int, rhs: sympy.Expr | int) -> Relation:
+    """The equation lhs = rhs. Unlike `sympy.Eq`, it is never turned into True or False.
+
+    >>> Equal(sympy.log(4), 2 * sympy.log(2))
+    log(4) == 2*log(2)
+    """
+    return Relation(lhs, "==", rhs)
+
+
+@dataclass(frozen=True, eq=False)
+class EachK:
+    """Steps to prove at each k up to `--max-k` that lies in `ks`. `build` makes them from the model with that k."""
+
+    title: str
+    build: Callable[[Formulas], object]
+    ks: Sequence[int] = range(2, 1 << 30)
+
+    @classmethod
+    def of(cls, step: Step, ks: Sequence[int] = ks) -> "EachK":
+        """A step about every k, written out at each k and each value from 0 to k of its other indices."""
+
+        def build(model: Formulas) -> list[Step]:
+            rule = step.rule if isinstance(step.rule, Automatic) else None
+            cases = (written_out(step.statement, chosen) for chosen in all_indices(step.statement, model.k))
+            return [_as_step(step.title, case, by=rule) for case in cases]
+
+        return cls(step.title, build, ks)
+
+    @cache  # noqa: B019 - a claim lives as long as the process
+    def at(self, size: int) -> list[Step]:
+        """The steps for one k."""
+        built = self.build(Formulas(k=size))
+        return [_as_step(self.title, item) for item in (built if isinstance(built, list) else [built])]
+
+    def sizes(self, most: int) -> list[int]:
+        """The values of k to take. The first of `ks` is always among them."""
+        return [n for n in range(2, most + 1) if n in self.ks] or [self.ks[0]]
+
+
+@dataclass(frozen=True, eq=False)
+class Sampled:
+    """A step, or steps for each k, to decide at random points only."""
+
+    subject: Step | EachK
+
+    @property
+    def title(self) -> str:
+        return self.subject.title
+
+
+@dataclass(frozen=True, eq=False)
+class Disproof:
+    """A step that is false. A search finds the counterexample, unless `witness` gives it as in the JSON output."""
+
+    step: Step
+    witness: Mapping[str, object] | None = None
+
+    @property
+    def title(self) -> str:
+        return self.step.title
+
+
+@dataclass(frozen=True, eq=False)
+class Erratum:
+    """A slip in the text. With `check`, the printed form must fail and the corrected one must pass."""
+
+    where: str
+    printed: str
+    corrected: str
+    check: Callable[[], tuple[object, object]] | None = field(default=None, kw_only=True)
+
+    @cache  # noqa: B019 - a claim lives as long as the process
+    def forms(self) -> tuple[Step, ...]:
+        """The printed and the corrected form as steps, if a computation shows the slip."""
+        return tuple(map(_as_step, ("As printed", "Corrected"), self.check())) if self.check else ()
+
+
+Part = Step | Disproof
+Support = Step | EachK | Sampled | Disproof
+
+
+def _as_step(title: str, item: object, given: object = (), by: Rule | None = None) -> Step:
+    if isinstance(item, Statement):
+        return Step(title, item.conclusion, given=item.given, by=by)
+    return item if isinstance(item, Step) else Step(title, item, given=given, by=by)
+
+
+def _texts(name: str, value: str | Iterable[str]) -> tuple[str, ...]:
+    texts = (value,) if isinstance(value, str) else tuple(value)
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{name} takes text")
+    return texts
+
+
+class Claim:
+    """Something to judge: a relation under hypotheses, or a list of steps that must all hold.
+
+    `uses` names the claims that its argument rests on, and `cites` the theorems or arguments that no machine
+    checked. `missing` names what still separates the formal statement from the wording in `text`, and keeps the
+    status from `proved`. `steps` are further evidence. `model` only adds its d and h to a counterexample, and
+    `exhibits` gives, for the counterexample's model, labelled expressions whose values the report shows.
+
+    >>> from verify import Model, t
+    >>> M = Model(d=3, k=4)
+    >>> Claim("concave", M.F.diff(t, 2) <= 0, given=t >= 0, uses=["lemma-18"])
+    Claim('concave')
+    """
+
+    def __init__(
+        self,
+        id: str,
+        statement: object = (),
+        *,
+        given: object = (),
+        title: str = "",
+        text: str = "",
+        domain: str = "",
+        uses: str | Iterable[str] = (),
+        cites: str | Iterable[str] = (),
+        missing: str = "",
+        steps: Iterable[object] = (),
+        errata: Iterable[Erratum] = (),
+        model: Formulas | None = None,
+        exhibits: Callable[[Formulas], Mapping[str, sympy.Expr]] | None = None,
+    ) -> None:
+        if not isinstance(id, str) or not _ID.fullmatch(id) or len(id) > _LONGEST_ID or id in _RESERVED_IDS:
+            raise InputError(
+                f"{str(id)[:_LONGEST_ID]!r} cannot be an ID: use up to {_LONGEST_ID} lower-case letters, digits and "
+                f"inner hyphens or underscores, and none of {', '.join(sorted(_RESERVED_IDS))}"
+            )
+        self.id, self.model, self.exhibits = id, model, exhibits
+        self.title, self.text, self.domain, self.missing = _texts("a title", (title or id, text, domain, missing))
+        self.uses, self.cites, self.errata = _texts("uses", uses), _texts("cites", cites), tuple(errata)
+        items = statement if isinstance(statement, list | tuple) else [statement]
+        if given != () and any(isinstance(item, Part) for item in items):
+            raise InputError("given= goes with plain relations; a Step has a given= of its own")
+        self.parts: list[Part] = [
+            x if isinstance(x, Part) else _as_step("The statement", x, given, Automatic()) for x in items
+        ]
+        self.steps: list[Support] = [
+            x if isinstance(x, Support) else _as_step("A step", x, (), Automatic()) for x in steps
+        ]
+        if not (self.parts or self.uses or self.cites):
+            raise InputError(f"the claim {id} has no statement, and rests on nothing")
+        for filename, made in _collectors:
+            frames = list(traceback.walk_stack(None))
+            if not any(frame.f_globals.get("__package__") == "proofs_checks" for frame, _ in frames):
+                made += [(self, line) for frame, line in frames if frame.f_code.co_filename == filename][:1]
+
+    def __repr__(self) -> str:
+        return f"Claim({self.id!r})"

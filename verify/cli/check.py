@@ -1,0 +1,20 @@
+"""`bethe-verify check`."""
+
+from typing import Any
+
+import click
+
+from verify.cli.auditing import audit_options, run_audit, show
+
+
+@click.command()
+@audit_options
+def command(as_json: bool, **options: Any) -> int:
+    """Judge the paper's claims, or those named, or those in a file.
+
+    The exit status is 1 if a claim is refuted, else 3 if one is undecided, else 0.
+    """
+    verdicts = run_audit(**options)
+    show(verdicts, as_json)
+    statuses = {verdict.status for verdict in verdicts.values()}
+    return 1 if "refuted" in statuses else 3 if "undecided" in statuses else 0

@@ -1,0 +1,15 @@
+"""The language of step-by-step proofs: steps, rules, axioms, kinds of evidence, and the pieces of the formulas."""
+
+from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Termwise
+from verify.checker.statements import CONCAVE, SYMMETRIC, Instance, Statement, every
+from verify.checker.steps import Step, absorbed, earlier, expanded, mirrored, newton, peel
+from verify.claims.claim import Disproof, EachK, Erratum, Sampled
+from verify.formulas.quantities import Formulas, binary_entropy, diagonal_sum, field_sum
+from verify.formulas.symbols import index
+from verify.numeric.elementary import Argument, Arguments, Elementary
+
+__all__ = [
+    "CONCAVE", "SYMMETRIC", "Algebra", "Argument", "Arguments", "Cases", "Disproof", "EachK", "Elementary", "Erratum",
+    "Formulas", "Instance", "Monotone", "Pairs", "Sampled", "Statement", "Step", "Termwise", "absorbed",
+    "binary_entropy", "diagonal_sum", "earlier", "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel",
+]  # fmt: skip
