@@ -1,0 +1,161 @@
+"""Check a list of all positive zeros of F(β, ·).
+
+A certificate cuts (0, ∞) into cells, and lists brackets that hold zeros. F changes sign across a bracket of
+multiplicity 1; across any other, so does the factor of G of that multiplicity. So a cell has at least the zeros
+listed. It has no others by one of two rules.
+
+- *Step.* ∂F/∂t ≥ −1, because P₁/P₀ is a mean of the increasing ratios w_{i+1}/w_i, with weights that move to the
+  right as t grows. So (a, b) has no zero if F(a) > b − a, or if F(b) < a − b.
+- *Rolle.* N zeros, with multiplicity, need N − 1 zeros of ∂F/∂t between them, and one more at each end of the cell
+  from which |F| grows inward. Descartes' rule bounds those. The signs at the ends give the parity of N.
+
+F(β, 0) = 0 by symmetry, and F → −∞ because m is bounded.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from verify import limits
+from verify.checker.zeros_equation import Equation, RationalEquation
+from verify.errors import InputError, Rejected, Undecided
+from verify.formulas import sequences
+from verify.numeric import exact
+from verify.numeric.arithmetic import ARB, Arithmetic, Ball
+from verify.numeric.enclosure import Enclosure
+from verify.numeric.exact import Exact
+
+_POINT = re.compile(r"([0-9]+)(?:/([1-9][0-9]*))?")
+_ORIGIN = fmpq(0)
+Bracket = tuple[fmpq, fmpq, int]
+
+
+@dataclass(frozen=True)
+class Zero:
+    """A zero of F(β, ·): where it is, the signs of F just left and right of it, and its multiplicity."""
+
+    t: Enclosure
+    left: int
+    right: int
+    multiplicity: int
+
+
+def most_points(k: int, bits: int) -> int:
+    """How many cuts and brackets a certificate may have, so that checking it takes bounded time."""
+    return min(2_000, int(2**31 / (k**1.5 * bits)))
+
+
+def is_step(equation: Equation, a: fmpq, at_a: Ball, b: fmpq, at_b: Ball) -> bool:
+    """Whether the step rule leaves no zero between a and b, given F there."""
+    width, sign = equation.arithmetic.rational(b - a), equation.arithmetic.sign
+    return sign(at_a - width) == 1 or sign(at_b + width) == -1
+
+
+def most_zeros(critical: tuple[int, int, int], sign_a: int, sign_b: int) -> int:
+    """Rolle's bound on a cell's zeros, from its `critical_points` and the signs of F just inside its ends."""
+    bound, slope_a, slope_b = critical
+    return max(0, bound + 1 - (sign_a == slope_a) - (sign_b != slope_b))
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)
+
+
+def _point(text: object) -> fmpq:
+    match = _POINT.fullmatch(text) if isinstance(text, str) and len(text) <= limits.MAX_PRECISION else None
+    if match is None:
+        raise Rejected("a point must be a fraction such as '3/4'")
+    return fmpq(fmpz(match[1]), fmpz(match[2] or 1))
+
+
+def _read(certificate: Any, k: int) -> tuple[int, bool, list[fmpq], list[Bracket]]:
+    shape = {"bits": int, "exact": bool, "cuts": list, "zeros": list}
+    _require(
+        isinstance(certificate, dict) and {key: type(value) for key, value in certificate.items()} == shape,
+        "a certificate of zeros has exactly the fields bits, exact, cuts and zeros",
+    )
+    bits, is_exact, cuts, zeros = (certificate[key] for key in shape)
+    _require(2 <= bits <= limits.MAX_PRECISION, "the precision is out of range")
+    _require(len(cuts) + len(zeros) < most_points(k, bits), "the certificate is too large")
+    for zero in zeros:
+        _require(type(zero) is list and len(zero) == 3 and type(zero[2]) is int, "a zero is [lo, hi, multiplicity]")
+    return bits, is_exact, [*map(_point, cuts)], [(_point(lo), _point(hi), m) for lo, hi, m in zeros]
+
+
+def _check_bracket(equation: Equation, rational: RationalEquation | None, bracket: Bracket) -> None:
+    (*ends, multiplicity), arithmetic = bracket, equation.arithmetic
+    if multiplicity == 1:
+        values = [equation.at(end) for end in ends]
+    elif rational and multiplicity in rational.factors:
+        factor = equation.polynomial([*map(arithmetic.rational, rational.factors[multiplicity].coeffs())])
+        values = [factor(arithmetic.exp(arithmetic.rational(end / (equation.d - 1)))) for end in ends]
+    else:
+        raise Rejected("F has no zero of the multiplicity claimed")
+    _require(arithmetic.sign(values[0] * values[1]) == -1, "a bracket shows no change of sign")
+
+
+def _check_cells(equation: Equation, order: int, cuts: list[fmpq], brackets: list[Bracket]) -> list[Zero]:
+    sign_of = equation.arithmetic.sign
+    values = {cut: equation.at(cut) for cut in cuts}
+    zeros: list[Zero] = []
+    sign = 0
+    for a, b in pairwise([_ORIGIN, *cuts, None]):
+        inside = [bracket for bracket in brackets if a < bracket[0] and (b is None or bracket[1] < b)]
+        points = [a, *(end for bracket in inside for end in bracket[:2]), *([] if b is None else [b])]
+        _require(all(x < y for x, y in pairwise(points)), "cuts and brackets must ascend")
+        sign_b = -1 if b is None else sign_of(values[b]) or 0
+        if a and b and is_step(equation, a, values[a], b, values[b]):
+            most = 0
+        else:
+            critical = equation.critical_points(a, b, 0 if a else order - 1)
+            if not a:
+                sign = critical[1]
+                zeros.append(Zero(Enclosure(_ORIGIN, _ORIGIN), -sign, sign, order))
+            most = most_zeros(critical, sign, sign_b)
+        for lo, hi, multiplicity in inside:
+            zeros.append(Zero(Enclosure(lo, hi), sign, sign := sign * (-1) ** multiplicity, multiplicity))
+        _require(sign == sign_b and most < 2 + sum(bracket[2] for bracket in inside), "a cell may hold more zeros")
+    _require(len(zeros) == 1 + len(brackets), "a bracket lies in no cell")
+    return zeros
+
+
+def check_all_zeros(
+    d: int, h: tuple[Exact, ...], beta: Exact, certificate: object, arithmetic: Arithmetic = ARB
+) -> tuple[Zero, ...]:
+    """As `check_zeros`, with the zero t = 0 in front.
+
+    >>> certificate = {"bits": 64, "exact": True, "cuts": [], "zeros": []}
+    >>> check_all_zeros(3, (fmpq(0), fmpq(1), fmpq(0)), exact.log(3), certificate)
+    (Zero(t=0, left=1, right=-1, multiplicity=3),)
+    """
+    try:
+        d, h = limits.within("d", d, 2, limits.MAX_D), sequences.sequence(h)
+        _require(exact.sign(beta) >= 0, "β must not be negative")
+        bits, is_exact, cuts, brackets = _read(certificate, len(h) - 1)
+        if d == 2 and len(h) == 3:  # ∂m/∂t is a difference of two means in (0, k − 1), so F decreases
+            _require(not cuts and not brackets, "F has no positive zero when d = k = 2")
+            return (Zero(Enclosure(_ORIGIN, _ORIGIN), 1, -1, 1),)
+        rational = RationalEquation(d, h, beta) if is_exact else None
+        with arithmetic.precision(bits):
+            equation = Equation(d, h, exact.enclose(beta, arithmetic), bits, arithmetic)
+            for bracket in brackets:
+                _check_bracket(equation, rational, bracket)
+            return tuple(_check_cells(equation, rational.order_at_origin if rational else 1, cuts, brackets))
+    except (InputError, Undecided) as error:
+        raise Rejected(str(error)) from None
+
+
+def check_zeros(
+    d: int, h: tuple[Exact, ...], beta: Exact, certificate: object, arithmetic: Arithmetic = ARB
+) -> tuple[Zero, ...]:
+    """Every positive zero of F(β, ·), ascending. Raises Rejected unless the certificate shows them and no others.
+
+    >>> certificate = {"bits": 64, "exact": False, "cuts": [], "zeros": [["19248/10000", "19249/10000", 1]]}
+    >>> check_zeros(3, (fmpq(0), fmpq(1), fmpq(0)), exact.log(4), certificate)
+    (Zero(t=1.924…, left=1, right=-1, multiplicity=1),)
+    """
+    return check_all_zeros(d, h, beta, certificate, arithmetic)[1:]
