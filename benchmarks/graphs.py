@@ -1,14 +1,14 @@
 """Exact counting on finite graphs: reference values, brute force, and cotengra's floating-point curve."""
 
 import random
+import subprocess
+import sys
 import tempfile
 import time
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
-from multiprocessing import get_context
 from pathlib import Path
 
 import cotengra
@@ -70,8 +70,9 @@ def _against_peer(name: str) -> Iterator[Row]:
 
     seconds = timed(count, repeats=3, patience=4)
     z = graphs[0].partition_function("unanimity", "log(2)")
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # so that its memory is not counted as ours
-        peer_seconds, peer_z = pool.submit(_peer, name).result()
+    program = f"from benchmarks.graphs import _peer; print(*_peer({name!r}))"  # apart, or its memory counts as ours
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=Path(__file__).parents[1])
+    peer_seconds, peer_z = map(float, output.split())
     agrees = z == REFERENCES.get(name, z) and not abs(peer_z / float(z) - 1) > 1e-9
     note = "; ".join(["Z is the reference value"] * (name in REFERENCES) + ["cotengra agrees"] * (peer_z > 0))
     peer = f"cotengra, {POINTS} points"

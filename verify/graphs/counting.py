@@ -20,6 +20,7 @@ _STEPS_PER_SECOND = 10**9  # roughly; it only decides how long to search for a b
 _PILOTS = ((1_000, 0.5), (4_000, 0.25), (16_000, 0.0), (64_000, 0.4))  # states followed, and the entropy's order
 _ORDERS_PER_PILOT = 8
 _SPARSE_FROM, _DENSE_UP_TO = 16, 10**6  # of a factor's highest energy
+_EVEN_UP_TO = 4  # at a higher degree there are more even subgraphs than spin configurations
 _HOPELESS = 10**6  # times the limit: no better order would help
 
 
@@ -28,7 +29,7 @@ def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[li
     highest, commonest = max(map(max, energies)), Counter(energies).most_common(1)[0][0]
     layouts = [sparse for sparse, suits in ((False, highest <= _DENSE_UP_TO), (True, highest > _SPARSE_FROM)) if suits]
     sweeps = [FrontierSweep] if highest <= _DENSE_UP_TO else []
-    if set(energies) == {(0, 1, 0)}:
+    if set(energies) == {(0, 1, 0)} and graph.memberships.shape[1] <= _EVEN_UP_TO:
         sweeps.append(EvenSubgraphSweep)
     for seed in range(len(_PILOTS) * _ORDERS_PER_PILOT):
         plans: list[Plan] = []

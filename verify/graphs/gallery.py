@@ -17,8 +17,8 @@ _H = "unanimity"
 def _growing_girth() -> tuple[str, Figure]:
     """Φ_G − Φ on the cubic cages, read as Ising models and as graphs with k = 3. For k ≤ 4 the theorem stands."""
     families = [
-        ([FactorGraph(f"cage(3,{girth})") for girth in (3, 4, 5, 6, 7, 8, 10)], fmpq(3)),
-        ([FactorGraph(f"cage(3,{girth})", k=3) for girth in (4, 6, 8, 10)], fmpq(5, 2)),
+        ([FactorGraph(f"cage(3,{girth})") for girth in (3, 4, 5, 6, 7, 8, 10)], fmpq(2)),
+        ([FactorGraph(f"cage(3,{girth})", k=3) for girth in (6, 8, 10)], fmpq(2)),
     ]
     figure, sentences = new_figure(9, 3.8), []
     for axes, (graphs, end) in zip(figure.subplots(1, 2, sharey=True), families, strict=True):
@@ -28,7 +28,7 @@ def _growing_girth() -> tuple[str, Figure]:
         colours = colormaps["viridis"](np.linspace(0.85, 0, len(graphs)))
         for graph, gap, colour in zip(graphs, gaps, colours, strict=True):
             axes.plot(floats(betas), gap, color=colour, label=f"girth {graph.girth}, {graph.variables} variables")
-        axes.set(xlabel="β", ylabel=r"$\Phi_G - \Phi$", title=f"d = {first.d}, k = {first.k}", ylim=(0, None))
+        axes.set(xlabel="β", ylabel=r"$\Phi_G - \Phi$", title=f"d = {first.d}, k = {first.k}")
         axes.label_outer()
         axes.legend(fontsize="x-small", loc="upper left")
         sentences.append(
