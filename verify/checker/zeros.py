@@ -105,7 +105,7 @@ def _check_cells(equation: Equation, order: int, cuts: list[fmpq], brackets: lis
     sign = 0
     for a, b in pairwise([_ORIGIN, *cuts, None]):
         inside = [bracket for bracket in brackets if a < bracket[0] and (b is None or bracket[1] < b)]
-        points = [a, *(end for bracket in inside for end in bracket[:2]), *([] if b is None else [b])]
+        points: list[fmpq] = [a, *(end for bracket in inside for end in bracket[:2]), *([] if b is None else [b])]
         _require(all(x < y for x, y in pairwise(points)), "cuts and brackets must ascend")
         sign_b = -1 if b is None else sign_of(values[b]) or 0
         if a and b and is_step(equation, a, values[a], b, values[b]):

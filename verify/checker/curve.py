@@ -1,0 +1,114 @@
+"""Check where the curve β(t) of positive zeros rises and where it turns, for all t > 0.
+
+Arcs cover 0 ≤ t ≤ T. On each, a derivative of β has one sign, which bounds the zeros of β′ there.
+
+Beyond T the curve rises, whatever h is. Let n = k − 1. On the curve u P₀ = P₁ ≥ w_0 zⁿ and P₀ ≤ w_0 + w_1 (1 + z)ⁿ,
+which bounds w_0/w_1. And ∂m/∂t is at most the mean of n − i under the terms of P₀. Together,
+∂m/∂t ≤ n (1 + 1/z)ⁿ (1/z + 1/(zⁿ/u − 1)). That falls as t grows, and once it is below 1/(d − 1), ∂F/∂t < 0.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from flint import arb, fmpq
+
+from verify.checker.curve_arcs import Arc, Patch
+from verify.checker.zeros import check_all_zeros
+from verify.errors import Rejected
+from verify.numeric import exact
+from verify.numeric.arithmetic import ARB
+from verify.numeric.enclosure import Enclosure
+from verify.numeric.exact import Exact
+
+Witness = tuple[Exact, object]  # a β at which F has a zero of high multiplicity, and the certificate of its zeros
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A checked arc, with the signs of β′ just inside its ends. It is `flat` if β′ touches 0 at a t > 0 inside."""
+
+    arc: Arc
+    enters: int
+    leaves: int
+    flat: bool = False
+
+
+@dataclass(frozen=True)
+class Point:
+    """A point of the curve."""
+
+    beta: Enclosure
+    t: Enclosure
+
+
+def has_curve(d: int, h: Sequence[Exact]) -> bool:
+    """Whether F has a positive zero at some β. Otherwise h is constant or d = k = 2, and β_c = ∞.
+
+    >>> has_curve(2, [fmpq(0), fmpq(1), fmpq(0)])
+    False
+    """
+    return exact.sign(h[1] - h[0]) > 0 and (d, len(h) - 1) != (2, 2)
+
+
+def rises_beyond(d: int, k: int, t: fmpq) -> bool:
+    """Whether the bound above shows that every model's curve rises from t on.
+
+    >>> rises_beyond(3, 5, fmpq(1)), rises_beyond(3, 5, fmpq(3))
+    (False, True)
+    """
+    n = k - 1
+    with ARB.precision(64):
+        small, large = arb(-t).exp(), arb(t * (n - fmpq(1, d - 1))).expm1()
+        return bool(large > 0 and (d - 1) * n * (1 + small) ** n * (small + 1 / large) < 1)
+
+
+def _sign(value: arb) -> int:
+    if sign := ARB.sign(value):
+        return sign
+    raise Rejected("the sign of a derivative of β(t) is not certain")
+
+
+def check_stretch(d: int, h: tuple[Exact, ...], patch: Patch, witness: Witness | None = None) -> Stretch:
+    """The signs of β′ on a patch.
+
+    Where F has a zero of multiplicity m at t > 0, β′ has one of multiplicity m − 1; at t = 0, where β is even, m − 2.
+    If the next derivative has one sign on the arc, β′ has no other zero there.
+    """
+    arc, zeros = Arc(d, h, patch), check_all_zeros(d, h, *witness) if witness else ()
+    if patch.centre == 0:
+        sign = _sign(arc.derivative(max(2, zeros[0].multiplicity - 1) if zeros else 2))
+        return Stretch(arc, sign, sign)
+    for zero in zeros:
+        if zero.multiplicity > 1 and zero.multiplicity % 2 and arc.lo < zero.t.lo and zero.t.hi < arc.hi:
+            sign = _sign(arc.derivative(zero.multiplicity))
+            return Stretch(arc, sign, sign, flat=True)
+    if not ARB.sign(arc.derivative(1)):
+        _sign(arc.derivative(2))
+    return Stretch(arc, _sign(arc.derivative(1, -1)), _sign(arc.derivative(1, 1)))
+
+
+def check_cover(d: int, k: int, stretches: Sequence[Stretch]) -> list[Stretch]:
+    """The stretches, after checking that they reach from 0 to where the curve only rises."""
+    joined = all(a.arc.hi == b.arc.lo and a.leaves == b.enters for a, b in pairwise(stretches))
+    if not (stretches and stretches[0].arc.patch.centre == 0 and joined and rises_beyond(d, k, stretches[-1].arc.hi)):
+        raise Rejected("the arcs do not cover the curve")
+    return list(stretches)
+
+
+def check_onset(d: int, h: tuple[Exact, ...], patch: Patch, digits: int) -> Enclosure:
+    """β_c = β(0), from a patch centred there."""
+    if patch.centre:
+        raise Rejected("β_c needs a patch centred at t = 0")
+    with ARB.precision(patch.bits):
+        return Enclosure.of(Arc(d, h, patch).derivative(0, 0), digits)
+
+
+def check_fold(d: int, h: tuple[Exact, ...], stretch: Stretch, patch: Patch, digits: int) -> Point:
+    """The fold of a stretch, from a narrow patch inside it across which β′ changes sign."""
+    arc = Arc(d, h, patch)
+    turns = _sign(arc.derivative(1, -1)) != _sign(arc.derivative(1, 1))
+    if not (turns and patch.centre and stretch.arc.lo <= arc.lo and arc.hi <= stretch.arc.hi):
+        raise Rejected("a narrow patch misses its fold")
+    with ARB.precision(patch.bits):
+        return Point(Enclosure.of(arc.derivative(0), digits), Enclosure(arc.lo, arc.hi, digits))

@@ -1,0 +1,220 @@
+"""The fixed points of one model at one β, and the bounds on its limiting free energy."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import Any
+
+from flint import arb
+
+from verify import limits
+from verify.checker.zeros import Zero, check_all_zeros
+from verify.checker.zeros_quantities import Quantities, quantities
+from verify.errors import InputError, Rejected, Undecided
+from verify.formulas.quantities import Formulas
+from verify.numeric import exact, notation
+from verify.numeric.arithmetic import ARB
+from verify.numeric.enclosure import Enclosure
+from verify.numeric.exact import Exact
+from verify.provers.curve import trace
+from verify.provers.curve_branches import branches_of, jump_terms, working_bits, working_digits
+from verify.provers.zeros import bits_for, isolate, magnitude
+
+_MEASURED = ("t", *Quantities._fields)
+_LOWER = "lower: the Bethe value of each fixed point bounds the free energy of every finite graph (Ruozzi)"
+_UPPER = "upper: the paper's interpolation, with the largest zero t⁺ in place of 𝔤; argued on paper, not by machine"
+
+
+def parameters(model: Formulas, digits: int) -> tuple[int, tuple[Exact, ...], int]:
+    """d, h and the digits, or an InputError that names what is missing."""
+    if not isinstance(model.d, int) or model.sequence is None:
+        raise InputError("this needs one model: give both d and h, as in Model(d=3, h=[0, 1, 0])")
+    return model.d, model.sequence, limits.within("digits", digits, 1, limits.MAX_DIGITS)
+
+
+class FixedPoints(tuple["FixedPoint", ...]):
+    """Every zero t ≥ 0 of F(β, ·), ascending. What is measured at them is computed when first asked for."""
+
+    def to_json(self) -> list[dict[str, Any]]:
+        """As the command `solve` prints them."""
+        return [point.to_json() for point in self]
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self))
+
+    def _repr_markdown_(self) -> str:
+        rows = [[*(repr(getattr(point, name)) for name in _MEASURED), point.kind] for point in self]
+        return "\n".join(f"| {' | '.join(row)} |" for row in [[*_MEASURED, "kind"], ["---"] * 5, *rows])
+
+
+class _Problem:
+    """One model at one β."""
+
+    def __init__(self, model: Formulas, beta: object, digits: int) -> None:
+        self.d, self.h, self.digits = parameters(model, digits)
+        self.beta = notation.number(beta, "β")
+        if exact.sign(self.beta) < 0:
+            raise InputError(f"β must not be negative, and is {notation.text(self.beta)[:40]}")
+
+    def zeros(self, digits: int) -> tuple[Zero, ...]:
+        return check_all_zeros(self.d, self.h, self.beta, isolate(self.d, self.h, self.beta, digits))
+
+    def points(self) -> FixedPoints:
+        return FixedPoints(FixedPoint(self, n, zero) for n, zero in enumerate(self.zeros(self.digits)))
+
+    @property
+    def length(self) -> int:
+        return max(len(notation.text(number)) for number in (self.beta, *self.h))
+
+    @cached_property
+    def measured(self) -> tuple[list[Quantities], list[bool | None]]:
+        """The quantities at each zero, and whether it dominates. Only an exact 0 or an exact tie ends the search."""
+        with ARB.precision(64):
+            top = self.d * exact.enclose(self.beta) * exact.enclose(self.h[1] - self.h[0])  # above every zero
+        scale = max(0, magnitude(top))
+        for digits in working_digits(self.digits + scale // 3, self.length + 2 ** min(scale, 16) // 32):
+            zeros = self.zeros(digits)
+            with ARB.precision(bits_for(digits) + 64):
+                rows = [quantities(self.d, self.h, exact.enclose(self.beta), zero.t.ball()) for zero in zeros]
+            contenders = [not any(other.bethe > row.bethe for other in rows) for row in rows]
+            accuracy = min(value.rel_accuracy_bits() for row in rows for value in row)
+            if sum(contenders) == 1 and accuracy >= bits_for(self.digits):
+                break
+        return rows, [None if contender and sum(contenders) > 1 else contender for contender in contenders]
+
+    def enclosure(self, *terms: arb) -> Enclosure:
+        with ARB.precision(bits_for(self.digits) + 64):
+            return Enclosure.of(sum(terms), self.digits)
+
+    def upper_bound(self) -> Enclosure:
+        """Φ(β, t⁺), plus a term for each jump of t⁺ so far. t⁺ never falls, so while it is 0 it has not jumped."""
+        rows, reason = self.measured[0], ""
+        stretches = trace(self.d, self.h) if len(rows) > 1 else []
+        if all(stretch.leaves > 0 for stretch in stretches):
+            return self.enclosure(rows[-1].bethe)
+        for digits in working_digits(self.digits, self.length):
+            try:
+                with ARB.precision(working_bits(digits)):
+                    branches = branches_of(self.d, self.h, stretches, digits)
+                    terms = [term for _, term in jump_terms(branches, Enclosure.of(exact.enclose(self.beta)))]
+                if all(term.rel_accuracy_bits() >= bits_for(self.digits) for term in terms):
+                    return self.enclosure(rows[-1].bethe, *terms)
+                reason = "a jump is too small to measure"
+            except Rejected as error:
+                reason = str(error)
+        raise Undecided(reason)
+
+
+class FixedPoint:
+    """A zero t ≥ 0 of F(β, ·). It is `stable` if ∂F/∂t < 0 there, and that is None at a multiple zero."""
+
+    def __init__(self, problem: _Problem, position: int, zero: Zero) -> None:
+        self._problem, self._position = problem, position
+        self.t = replace(zero.t, digits=problem.digits)
+        self.multiplicity = zero.multiplicity
+        self.stable = zero.right < 0 if zero.multiplicity == 1 else None
+
+    @cached_property
+    def bethe(self) -> Enclosure:
+        """The Bethe value Φ(β, t)."""
+        return self._problem.enclosure(self._problem.measured[0][self._position].bethe)
+
+    @cached_property
+    def magnetisation(self) -> Enclosure:
+        """The mean of a ±1 spin."""
+        return self._problem.enclosure(self._problem.measured[0][self._position].magnetisation)
+
+    @cached_property
+    def energy(self) -> Enclosure:
+        """The mean energy per variable."""
+        return self._problem.enclosure(self._problem.measured[0][self._position].energy)
+
+    @property
+    def dominant(self) -> bool | None:
+        """Whether no zero has a larger Bethe value. None if it ties with another to every digit tried."""
+        return self._problem.measured[1][self._position]
+
+    @property
+    def kind(self) -> str:
+        """Stability and dominance, in words."""
+        if self.stable and self.dominant is False:
+            return "metastable"
+        stability = {True: "stable", False: "unstable", None: f"marginal (multiplicity {self.multiplicity})"}
+        return stability[self.stable] + {True: ", dominant", False: "", None: ", tied for dominance"}[self.dominant]
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command `solve` prints it."""
+        facts = {"stable": self.stable, "dominant": self.dominant, "multiplicity": self.multiplicity}
+        return {name: getattr(self, name).to_json() for name in _MEASURED} | facts
+
+    def __repr__(self) -> str:
+        lines = (f"    {name:<13} = {getattr(self, name)!r}" for name in Quantities._fields)
+        return "\n".join([f"t = {self.t!r}: {self.kind}", *lines])
+
+    def _repr_markdown_(self) -> str:
+        return FixedPoints([self])._repr_markdown_()
+
+
+@dataclass(frozen=True)
+class FreeEnergy:
+    """Bounds on the limiting free energy of every large-girth sequence. Without `upper`, `reason` says why."""
+
+    lower: Enclosure
+    upper: Enclosure | None
+    reason: str | None = None
+    assumes: tuple[str, ...] = (_LOWER, _UPPER)
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command `solve` prints it."""
+        upper = self.upper.to_json() if self.upper else None
+        return {"lower": self.lower.to_json(), "upper": upper, "reason": self.reason, "assumes": list(self.assumes)}
+
+    def __repr__(self) -> str:
+        if self.upper == self.lower:
+            return f"free energy = {self.lower!r}"
+        upper = f"free energy ≤ {self.upper!r}" if self.upper else f"no upper bound: {self.reason}"
+        return f"free energy ≥ {self.lower!r}\n{upper}"
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The fixed points at one β, and the free energy."""
+
+    fixed_points: FixedPoints
+    free_energy: FreeEnergy
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command `solve` prints it."""
+        return {"version": 1, "fixed_points": self.fixed_points.to_json(), "free_energy": self.free_energy.to_json()}
+
+    def __repr__(self) -> str:
+        return f"{self.fixed_points!r}\n{self.free_energy!r}"
+
+    def _repr_markdown_(self) -> str:
+        return "\n\n".join([self.fixed_points._repr_markdown_(), *repr(self.free_energy).splitlines()])
+
+
+def fixed_points(model: Formulas, beta: object, digits: int = 30) -> FixedPoints:
+    """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others.
+
+    >>> [(point.t, point.stable) for point in fixed_points(Formulas(3, h=[0, 1, 0]), "log(4)", digits=8)]
+    [(0, False), (1.9248473…, True)]
+    """
+    return _Problem(model, beta, digits).points()
+
+
+def solve(model: Formulas, beta: object, digits: int = 30) -> Solution:
+    """The fixed points, and bounds on the limiting free energy. The bounds meet until t⁺ first jumps.
+
+    >>> solve(Formulas(4, 5, "unanimity"), "log(17/7)", digits=6).free_energy
+    free energy ≥ 0.0517223…
+    free energy ≤ 0.0524627…
+    """
+    problem = _Problem(model, beta, digits)
+    points = problem.points()
+    with ARB.precision(bits_for(digits) + 64):
+        contenders = [row.bethe for row, dominant in zip(*problem.measured, strict=True) if dominant is not False]
+        lower = problem.enclosure(reduce(arb.union, contenders))
+    try:
+        return Solution(points, FreeEnergy(lower, problem.upper_bound()))
+    except Undecided as error:
+        return Solution(points, FreeEnergy(lower, None, str(error)))

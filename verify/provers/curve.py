@@ -1,0 +1,144 @@
+"""Propose polynomials that follow the curve β(t), until the checker has accepted a cover of it."""
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+
+from flint import arb, arb_series, ctx, fmpq
+
+from verify.checker.curve import (
+    Point,
+    Stretch,
+    Witness,
+    check_cover,
+    check_fold,
+    check_onset,
+    check_stretch,
+    rises_beyond,
+)
+from verify.checker.curve_arcs import Patch, Surface, series_precision
+from verify.errors import Rejected, Undecided
+from verify.numeric import exact
+from verify.numeric.arithmetic import ARB
+from verify.numeric.enclosure import Enclosure
+from verify.numeric.exact import Exact
+from verify.provers.zeros import bits_for, isolate, magnitude
+from verify.provers.zeros_newton import dyadic, root
+
+_MOST_PATCHES = 3_000
+_MOST_TERMS = 400_000  # patches times k
+
+
+def _beta_at(surface: Surface, first: int, guess: arb) -> arb:
+    """β at the centre of a surface that was built at `guess`."""
+    groups = [(series[first], level) for series, level, _ in surface.groups]
+
+    def function(beta: arb) -> tuple[arb, arb]:
+        parts = [(size * (level * (guess - beta)).exp(), level) for size, level in groups]
+        return sum(part for part, _ in parts), sum(-level * part for part, level in parts)
+
+    top = 2 * guess
+    while function(top)[0] < 0:
+        top *= 2
+    return root(function, arb(0), top, rising=True, start=guess)
+
+
+def _fit(d: int, h: tuple[Exact, ...], centre: fmpq, radius: fmpq, guess: arb, length: int, bits: int) -> Patch:
+    """The Taylor polynomial of β at the centre, by Newton's method on series."""
+    first = int(centre == 0)
+    with series_precision(bits, length + first):
+        surface = Surface(d, h, centre, radius, guess)
+        y = [(_beta_at(surface, first, guess) - guess).mid()]
+        while len(y) < length:
+            ctx.cap = (size := min(2 * len(y), length)) + first
+            value, slope = ([c.mid() for c in series[first:]] for series in surface.along(arb_series(y)))
+            if not slope[0] > 0:
+                raise Rejected("the curve was lost")
+            better = arb_series(y) - arb_series(value) / arb_series(slope)
+            y = [better[n].mid() for n in range(size)]
+        rates = [len(h) * radius + surface.steepest * abs(y[1]), *(surface.steepest * abs(c) for c in y[2:])]
+        reach = min(((4 / rate).root(n) / 2).mid() for n, rate in enumerate(rates, 1) if rate > 0)
+        return Patch(centre, radius, ((guess + y[0]).mid(), *y[1:]), max(reach, arb(3)), bits)
+
+
+def _witness(d: int, h: tuple[Exact, ...], patch: Patch) -> Witness | None:
+    """A simple β near a tiny patch at which the weights may be rational, with its zeros."""
+    gaps = [value - h[0] for value in h]
+    unit = reduce(fmpq.gcd, gaps) if all(isinstance(gap, fmpq) for gap in gaps) else None
+    with ARB.precision(patch.bits), suppress(Undecided):
+        near = dyadic((patch.coefficients[0] * unit).exp() if unit else patch.coefficients[0])
+        simple = fmpq(*Fraction(int(near.p), int(near.q)).limit_denominator(int(1 / patch.radius)).as_integer_ratio())
+        if simple > bool(unit) and (simple - near) ** 2 < patch.radius**5:
+            beta = exact.log(simple) / unit if unit else simple
+            return beta, isolate(d, h, beta, patch.bits // 8)
+    return None
+
+
+def _first_guess(h: tuple[Exact, ...]) -> arb:
+    with ARB.precision(256):
+        return (1 / exact.enclose(h[1] - h[0])).mid()
+
+
+def critical_beta(d: int, h: tuple[Exact, ...], digits: int) -> Enclosure:
+    """β_c, where the slope of F at t = 0 changes sign, for a model that has one.
+
+    >>> critical_beta(3, (fmpq(0), fmpq(1), fmpq(0)), 6)
+    1.09861…
+    """
+    accuracy = bits_for(digits) + 2 * (d * len(h)).bit_length() + 32
+    try:
+        return check_onset(
+            d, h, _fit(d, h, fmpq(0), fmpq(1, 2**accuracy), _first_guess(h), 3, 2 * accuracy + 64), digits
+        )
+    except Rejected as error:
+        raise Undecided(f"β_c was not found: {error}") from None
+
+
+def trace(d: int, h: tuple[Exact, ...]) -> list[Stretch]:
+    """Checked stretches from t = 0 to where the curve only rises. Raises Undecided if the budget runs out.
+
+    >>> {stretch.leaves for stretch in trace(3, (fmpq(0), fmpq(1), fmpq(0)))}
+    {1}
+    """
+    k, start, stretches, grow = len(h) - 1, fmpq(0), [], True
+    radius, length = fmpq(4, 2 ** k.bit_length()), 16 + d.bit_length() // 2
+    guess = _first_guess(h)
+    for _ in range(min(_MOST_PATCHES, _MOST_TERMS // k)):
+        if (smallness := -magnitude(arb(radius))) > 300:
+            break
+        bits, patch = 96 + (d * k).bit_length() + 6 * max(0, smallness), None
+        try:
+            patch = _fit(d, h, start and start + radius, radius, guess, length, bits)
+            guess, stretch = patch.coefficients[0], check_stretch(d, h, patch)
+        except Rejected:
+            stretch = None
+            if patch and radius * k < fmpq(1, 64) and (witness := _witness(d, h, patch)):
+                with suppress(Rejected):
+                    stretch = check_stretch(d, h, patch, witness)
+        if stretch is None:
+            radius, grow = radius / 2, False
+            continue
+        stretches.append(stretch)
+        start = stretch.arc.hi
+        if rises_beyond(d, k, start):
+            return check_cover(d, k, stretches)
+        radius, grow = min(radius * fmpq(3, 2) if grow else radius, start), True
+    raise Undecided(f"the budget ran out while following the curve of zeros, near t = {float(start):.6g}")
+
+
+def fold(d: int, h: tuple[Exact, ...], stretch: Stretch, digits: int) -> Point:
+    """The fold of a stretch that has one, to so many digits."""
+    wide, accuracy = stretch.arc.patch, bits_for(digits)
+    radius, bits = wide.radius / 2**accuracy, wide.bits + 2 * accuracy
+    with ARB.precision(bits):
+        slope = stretch.arc.polynomial.derivative()
+        bend = slope.derivative()
+        x = root(lambda s: (slope(s - 1), bend(s - 1)), arb(0), arb(2), rising=stretch.leaves > 0) - 1
+        centre, guess = wide.centre + wide.radius * dyadic(x), stretch.arc.polynomial(x).mid()
+        for _ in range(2 * bits.bit_length()):
+            patch = _fit(d, h, centre, radius, guess, 4, bits)
+            guess, linear, quadratic = patch.coefficients[:3]
+            if abs(linear) < abs(quadratic):
+                break
+            centre = dyadic(centre - radius * linear / (2 * quadratic))
+    return check_fold(d, h, stretch, patch, digits)

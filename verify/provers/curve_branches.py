@@ -1,0 +1,92 @@
+"""Search the stable branches for coexistence points and for the jumps of t⁺."""
+
+from collections.abc import Iterator
+
+from flint import arb, ctx, fmpq
+
+from verify import limits
+from verify.checker.curve import Point, Stretch
+from verify.checker.curve_branches import Branches, Coexistence
+from verify.checker.zeros_equation import Equation
+from verify.checker.zeros_quantities import quantities
+from verify.errors import Rejected
+from verify.numeric import exact
+from verify.numeric.enclosure import Enclosure
+from verify.numeric.exact import Exact
+from verify.provers.curve import critical_beta, fold
+from verify.provers.zeros import bits_for, value_and_slope
+from verify.provers.zeros_newton import dyadic, root
+
+
+def working_digits(digits: int, input_length: int = 0) -> Iterator[int]:
+    """The digits to work with in turn, when so many are wanted of a result that may cancel.
+
+    >>> list(working_digits(30))
+    [40, 70, 190, 670]
+    """
+    spare = 10
+    while spare < min(1_000 + 16 * input_length, 2 * limits.MAX_DIGITS):
+        yield digits + spare
+        spare *= 4
+
+
+def working_bits(digits: int) -> int:
+    """The precision at which to compare branches whose folds are known to so many digits."""
+    return 2 * bits_for(digits) + 64
+
+
+def branches_of(d: int, h: tuple[Exact, ...], stretches: list[Stretch], digits: int) -> Branches:
+    """The stable branches, with their ends to so many digits."""
+    onset = Point(critical_beta(d, h, digits), Enclosure(fmpq(0), fmpq(0)))
+    return Branches(d, h, onset, [fold(d, h, s, digits) for s in stretches if s.enters != s.leaves])
+
+
+def _zero(branches: Branches, branch: int, beta: arb) -> Enclosure:
+    """A bracket of the branch's zero, wide enough for every β in the ball."""
+    start, end, h = branches.starts[branch] or branches.onset, branches.ends[branch], branches.h
+    if branch == 0 and dyadic(beta) < branches.onset.beta.hi:
+        return Enclosure(fmpq(0), fmpq(0))
+    top = arb(end.t.lo) if end else branches.d * beta.mid() * exact.enclose(h[1] - h[0]) + 1
+    equation = Equation(branches.d, h, beta, ctx.prec)
+    t = root(lambda t: value_and_slope(equation, t), arb(start.t.hi), top.mid(), rising=False)
+    value, slope = value_and_slope(equation, t)
+    if not slope < 0:
+        raise Rejected("a zero lies too near a fold")
+    radius = 16 * dyadic(abs(value).upper() / -slope)
+    return Enclosure(dyadic(t) - radius, dyadic(t) + radius)
+
+
+def _crossing(branches: Branches, old: int, new: int) -> arb | None:
+    """The β at which the later branch overtakes the earlier, if it does while both exist."""
+    starts = [start.beta.hi for n in (old, new) if (start := branches.starts[n])]
+    ends = [end.beta.lo for n in (old, new) if (end := branches.ends[n])]
+
+    def lead(beta: arb) -> tuple[arb, arb]:
+        a, b = (quantities(branches.d, branches.h, beta, _zero(branches, n, beta).ball()) for n in (old, new))
+        return b.bethe - a.bethe, a.energy - b.energy
+
+    margin = (min(ends) - max(starts)) / 2 ** (ctx.prec // 8)
+    lo, hi = arb(max(starts) + margin).mid(), arb(min(ends) - margin).mid()
+    return root(lead, lo, hi, rising=True) if margin > 0 and lead(lo)[0] < 0 < lead(hi)[0] else None
+
+
+def coexistence(branches: Branches, digits: int) -> list[Coexistence]:
+    """Every coexistence point, checked. Call it at `working_bits(digits)`."""
+    claims, leader, count = [], 0, len(branches.starts)
+    while crossings := [(x, n) for n in range(leader + 1, count) if (x := _crossing(branches, leader, n)) is not None]:
+        crossing, leader = min(crossings)
+        radius = dyadic(crossing) / 2 ** bits_for(digits)
+        beta = Enclosure(dyadic(crossing) - radius, dyadic(crossing) + radius, digits)
+        ends = [{n: _zero(branches, n, arb(end)) for n in branches.alive(beta)} for end in (beta.lo, beta.hi)]
+        claims.append((beta, ends))
+    return branches.check_exchanges(claims)
+
+
+def jump_terms(branches: Branches, beta: Enclosure) -> list[tuple[Enclosure, arb]]:
+    """Each jump β_j of t⁺ below β, with its term Φ(β_j, t⁺(β_j−)) − Φ(β_j, t⁺(β_j))."""
+    terms = []
+    for branch, landing in branches.jumps(beta):
+        at = landing.beta
+        before = branches.measure(branch, at, _zero(branches, branch, at.ball()))
+        terms.append((at, before.bethe - quantities(branches.d, branches.h, at.ball(), landing.t.ball()).bethe))
+    return terms
