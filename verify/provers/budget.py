@@ -28,11 +28,6 @@ def _imports_under_way(thread: int) -> int:
     return sum(frame.f_code.co_name == "_find_and_load" for frame, _ in frames)
 
 
-def _raise_in(thread: int, exception: type[BaseException] | None) -> None:
-    """None withdraws an exception that has not been raised yet."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception and ctypes.py_object(exception))
-
-
 class Budget:
     """So many seconds of wall time, from now.
 
@@ -62,7 +57,7 @@ class Budget:
             while not finished.acquire(timeout=wait):
                 with lock:
                     if running and _imports_under_way(worker) <= imports:
-                        _raise_in(worker, OutOfTime)
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(OutOfTime))
                 wait = _RETRY_SECONDS
 
         with finished:
@@ -71,5 +66,5 @@ class Budget:
                 return work()
             finally:
                 running = False
-                with lock:
-                    _raise_in(worker, None)
+                with lock:  # an exception that is on its way arrives here, not in the caller
+                    pass

@@ -19,6 +19,7 @@ from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
 from verify.provers.descent import Vector, descend
+from verify.provers.sampling import Sampler
 from verify.provers.terrain import Terrain
 from verify.provers.zeros import isolate
 
@@ -38,6 +39,10 @@ class Found(Exception):
 def _margin(gap: arb, kind: str) -> arb:
     """Negative where the relation fails, and zero at a tie."""
     return -abs(gap) if kind == "==" else abs(gap) if kind == "!=" else gap
+
+
+def _is_strict(relation: Relation) -> bool:
+    return relation.kind in (">", "!=")
 
 
 def _round_numbers(value: Exact) -> Iterator[Exact]:
@@ -63,14 +68,14 @@ class Hunt:
         self.program = Program(gaps, statement.variables) if plain else None
         self.is_inhabited = False
         """Whether some point seemed to satisfy the hypotheses."""
-        self.touches: dict[Expr, list[Exact]] = defaultdict(list)
+        self.touches: dict[str, list[Exact]] = defaultdict(list)
         """Round values of a variable at which the margin comes down to zero."""
         self._set_effort(0)
 
     def _set_effort(self, effort: int) -> None:
         self.reach = min((8 << effort) + 2 * self.terrain.constant_bits, _MOST_BITS // 2)
         self.bits = min(128 + 4 * self.reach, _MOST_BITS)
-        self.doubts = _MOST_DOUBTS
+        self.doubts, self._far = _MOST_DOUBTS, arb(2) ** self.reach
 
     def _judge(self, point: list[Exact]) -> Truth | None:
         with suppress(InputError, Rejected, Undecided):
@@ -91,17 +96,14 @@ class Hunt:
         if not all(gap.is_finite() for gap in gaps):
             return _UNDEFINED
         *margins, last = (_margin(gap, r.kind) for gap, r in zip(gaps, self.relations, strict=True))
-        failing = [m for m, r in zip(margins, self.relations, strict=False) if m < 0 or (r.kind[-1] != "=" and m == 0)]
+        failing = [m for m, r in zip(margins, self.relations, strict=False) if m < 0 or (_is_strict(r) and not m > 0)]
         if failing:
             return len(failing), -sum(failing).mid()
         self.is_inhabited = True
-        if last < 0 or (self.relations[-1].kind in (">", "!=") and not last > 0 and self.doubts > 0):
-            self.doubts -= not last < 0 and last.rad() > 0 and self._is_slow_to_judge(point)
+        if last < 0 or (_is_strict(self.relations[-1]) and not last > 0 and self.doubts > 0):
+            self.doubts -= not last < 0
             self._judge(point)
         return 0, last.mid() if last > 0 or last < 0 else arb(0)
-
-    def _is_slow_to_judge(self, point: list[Exact]) -> bool:
-        return any(not isinstance(value, fmpq) or value.height_bits() > 8 for value in point)
 
     def sample(self, count: int, effort: int) -> list[tuple[Score, list[Exact]]]:
         """Try so many places, and return them with their scores."""
@@ -111,23 +113,30 @@ class Hunt:
         with ARB.precision(self.bits):
             return [(self.score(place), place) for place in (self.terrain.place(self.draw, r) for r in reaches)]
 
-    def _slide(self, start: list[Exact], iterations: int) -> list[Exact]:
-        """Go downhill in the real coordinates."""
+    def _slide(self, start: list[Exact], iterations: int, tethered: bool) -> list[Exact]:
+        """Go downhill in the real coordinates.
+
+        The margin often vanishes at an end or far out, which draws every descent there. So if `tethered`, most
+        coordinates stay within a factor of two of their first distance from their end.
+        """
         terrain = self.terrain
         moving = [n for n, x in enumerate(terrain.coordinates) if not x.is_integer]
+        vector, steps, tethers = [exact.enclose(start[n]).mid() for n in moving], [], []
+        for n, ball in zip(moving, vector, strict=True):
+            low, high = (None if end is None else exact.enclose(end) for end in terrain.ends[n])
+            distance = ball - next(end for end in (low, high, 0) if end is not None)
+            size = (abs(distance) / 4 or arb(0.125)) if low is None or high is None else (high - low) / 8
+            steps.append(-size if high is not None and ball + size > high else size)
+            near = sorted(((ball - distance / 2).mid(), (ball + distance).mid()))
+            tethers.append(near if tethered and self.draw.random() < 0.7 else (-self._far, self._far))
 
         def placed(vector: Vector) -> list[Exact]:
             place = list(start)
-            for n, ball in zip(moving, vector, strict=True):
-                if ends := abs(ball) < arb(2) ** self.reach and ARB.bounds(ball.mid()):
-                    place[n] = terrain.clamped(n, ends[0])
+            for n, ball, (least, most) in zip(moving, vector, tethers, strict=True):
+                mantissa, exponent = min(max(ball.mid(), least), most).man_exp()
+                place[n] = terrain.clamped(n, mantissa * fmpq(2) ** max(exponent, -4 * self.bits))
             return place
 
-        vector, steps = [exact.enclose(start[n]).mid() for n in moving], []
-        for n, ball in zip(moving, vector, strict=True):
-            low, high = terrain.ends[n]
-            size = abs(ball) / 4 + 0.125 if low is None or high is None else exact.enclose(high - low) / 8
-            steps.append(-size if high is not None and ball + size > exact.enclose(high) else size)
         return placed(descend(lambda v: self.score(placed(v)), vector, steps, iterations)) if moving else start
 
     def _try_round_numbers(self, place: list[Exact]) -> None:
@@ -139,10 +148,10 @@ class Hunt:
                     nudged = ([*near[:n], near[n] + fmpq(sign, 1_024), *near[n + 1 :]] for sign in (-1, 1))
                     if (
                         near[n] is not place[n]
-                        and near[n] not in self.touches[x]
+                        and near[n] not in self.touches[x.name]
                         and all(map(self._has_margin, nudged))
                     ):
-                        self.touches[x].append(near[n])
+                        self.touches[x.name].append(near[n])
                 return
 
     def _has_margin(self, place: list[Exact]) -> bool:
@@ -154,12 +163,12 @@ class Hunt:
         terrain, size = self.terrain, len(self.terrain.coordinates)
         if not effort or self.program is None or not size:
             return
+        for point in filter(None, map(Sampler(self.statement), [self.draw] * 50 * effort)):
+            self._judge(point)
         starts = [[hint.get(x, v) for x, v in zip(terrain.coordinates, scored[0][1], strict=True)] for hint in hints]
-        starts += [place for _, place in scored[:effort]] + [terrain.place(self.draw, 2) for _ in range(2**effort)]
-        iterations = min(size, 3) ** 2 * (40 * effort + self.terrain.constant_bits // 2)
+        starts += [place for _, place in scored[:effort]]
+        ordinary = [terrain.place(self.draw, 0) for _ in range(2 ** (effort + 1))]
+        iterations = min(min(size, 3) ** 2 * (30 * effort + terrain.constant_bits // 2), 2_000)
         with ARB.precision(self.bits):
-            for start in starts:
-                self._try_round_numbers(self._slide(start, min(iterations, 2_000)))
-
-    def shrunk(self, point: list[Exact]) -> list[Exact]:
-        return point
+            for n, start in enumerate(starts + ordinary):
+                self._try_round_numbers(self._slide(start, iterations, tethered=n > len(starts)))

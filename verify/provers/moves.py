@@ -1,5 +1,6 @@
 """Write a plan for the checker's rule `Automatic`, by trying moves in the checker itself and undoing those that fail."""
 
+import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -14,22 +15,23 @@ from verify.checker.signs import Problem, plain_sign
 from verify.checker.statements import Instance, Relation
 from verify.errors import InputError, Rejected
 from verify.numeric import notation
-from verify.provers.domination import dominate
 from verify.provers.encoding import Certificate
 from verify.provers.signs import certify
-from verify.provers.subdivision import subdivide
+from verify.provers.subdivision import can_subdivide, subdivide
 
 Tactic = Callable[[Goal], bool]
 """Adds a proof of the goal to the plan and returns True, or leaves the plan as it was."""
 
 _FIRST_WORK = 6_000
+_SHORT, _LATE = 16, 2  # the terms of a goal that gets linear programs at once, and the effort at which any does
 _LONGEST_SAMPLED = 3_000
-_HIGHEST_DEGREE = 5_000  # beyond it, a division or a shift could exhaust the memory
+_HIGHEST_SAMPLED = 5_000
 
 
 def _fails_somewhere(problem: Problem) -> bool:
     """Whether one of some random points, of every size, satisfies the facts and not the goal."""
-    if len(problem.goal) > _LONGEST_SAMPLED:
+    degree = max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts)))
+    if len(problem.goal) > _LONGEST_SAMPLED or degree > _HIGHEST_SAMPLED:
         return False
     holds, draw = {">=": lambda x: x >= 0, ">": lambda x: x > 0, "==": lambda x: x == 0}, random.Random(0)
     for _ in range(24):
@@ -50,17 +52,20 @@ class Signs:
     def __call__(self, problem: Problem) -> Certificate | None:
         if problem.kind != "==" and plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind):
             return {}
-        before = next((row for row in self._tried if row[0].ranges == problem.ranges and row[0] == problem), None)
-        if before and (before[2] is not None or before[1] >= self.effort):
-            return before[2]
-        if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
-            return dominate(problem)
-        hopeless = not before and _fails_somewhere(problem)
-        found = None if hopeless else subdivide(problem, _FIRST_WORK * 6**self.effort)
-        if found is None and not before and not hopeless:
-            found = certify(problem)
-        self._tried = [(problem, float("inf") if hopeless else self.effort, found), *self._tried[:500]]
+        alike = (row for row in self._tried if row[0].ranges == problem.ranges and row[0] == problem)
+        _, spent, found = next(alike, (problem, -1, None))
+        if found is None and spent < self.effort:
+            hopeless = spent < 0 and _fails_somewhere(problem)
+            found = None if hopeless else self._search(problem, spent)
+            self._tried = [(problem, math.inf if hopeless else self.effort, found), *self._tried[:500]]
         return found
+
+    def _search(self, problem: Problem, spent: float) -> Certificate | None:
+        """`certify` may end in linear programs, which are slow: they wait, where subdivision stands a chance."""
+        work = _FIRST_WORK * 6**self.effort
+        found = subdivide(problem, work)
+        is_early = len(problem.goal) <= _SHORT or not can_subdivide(problem, _FIRST_WORK)
+        return certify(problem) if found is None and spent < (0 if is_early else _LATE) <= self.effort else found
 
 
 class _InTurn:
@@ -103,7 +108,6 @@ class Writer:
     def __init__(self) -> None:
         self.plan: list[Any] = []
         self.signs = Signs()
-        self.complaint = ""
 
     def answer(self, problem: Problem) -> Certificate | None:
         """The oracle that the moves see."""
@@ -117,8 +121,7 @@ class Writer:
             data = _written(list(arguments), {term: n for n, term in enumerate(terms_of(goal))} if arguments else {})
             self.plan.append([name, *data])
             MOVES[name](goal, _InTurn(then), *data)
-        except (Rejected, InputError) as error:
-            self.complaint = str(error)
+        except (Rejected, InputError):
             del self.plan[mark:]
             return False
         return True

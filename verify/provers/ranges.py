@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from sympy import Expr
 
 from verify.checker.context import Context
-from verify.checker.statements import Relation
+from verify.checker.statements import Relation, subterms
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
@@ -21,6 +21,11 @@ def ball_of(number: Expr) -> arb:
     """A narrow ball around a constant expression."""
     with ARB.precision(_BITS):
         return Program([number], []).bind(ARB, _BITS)()[0]
+
+
+def longest_number(*expressions: Expr) -> int:
+    """The bits of the longest numerator or denominator, which hint at how fine or far a failure may be."""
+    return max((max(abs(n.p), n.q).bit_length() for n in subterms(*expressions) if n.is_Rational), default=0)
 
 
 def rational_beyond(number: Expr, upward: bool, bits: int) -> fmpq:

@@ -1,7 +1,8 @@
 """What `Model.prove` returns."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -9,15 +10,16 @@ import sympy
 from sympy import Expr
 
 from verify.checker.automatic import Automatic
-from verify.checker.points import PointChecker, Truth
+from verify.checker import counterexamples
+from verify.checker.counterexamples import Values
+from verify.checker.instances import indices
 from verify.checker.statements import Relation, Statement
 from verify.checker.steps import Step, check_step
 from verify.errors import Rejected
 from verify.formulas import symbols
 from verify.formulas.quantities import Formulas
 from verify.numeric import exact, notation
-from verify.numeric.arithmetic import ARB
-from verify.numeric.exact import Exact
+from verify.provers.smtlib import smtlib
 from verify.provers.zeros import isolate
 
 Region = tuple[tuple[Relation, ...], ...]
@@ -36,6 +38,19 @@ def brief(relation: Relation) -> str:
     return f" {relation.op} ".join(str(side) if _is_short(side) else "(…)" for side in relation.sides)
 
 
+def described(region: Region) -> str:
+    """The region on one line."""
+    pieces = [" and ".join(map(brief, piece)) or "the whole domain" for piece in region]
+    more = len(pieces) - _MOST_PIECES_SHOWN
+    return "; or ".join(pieces[:_MOST_PIECES_SHOWN]) + (f"; and {more} more" if more > 0 else "")
+
+
+def replay(statement: Statement, certificate: Mapping[str, Any]) -> tuple[str, ...]:
+    """The rules by which the checker accepts the certificate, with no search. Otherwise raise Rejected."""
+    step = Step("", statement.conclusion, given=statement.given, by=Automatic())
+    return tuple(sorted(check_step(step, (), lambda _: certificate.get("plan"))))
+
+
 def _latex(relation: Relation) -> str:
     sides = (sympy.latex(side) if _is_short(side) else r"(\dots)" for side in relation.sides)
     return f" {_LATEX.get(relation.op, relation.op)} ".join(sides)
@@ -51,21 +66,16 @@ class Counterexample(Mapping[Expr, Any]):
     (3, 4, True, True)
     """
 
-    def __init__(self, statement: Statement, values: Mapping[str, Exact], model: Formulas) -> None:
-        self.statement = statement
-        """What fails: the claim, or its instance at one k."""
-        self._exact = dict(values)
-        own = {x: exact.to_sympy(values[x.name]) for x in statement.variables}
-        sizes = [x.size for x in own if isinstance(x, symbols.Energy)]
-        sequence = [own[symbols.Energy(i, sizes[0])] for i in range(sizes[0] + 1)] if sizes else None
-        sequence = model.h if model.sequence else sequence
-        known = {
-            symbols.d: own.get(symbols.d, sympy.S(model.d)),
-            symbols.k: exact.to_sympy(values["k"]) if "k" in values and not model.has_k else symbols.k,
-            symbols.h: sympy.Tuple(*sequence) if sequence else symbols.h,
+    def __init__(self, statement: Statement, values: Values, model: Formulas) -> None:
+        self._statement, self._exact = statement, dict(values)
+        self._json = counterexamples.to_json(statement, values, model)
+        own = (*indices(statement), *counterexamples.instance_at(statement, values).variables)
+        self._values = {
+            x: sympy.Integer(self._json[x.name]) for x in (symbols.d, symbols.k) if type(self._json.get(x.name)) is int
         }
-        taken = {x.name for x in own}
-        self._values = {x: v for x, v in known.items() if v != x and (x in own or str(x) not in taken)} | own
+        if isinstance(entries := self._json.get("h"), list):
+            self._values[symbols.h] = sympy.Tuple(*(exact.to_sympy(notation.number(entry)) for entry in entries))
+        self._values |= {x: exact.to_sympy(values[x.name]) for x in own}
 
     def __getitem__(self, key: Expr | str) -> Any:
         return {str(x): v for x, v in self._values.items()}[key] if isinstance(key, str) else self._values[key]
@@ -81,18 +91,11 @@ class Counterexample(Mapping[Expr, Any]):
 
     def to_json(self) -> dict[str, Any]:
         """The values by name: d and k as integers, h as a list, and every other number as exact text."""
+        return dict(self._json)
 
-        def written(x: Expr, value: Any) -> Any:
-            if isinstance(value, sympy.Tuple):
-                return [notation.text(notation.number(entry)) for entry in value]
-            return int(value) if x in (symbols.d, symbols.k) else notation.text(self._exact[x.name])
-
-        return {str(x): written(x, value) for x, value in self._shown().items()}
-
-    def is_confirmed(self) -> bool:
-        """Whether the checker finds the statement false here."""
-        checker = PointChecker(self.statement)
-        return checker.judge(checker.point(self._exact), ARB, isolate)[0] is Truth.FAILS
+    def check(self) -> None:
+        """Return if the checker finds the statement false here. Otherwise raise Rejected."""
+        counterexamples.check_counterexample(self._statement, self._exact, isolate)
 
     def __repr__(self) -> str:
         parts = (
@@ -123,7 +126,7 @@ class Result:
     statement: Statement
     status: str
     counterexample: Counterexample | None = None
-    certificate: dict[str, Any] | None = field(default=None)
+    certificate: dict[str, Any] | None = None
     rules: tuple[str, ...] = ()
     reason: str = ""
     region: Region = ()
@@ -135,21 +138,17 @@ class Result:
 
     def recheck(self) -> bool:
         """Whether the checker, with no search, accepts the certificate or the counterexample again."""
-        if self.counterexample is not None:
-            return self.counterexample.is_confirmed()
-        step = Step("", self.statement.conclusion, given=self.statement.given, by=Automatic())
-        try:
-            check_step(step, (), lambda _: (self.certificate or {}).get("plan"))
-        except Rejected:
-            return False
-        return True
+        with suppress(Rejected):
+            if self.counterexample is None:
+                replay(self.statement, self.certificate or {})
+            else:
+                self.counterexample.check()
+            return True
+        return False
 
-    @staticmethod
-    def describe(region: Region) -> str:
-        """The region in words."""
-        pieces = [" and ".join(map(brief, piece)) or "the whole domain" for piece in region]
-        more = len(pieces) - _MOST_PIECES_SHOWN
-        return " | ".join(pieces[:_MOST_PIECES_SHOWN]) + (f" | and {more} more" if more > 0 else "")
+    def smtlib(self) -> str:
+        """The polynomial obligation as an SMT-LIB script, for a second opinion. "unsat" confirms the claim."""
+        return smtlib(self.statement)
 
     def _details(self) -> Iterator[tuple[str, str]]:
         if self.rules:
@@ -157,7 +156,7 @@ class Result:
         if self.reason:
             yield "reason" if self.status == "undecided" else "note", self.reason
         if self.region:
-            yield "left", self.describe(self.region)
+            yield "left", described(self.region)
 
     def _relations(self) -> list[Relation]:
         return [part for part in self.statement.given if isinstance(part, Relation)]

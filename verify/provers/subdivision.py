@@ -99,22 +99,33 @@ class _Subdivision:
         return {"split": [n, str(point), lower, self.piece(above, others | {n: 2 * point or fmpq(1)}, depth + 1)]}
 
 
-def subdivide(problem: Problem, work: int) -> Certificate | None:
-    """A certificate by subdivision that looks at about `work` coefficients at most, or None."""
+def _variables(problem: Problem) -> list[int]:
+    """Those of the goal, and those that the facts tie to them."""
     variables = set(_used(problem.goal))
     binding = [fact for fact, kind in problem.facts if kind == "==" or not plain_sign(fact.terms(), problem.ranges)]
     for _ in binding:
         variables = variables.union(*(_used(fact) for fact in binding if variables.intersection(_used(fact))))
+    return sorted(variables)
+
+
+def can_subdivide(problem: Problem, work: int) -> bool:
+    """Whether the polynomials, with every coefficient written out, are small or not much larger than they are."""
     degrees = [polynomial.degrees() for polynomial in (problem.goal, *(fact for fact, _ in problem.facts))]
-    size = max(math.prod(max(int(row[n]), 0) + 1 for n in variables) for row in degrees)
-    if problem.kind == "==" or size > min(work, _LARGEST_PIECE) or size * max(map(max, degrees)) > 100 * _LARGEST_PIECE:
+    size = max(math.prod(max(int(row[n]), 0) + 1 for n in _variables(problem)) for row in degrees)
+    fits = size <= min(max(work, 40 * len(problem.goal)), _LARGEST_PIECE)
+    return problem.kind != "==" and fits and size * max(map(max, degrees)) <= 100 * _LARGEST_PIECE
+
+
+def subdivide(problem: Problem, work: int) -> Certificate | None:
+    """A certificate by subdivision that looks at about `work` coefficients beyond the first piece, or None."""
+    if not can_subdivide(problem, work):
         return None
-    large = [n for n in sorted(variables) if problem.ranges[n].least == 1]
+    points = dict.fromkeys(_variables(problem), fmpq(1))
+    large = [n for n in points if problem.ranges[n].least == 1]
     try:
-        points = dict.fromkeys(sorted(variables), fmpq(1))
         return {"shift": large} | _Subdivision(work).piece(shifted(problem, large), points, 0)
     except Rejected:
-        return _without_squares(problem, work) if size <= 5_000 else None
+        return _without_squares(problem, work) if len(problem.goal) <= 3_000 else None
 
 
 def _without_squares(problem: Problem, work: int) -> Certificate | None:

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import sympy
@@ -16,7 +16,7 @@ from verify.checker.statements import Relation, Statement, subterms, symbols_in
 from verify.errors import InputError, Rejected
 from verify.numeric import exact, notation
 from verify.numeric.exact import Exact
-from verify.provers.ranges import constant_ends, linear_ends, rational_beyond
+from verify.provers.ranges import constant_ends, linear_ends, longest_number, rational_beyond
 
 _LONGEST_SOLVED = 3  # terms of a sum whose root is a landmark
 
@@ -29,7 +29,7 @@ def _exactly(number: Expr, upward: bool = True) -> Exact:
         return rational_beyond(number, upward, 400)
 
 
-def _landmarks(nodes: Sequence[Expr]) -> dict[Expr, list[Exact]]:
+def _landmarks(nodes: Iterable[Expr]) -> dict[Expr, list[Exact]]:
     """For each variable, where a short sum such as x − 1/3 or e^x − 3 vanishes: a pole or a narrow dip may be there."""
     found = defaultdict(list)
     for node in nodes:
@@ -57,15 +57,11 @@ class Terrain:
         units = {next(iter(expand(x))): n for n, x in enumerate(self.coordinates)}
         self._slopes = [[(units[m], c) for m, c in form.items() if m in units] for form in forms]
         self._offsets = [_exactly(expand.expression({m: c for m, c in f.items() if m not in units})) for f in forms]
-        context = Context(hypotheses)
-        self.ends: list[tuple[Exact | None, Exact | None]] = []
-        for x in self.coordinates:
-            low, high = (end and _exactly(end.value, end.lower) for end in constant_ends(x, context))
-            self.ends.append((low, high) if x in statement.variables else (fmpq(0), None))
-        nodes = list(subterms(*(side for r in (statement.conclusion, *hypotheses) for side in (*r.sides, r.gap))))
-        self.landmarks = _landmarks(nodes)
-        self.constant_bits = max((max(abs(n.p), n.q).bit_length() for n in nodes if n.is_Rational), default=0)
-        """The length of the statement's longest number, which hints at how fine or far a failure may be."""
+        context = Context(hypotheses, expand)
+        ends = (constant_ends(x, context) for x in self.coordinates)
+        self.ends = [[end and _exactly(end.value, end.lower) for end in pair] for pair in ends]
+        sides = [side for r in (statement.conclusion, *hypotheses) for side in (*r.sides, r.gap)]
+        self.landmarks, self.constant_bits = _landmarks(subterms(*sides)), longest_number(*sides)
 
     def point(self, place: Sequence[Exact]) -> list[Exact]:
         """The values of the statement's variables at these coordinates."""
