@@ -1,0 +1,1 @@
+"""The report: Markdown pages, figures and certificates, all assembled from the verdicts."""

@@ -1,0 +1,74 @@
+"""Show a counterexample: its point, the values there, and its picture."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy
+from sympy import Expr
+
+from verify.checker.counterexamples import from_json
+from verify.checker.statements import Relation, Statement
+from verify.claims.claim import Claim
+from verify.claims.evidence import Refutation
+from verify.errors import InputError
+from verify.formulas.quantities import Formulas
+from verify.reports.latex import shortened
+from verify.reports.markdown import inline_math, table, text
+from verify.reports.plots import plot
+from verify.reports.report import Report, worded
+from verify.reports.typesetting import Typesetter
+from verify.reports.values import shown
+
+_MOST_HYPOTHESES = 6
+
+
+def point(name: str, counterexample: Mapping[str, Any]) -> str:
+    """The values of a counterexample, as Markdown.
+
+    >>> point("lemma-11", {"h": ["0", "1", "0"], "beta": "log(2)", "t_1": "-1"})
+    'h = (0, 1, 0), β = log(2), t<sub>1</sub> = −1'
+    """
+
+    def written(value: object) -> str:
+        return f"({', '.join(map(written, value))})" if isinstance(value, list) else shortened(str(value))
+
+    pairs = (f"{'β' if x == 'beta' else x} = {written(v).replace('-', '−')}" for x, v in counterexample.items())
+    return worded(name, ", ".join(pairs))
+
+
+def fails(name: str, counterexample: Mapping[str, Any]) -> str:
+    """The predicate of a sentence about a false statement, which may have no variable."""
+    return f"fails at {point(name, counterexample)}" if counterexample else "is false"
+
+
+def _exhibits(claim: Claim, data: Mapping[str, Any]) -> list[tuple[str, Expr]]:
+    if claim.exhibits is None:
+        return []
+    try:
+        model = Formulas(data.get("d"), data.get("k"), data["h"] if isinstance(data.get("h"), list) else None)
+        return [(str(words), sympy.sympify(value, strict=True)) for words, value in claim.exhibits(model).items()]
+    except Exception as error:  # it is the user's code
+        raise InputError(f"{claim.id}: exhibits: {type(error).__name__}: {error}") from None
+
+
+def values(claim: Claim, statement: Statement, refutation: Refutation, setter: Typesetter, exhibits: bool) -> list[str]:
+    """The point, and a table of both sides there, of the hypotheses' sides, and of the exhibits if asked."""
+    data, conclusion = refutation.counterexample, statement.conclusion
+    at = from_json(data)
+    given = (side for part in statement.given if isinstance(part, Relation) for side in part.sides)
+    telling = [side for side in dict.fromkeys(given) if side.atoms(sympy.Function) and not side.is_number]
+    sides = [("Left side", conclusion.lhs), ("Right side", conclusion.rhs)]
+    sides += [("In a hypothesis", side) for side in telling[:_MOST_HYPOTHESES]]
+    rows = [(role + f", {inline_math(setter.inline(x))}" * (not x.is_Rational), x) for role, x in sides]
+    rows += [(worded(claim.id, words), value) for words, value in (_exhibits(claim, data) if exhibits else ())]
+    origin = "is stored with the claim" if refutation.is_stored else "was found by the search"
+    return [
+        f"It **{fails(claim.id, data)}**. This counterexample {origin}, and both Arb and mpmath confirm it.",
+        table(("Quantity", "Value there"), ((words, text(shown(value, at))) for words, value in rows)),
+    ]
+
+
+def picture(report: Report, stem: str, statement: Statement, refutation: Refutation) -> str:
+    """The plot of a counterexample with its caption, or nothing if no variable can move."""
+    drawn = plot(statement, from_json(refutation.counterexample))
+    return report.picture(stem, f"{drawn[0]}. The plot is no part of the proof.", drawn[1]) if drawn else ""
