@@ -31,7 +31,7 @@ REFERENCES = {  # Z for unanimity at e^β = 2
 POINTS = 100  # of the peer's curve
 TIMED_POINTS = 3  # every point is the same contraction, so the quickest of a few stands for all
 SEARCH_SECONDS = 3
-LARGEST_TENSOR = 2**28  # entries; a wider contraction is sliced, or it would not fit in memory
+LARGEST_TENSOR = 2**26  # entries; a wider contraction is sliced, so that the peer too stays under 4 GB
 BRUTE_FORCE_GRAPHS = 200
 
 
