@@ -36,8 +36,9 @@ claim = Claim(
     "bc-le-ad",
     [plain, sharp],
     title="BC ≤ AD and B♯C♯ ≤ A♯D♯",
-    text="Fix the last two spins of a factor, and sum its weight over the others, each in a field of its own. The sums A, "
-    "B = C and D, for two, one and no ones, satisfy BC ≤ AD. The same holds for the sums with three spins fixed.",
+    text="Fix the last two spins of a factor, and sum its weight over the others, each in a field of its own. The sums "
+    "A, B = C and D, for two, one and no ones, satisfy BC ≤ AD. The same holds for the sums with three spins fixed.",
+    domain="every k, h and β, and all real t₁, t₂, …",
     steps=[
         EachK.of(plain),
         EachK.of(sharp, range(3, 1 << 30)),

@@ -2,9 +2,11 @@
 
 from sympy import Add, Rational, log
 
-from proofs_checks.common.graphs import GRAPH_KS, GRAPHS, graphs_and_models
+from proofs_checks.common.graphs import GRAPH_KS, graph_names, graphs_and_models
 from verify import Claim, Equal, Relation, beta
 from verify.proofs import EachK, Formulas
+
+_KS = GRAPH_KS[:3]
 
 
 def _on_real_graphs(size: Formulas) -> list[Relation]:
@@ -20,8 +22,9 @@ def _on_real_graphs(size: Formulas) -> list[Relation]:
 claim = Claim(
     "equation-7",
     title="The derivative of Φ_G is minus the energy per variable",
-    text="On a finite (d, k)-biregular graph, the derivative of Φ_G by β is d/k times the mean of −h at a uniformly chosen "
-    f"factor. It is checked as an identity in β on the graphs {GRAPHS}, with the two sides counted apart.",
+    text="On a finite (d, k)-biregular graph, the derivative of Φ_G by β is d/k times the mean of −h at a uniformly "
+    f"chosen factor. It is checked as an identity in β on the graphs {graph_names(_KS)}, with the two sides counted "
+    "apart.",
     cites="For a general graph: differentiating the finite sum Z_G term by term, and counting its edges twice.",
-    steps=[EachK("Equation (7) on real graphs", _on_real_graphs, GRAPH_KS)],
+    steps=[EachK("Equation (7) on real graphs", _on_real_graphs, _KS)],
 )

@@ -55,7 +55,8 @@ claim = Claim(
     "lemma-11-repaired",
     [*map(_concave, (2, 3, 4)), not_concave],
     title="F is concave for every h exactly when k ≤ 4",
-    text="For k = 2, 3 and 4, F(β, ·) is concave on t ≥ 0 for every d, h and β. For every k ≥ 5 and every d it is not: with "
-    "h = (0, 1, …, 1, 0) and e^β = 2, its second derivative at t = log 2 is positive.",
+    text="For k = 2, 3 and 4, F(β, ·) is concave on t ≥ 0 for every d, h and β. For every k ≥ 5 and every d it is not: "
+    "with h = (0, 1, …, 1, 0) and e^β = 2, its second derivative at t = log 2 is positive.",
+    domain="every d, h, β and t ≥ 0 for k ≤ 4; a counterexample for every d and every k ≥ 5",
     steps=[EachK.of(not_concave, range(5, 1 << 30))],
 )

@@ -20,7 +20,7 @@ claim = Claim(
         ),
     ],
     title="A positive zero exists, and is unique, exactly when the slope is positive",
-    text="F(β, ·) has exactly one positive zero if its slope at 0 is positive, and only then; otherwise it has none. Each of "
-    "the three clauses fails.",
+    text="F(β, ·) has exactly one positive zero if its slope at 0 is positive, and only then; otherwise it has none. "
+    "Each of the three clauses fails.",
     uses=["lemma-11", "oddness"],
 )

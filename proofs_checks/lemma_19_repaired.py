@@ -12,11 +12,12 @@ def _first_bound(model: Formulas) -> Relation:
 claim = Claim(
     "lemma-19-repaired",
     title="The messages of any fixed point lie within ±t⁺(β)",
-    text="Every fixed point of belief propagation on the tree has all its messages u_{i→a} between −t⁺(β) and t⁺(β), where "
-    "t⁺ is the largest zero of F. The paper's proof carries over: its iteration starts above every message, and descends "
-    "to the largest zero.",
+    text="Every fixed point of belief propagation on the tree has all its messages u_{i→a} between −t⁺(β) and t⁺(β), "
+    "where t⁺ is the largest zero of F. The paper's proof carries over: its iteration starts above every message, and "
+    "descends to the largest zero.",
     uses=["lemma-18", "oddness"],
-    cites="The paper's induction on the infinite tree, and the convergence of a monotone bounded iteration to a fixed point.",
+    cites="The paper's induction on the infinite tree, and the convergence of a monotone bounded iteration to a fixed "
+    "point.",
     steps=[
         Sampled(EachK("The iteration starts above every message; so F also tends to −∞", _first_bound)),
         Sampled(Step("Above t⁺ the iteration descends", at(M.F, t, M.largest_zero() + x) < 0, given=x > 0)),

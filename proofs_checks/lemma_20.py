@@ -38,8 +38,9 @@ even = Step(
 
 
 def _corners(model: Formulas) -> list[Step]:
-    corners = ({x: r if n < ups else -r for n, x in enumerate(model.ts)} for ups in range(1, model.k))
-    return [Step("", model.a.xreplace(corner).doit() <= model.specialise(_top), given=r >= 0) for corner in corners]
+    corners = [{x: r if n < ups else -r for n, x in enumerate(model.ts)} for ups in range(1, model.k)]
+    top = model.specialise(_top)
+    return [Step("", Relation(model.a.xreplace(corner), "<=", top), given=r >= 0) for corner in corners]
 
 
 def _mean_of_minus_h(weight: Expr) -> Expr:
@@ -63,8 +64,9 @@ claim = Claim(
     "lemma-20",
     [largest, even],
     title="On a box, a_β is largest at the diagonal corners",
-    text="On the box [−r, r]^k, minus the mean energy of a factor, a_β(t₁, …, t_k), is largest at (r, …, r) and at (−r, …, −r). "
-    "The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
+    text="On the box [−r, r]^k, minus the mean energy of a factor, a_β(t₁, …, t_k), is largest at (r, …, r) and at "
+    "(−r, …, −r). The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
+    domain="every k, h and β, and every box [−r, r]^k",
     steps=[
         EachK(_corner_by_corner.title, _corners, range(2, 9)),
         Sampled(_corner_by_corner),

@@ -1,6 +1,6 @@
 """Lemma 2 holds for every h exactly when (d − 1)(k − 4) ≤ 2."""
 
-from sympy import Expr, Poly, Symbol, cancel, chebyshevt, exp, log
+from sympy import Add, Expr, Poly, Symbol, cancel, chebyshevt, exp, log
 
 from proofs_checks.common import reals
 from proofs_checks.common.folded import ones, zeros
@@ -40,7 +40,7 @@ def _in_s(palindromic: Poly) -> Expr:
     """Q such that the polynomial is u^(degree/2) Q(u + 1/u − 2)."""
     half = palindromic.degree() // 2
     terms = (palindromic.nth(half + n) * (2 if n else 1) * chebyshevt(n, s / 2 + 1) for n in range(half + 1))
-    return sum(terms).expand()
+    return Add(*terms).expand()
 
 
 def _by_descartes(degree: int, size: int) -> Step:
@@ -115,9 +115,9 @@ claim = Claim(
         *_rises_from_origin,
     ],
     title="The zero set is a pitchfork for every h exactly when (d − 1)(k − 4) ≤ 2",
-    text="If k ≤ 4, or (d, k) is (2, 5), (3, 5) or (2, 6), then F falls strictly through each of its positive zeros, for "
-    "every h and β. So it has at most one, and Lemma 2 holds. For every other (d, k), unanimity at β_c has F > 0 just "
-    "right of 0. So F has a positive zero there, and two at a slightly smaller β, which Lemma 2 excludes.",
+    text="If k ≤ 4, or (d, k) is (2, 5), (3, 5) or (2, 6), then F falls strictly through each of its positive zeros, "
+    "for every h and β. So it has at most one, and Lemma 2 holds. For every other (d, k), unanimity at β_c has F > 0 "
+    "just right of 0. So F has a positive zero there, and two at a slightly smaller β, which Lemma 2 excludes.",
     domain="the sign conditions of both directions, for all d, k, h and β",
     missing="The passage from these signs to the wording of Lemma 2 uses Taylor's theorem, the intermediate value "
     "theorem and the implicit function theorem. The checker has no rule that yields a zero or a function.",

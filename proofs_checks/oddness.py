@@ -30,7 +30,8 @@ claim = Claim(
         Step("∂F/∂t is a difference of two means", Equal(M.F.diff(t), -1 + (d - 1) * _means), by=Algebra()),
     ],
     title="F is odd, and its derivative",
-    text="F(β, −t) = −F(β, t), so F(β, 0) = 0. Also F(0, t) = −t. And ∂F/∂t is −1 plus d − 1 times the rise in the mean "
-    "number of ones among k − 1 spins, when the last spin turns from 0 to 1.",
+    text="F(β, −t) = −F(β, t), so F(β, 0) = 0. Also F(0, t) = −t. And ∂F/∂t is −1 plus d − 1 times the rise in the "
+    "mean number of ones among k − 1 spins, when the last spin turns from 0 to 1.",
+    domain="every d, k, h, β and t",
     steps=[EachK.of(odd), EachK("F as a sum over all spin vectors", _over_the_cube, SMALL)],
 )

@@ -2,7 +2,7 @@
 
 from sympy import log
 
-from proofs_checks.common.graphs import GRAPH_KS, GRAPHS, graphs_and_models
+from proofs_checks.common.graphs import GRAPH_KS, graph_names, graphs_and_models
 from proofs_checks.common.letters import at
 from verify import Claim, Relation, t
 from verify.proofs import EachK, Formulas, Sampled
@@ -20,7 +20,8 @@ claim = Claim(
     "ruozzi-bound",
     title="On every finite graph, Φ_G is at least each Bethe value",
     text="For a concave h the model is log-supermodular, so Φ_G(β) ≥ Φ(β, t) for every zero t of F, on every "
-    f"(d, k)-biregular graph. It is checked at 0 and at the largest zero, from exact counts on the graphs {GRAPHS}.",
+    "(d, k)-biregular graph. It is checked at 0 and at the largest zero, from exact counts on the graphs "
+    f"{graph_names(GRAPH_KS)}.",
     cites="Ruozzi, The Bethe partition function of log-supermodular graphical models (2012).",
     steps=[Sampled(EachK("The bound on real graphs", _on_real_graphs, GRAPH_KS))],
 )

@@ -1,7 +1,8 @@
 """The language of step-by-step proofs: steps, rules, axioms, kinds of evidence, and the pieces of the formulas."""
 
+from verify.checker.automatic import Automatic
 from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Termwise
-from verify.checker.statements import CONCAVE, SYMMETRIC, Instance, Statement, every
+from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Statement, every
 from verify.checker.steps import Step, absorbed, earlier, expanded, mirrored, newton, peel
 from verify.claims.claim import Disproof, EachK, Erratum, Sampled
 from verify.formulas.quantities import Formulas, binary_entropy, diagonal_sum, field_sum
@@ -9,7 +10,8 @@ from verify.formulas.symbols import index
 from verify.numeric.elementary import Argument, Arguments, Elementary
 
 __all__ = [
-    "CONCAVE", "SYMMETRIC", "Algebra", "Argument", "Arguments", "Cases", "Disproof", "EachK", "Elementary", "Erratum",
-    "Formulas", "Instance", "Monotone", "Pairs", "Sampled", "Statement", "Step", "Termwise", "absorbed",
-    "binary_entropy", "diagonal_sum", "earlier", "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel",
+    "CONCAVE", "SYMMETRIC", "Algebra", "Argument", "Arguments", "Automatic", "Cases", "Disproof", "EachK",
+    "Elementary", "Erratum", "Every", "Formulas", "Instance", "Monotone", "Pairs", "Sampled", "Statement", "Step",
+    "Termwise", "absorbed", "binary_entropy", "diagonal_sum", "earlier", "every", "expanded", "field_sum", "index",
+    "mirrored", "newton", "peel",
 ]  # fmt: skip

@@ -1,13 +1,16 @@
 """Real graphs, by the degree k of their factors, each with a few sequences h."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import verify
 from verify import Model
 
 _NAMES = {2: ("Petersen", "Heawood"), 3: ("Fano", "GQ(2,2)"), 4: ("PG(2,3)",), 5: ("PG(2,4)",)}
 GRAPH_KS = tuple(_NAMES)
-GRAPHS = ", ".join(name for names in _NAMES.values() for name in names)
+
+
+def graph_names(ks: Iterable[int]) -> str:
+    return ", ".join(name for k in ks for name in _NAMES[k])
 
 
 def graphs_and_models(k: int) -> Iterator[tuple["verify.FactorGraph", Model]]:

@@ -144,7 +144,7 @@ class Context:
             rests = (sympy.Mul(*filterfalse(self.is_positive, sympy.Mul.make_args(part))) for part in node.args)
             if not strict or any(map(self.is_positive, node.args)) or self.implies(sympy.Add(*rests), ">"):
                 return True
-        elif node.is_Mul or node.is_Pow:
-            if all(self.is_positive(part, strict) for part in (node.args if node.is_Mul else [node.base])):
-                return True
+        factors = node.args if node.is_Mul else [node.base] if node.is_Pow else []
+        if factors and all(self.is_positive(part, strict) for part in factors):
+            return True
         return self.implies(node, ">" if strict else ">=")

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -32,6 +33,11 @@ class Fraction:
 
     constant: fmpq
     powers: Mapping[int, int]
+
+
+@lru_cache(maxsize=256)
+def _written_out(arguments: tuple[Expr, ...]) -> list[Expr]:
+    return elementary_values([sympy.exp(a) for a in arguments], sympy.S.One)
 
 
 class Field:
@@ -85,8 +91,9 @@ class Field:
         degree, *arguments = node.args
         kept = [a for a in arguments if a in self._shared or isinstance(a, Arguments)]
         if len(kept) < len(arguments):
-            peeled = elementary_values([sympy.exp(a) for a in arguments if a not in kept], sympy.S.One)
-            return sympy.Add(*(e * Elementary(degree - n, *kept) for n, e in enumerate(peeled)))
+            peeled = _written_out(tuple(a for a in arguments if a not in kept))
+            rests = [Elementary(degree - n, *kept) for n in range(len(peeled))]
+            return sympy.Add(*(e * rest for e, rest in zip(peeled, rests, strict=True) if rest != 0))
         if degree.is_Integer and not node.has(Arguments) and all(self._sign(self.expand(a)).least == 0 for a in kept):
             shifted = [1, *(sympy.Symbol(f"e{n + 1}{kept}", nonnegative=True) for n in range(len(kept)))]
             return sympy.Add(*(math.comb(len(kept) - n, degree.p - n) * shifted[n] for n in range(degree.p + 1)))

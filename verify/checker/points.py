@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -12,12 +13,12 @@ from sympy import Expr
 from verify import limits
 from verify.checker.context import Context
 from verify.checker.fractions import Field
-from verify.checker.statements import Every, Relation, Statement, subterms
+from verify.checker.statements import Every, Relation, Statement, relation, subterms
 from verify.checker.zeros import check_zeros
 from verify.errors import Rejected, Undecided
 from verify.formulas.symbols import LargestZero, OfZeros
 from verify.numeric import exact, notation
-from verify.numeric.arithmetic import ARB, Arithmetic, Ball, precisions
+from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
 
@@ -39,6 +40,15 @@ def _no_isolator(*_: object) -> Any:
     raise Rejected("the zeros of F are needed, and there is no certificate for them")
 
 
+def _enclosed(point: Point, arithmetic: Arithmetic) -> list[Ball]:
+    rational = arithmetic.rational
+    return [rational(value) if type(value) is fmpq else exact.enclose(value, arithmetic) for value in point]
+
+
+def _is_whole(value: Exact) -> bool:
+    return isinstance(value, fmpq) and value.q == 1
+
+
 def _at(expression: Expr, known: Mapping[Expr, Exact]) -> Expr:
     return expression.xreplace({x: exact.to_sympy(known[x]) for x in expression.free_symbols})
 
@@ -47,7 +57,7 @@ class _Sign:
     """The sign of one relation's gap. Its sides are computed too, so that a cancelled pole is still noticed."""
 
     def __init__(self, relation: Relation, variables: Sequence[sympy.Symbol]) -> None:
-        self.relation, self.variables = relation, variables
+        self.relation, self.variables, self.allowed = relation, variables, _HOLDS[relation.kind]
         self.of_zeros = [node for node in subterms(*relation.sides) if isinstance(node, OfZeros)]
         sides = relation.sides[::-1] if relation.op[0] == "<" else relation.sides
         self.program = Program(sides, [*variables, *self.of_zeros])
@@ -57,7 +67,7 @@ class _Sign:
         known = dict(zip(self.variables, point, strict=True))
         d, beta, *h = (known[a] if a in known else notation.number(_at(a, known)) for a in node.args)
         digits = bits // 5
-        degree = limits.within("d", fmpq(d).p, 2, limits.MAX_D)
+        degree = limits.within("d", fmpq(d).p if _is_whole(d) else notation.text(d), 2, limits.MAX_D)
         zeros = check_zeros(degree, tuple(h), beta, isolate(degree, tuple(h), beta, digits), arithmetic)
         if zeros and isinstance(node, LargestZero):
             return zeros[-1].t.ball(arithmetic)
@@ -90,23 +100,26 @@ class _Sign:
                     return True
         return bits == _EXACT_FROM_BITS and self._vanishes({x: exact.to_sympy(v) for x, v in known.items()})
 
-    def __call__(self, point: Point, arithmetic: Arithmetic, isolate: Isolator) -> tuple[int, Ball]:
-        """The sign, and the gap as a ball."""
-        for bits in precisions(_FIRST_BITS, _LAST_BITS):
-            with arithmetic.precision(bits):
-                balls = [exact.enclose(value, arithmetic) for value in point]
-                read = [self._read_off(node, point, bits, arithmetic, isolate) for node in self.of_zeros]
-                larger, smaller = self.program.bind(arithmetic, bits)(*balls, *read)
-                gap = larger - smaller
-                sign = arithmetic.sign(gap)
-                if sign is not None:
-                    return sign, gap
-                defined = arithmetic.bounds(gap) is not None
+    def _gap(self, point: Point, balls: list[Ball], bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Any:
+        read = self.of_zeros and [self._read_off(node, point, bits, arithmetic, isolate) for node in self.of_zeros]
+        larger, smaller = self.program.bind(arithmetic, bits)(*balls, *read)
+        return larger - smaller, read
+
+    def __call__(self, point: Point, balls: list[Ball], arithmetic: Arithmetic, isolate: Isolator) -> tuple[int, Ball]:
+        """The sign, and the gap as a ball. `balls` enclose the point at the first precision, which is in force."""
+        bits = _FIRST_BITS
+        gap, read = self._gap(point, balls, bits, arithmetic, isolate)
+        while (sign := arithmetic.sign(gap)) is None:
             known = dict(zip(self.variables, point, strict=True))
             known |= {n: fmpq(0) for n, ball in zip(self.of_zeros, read, strict=True) if arithmetic.sign(ball) == 0}
-            if defined and self._is_tie(known, bits):
+            if arithmetic.is_finite(gap) and self._is_tie(known, bits):
                 return 0, gap
-        raise Undecided(f"no sign at {_LAST_BITS:,} bits: a pole, or an equality that exact algebra does not show")
+            if bits == _LAST_BITS:
+                raise Undecided(f"no sign at {bits:,} bits: a pole, or an equality that exact algebra does not show")
+            bits *= 2
+            with arithmetic.precision(bits):
+                gap, read = self._gap(point, _enclosed(point, arithmetic), bits, arithmetic, isolate)
+        return sign, gap
 
 
 class PointChecker:
@@ -116,15 +129,12 @@ class PointChecker:
         if any(isinstance(part, Every) for part in statement.hypotheses):
             raise Rejected("a hypothesis about all indices must be written out before a point can be judged")
         self.statement, self.variables = statement, statement.variables
-        self._signs: dict[Relation | Every, _Sign] = {}
+        self._conditions = [_Sign(relation(part), self.variables) for part in statement.conditions]
+        self._conclusion = _Sign(statement.conclusion, self.variables)
 
-    def sign(self, relation: Relation | Every) -> _Sign:
-        if relation not in self._signs and isinstance(relation, Relation):
-            self._signs[relation] = _Sign(relation, self.variables)
-        return self._signs[relation]
-
-    def _all_hold(self, relations: Sequence[Any], point: Point, arithmetic: Arithmetic, isolate: Isolator) -> bool:
-        return all(self.sign(r)(point, arithmetic, isolate)[0] in _HOLDS[r.kind] for r in relations)
+    @cached_property
+    def _standing(self) -> list[_Sign]:
+        return [_Sign(relation(part), self.variables) for part in self.statement.standing]
 
     def judge(
         self, point: Point, arithmetic: Arithmetic = ARB, isolate: Isolator = _no_isolator
@@ -133,17 +143,17 @@ class PointChecker:
 
         Only a counterexample needs the paper's standing hypotheses, so only then are they checked.
         """
-        statement = self.statement
-        if not self._all_hold(statement.conditions, point, arithmetic, isolate):
-            return Truth.VACUOUS, None
-        found = self.sign(statement.conclusion)(point, arithmetic, isolate)
-        if found[0] in _HOLDS[statement.conclusion.kind]:
-            return Truth.HOLDS, found
-        whole = all(
-            isinstance(v, fmpq) and v.q == 1 for x, v in zip(self.variables, point, strict=True) if x.is_integer
-        )
-        if whole and self._all_hold(statement.standing, point, arithmetic, isolate):
-            return Truth.FAILS, found
+        with arithmetic.precision(_FIRST_BITS):
+            balls = _enclosed(point, arithmetic)
+            for condition in self._conditions:
+                if condition(point, balls, arithmetic, isolate)[0] not in condition.allowed:
+                    return Truth.VACUOUS, None
+            found = self._conclusion(point, balls, arithmetic, isolate)
+            if found[0] in self._conclusion.allowed:
+                return Truth.HOLDS, found
+            whole = all(_is_whole(value) for x, value in zip(self.variables, point, strict=True) if x.is_integer)
+            if whole and all(part(point, balls, arithmetic, isolate)[0] in part.allowed for part in self._standing):
+                return Truth.FAILS, found
         return Truth.VACUOUS, None
 
     def point(self, values: Mapping[str, Exact]) -> Point:

@@ -73,12 +73,10 @@ def check_certificate(claim: Claim, data: Any, passed: dict[Step, Any] | None = 
     if data.get("id") != claim.id:
         raise Rejected(f"it is the certificate of {str(data.get('id'))[:80]!r}")
     try:
-        is_refutation = data.get("status") == "refuted"
-        status = (
-            _check_refutation(claim, data)
-            if is_refutation
-            else _check_proof(claim, data, {} if passed is None else passed)
-        )
+        if data.get("status") == "refuted":
+            status = _check_refutation(claim, data)
+        else:
+            status = _check_proof(claim, data, {} if passed is None else passed)
     except (InputError, Undecided) as error:
         raise Rejected(str(error)) from None
     if status != data["status"]:

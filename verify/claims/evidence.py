@@ -159,7 +159,7 @@ def take_samples(claim: Claim, options: Options, block: int) -> Findings:
     def taken(label: str, subject: Step | EachK | None) -> Evidence:
         with suppress(Rejected):  # a hypothesis that cannot be written out
             seed = f"{options.seed} {claim.id} {label} {block}"
-            return Evidence(tally=subject and sample(subject, count, seed, RIGOROUS[options.arithmetic]))
+            return Evidence(tally=sample(subject, count, seed, RIGOROUS[options.arithmetic]) if subject else None)
         return Evidence()
 
     return Findings(
@@ -194,7 +194,8 @@ def _prove_claim(claim: Claim, options: Options) -> Proof:
     shapes = [indices(step_of(part).statement) for part in claim.parts]
     if proof.failure and [k] in shapes and all(shape in ([], [k]) for shape in shapes):
         with suppress(Rejected):
-            return _prove(obligations(claim, options.max_k), range(2, options.max_k + 1))
+            each_k = _prove(obligations(claim, options.max_k), range(2, options.max_k + 1))
+            return proof if each_k.failure else each_k
     return proof
 
 

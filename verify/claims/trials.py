@@ -107,9 +107,9 @@ def sample(subject: Step | EachK, count: int, seed: str, arithmetic: Arithmetic,
         if truth is Truth.FAILS:
             tally.failed, tally.failure = tally.failed + 1, tally.failure or case.values(point)
         elif not first_failure:
-            entry = (sign != 0, -abs(float(gap.mid if arithmetic is MPMATH else gap)), tally.decided, sign, case, point)
+            entry = (sign != 0, -abs(float(gap)), tally.decided, sign, case, point)
             (heapq.heappush if len(tightest) < _TIGHTEST else heapq.heappushpop)(tightest, entry)
-    for *_, sign, case, point in tightest:
-        _confirm(case, point, sign, arithmetic)
+    for *_, sign, case, tight in tightest:
+        _confirm(case, tight, sign, arithmetic)
     tally.confirmed = tally.failed + len(tightest)
     return tally

@@ -87,10 +87,12 @@ def _stated_domain(claim: Claim) -> str:
     has_h = any(isinstance(x, Energy) for x in variables) or any(CONCAVE in s.standing for s in statements)
     sizes = sorted({x.size for x in variables if isinstance(x, Energy)})
     ranges = ["d"] * (d in variables) + ["k"] * (k in variables) + ["h"] * has_h + ["β"] * (beta in variables)
-    words = ["every " + ", ".join(ranges)] * bool(ranges) + [f"k = {n}" for n in sizes if k not in variables]
-    given = [str(part) for part in statements[0].conditions if isinstance(part, Relation)]
-    shared = len(statements) == 1 and len(given) == len(statements[0].conditions) and all(len(g) <= 30 for g in given)
-    return "; ".join([*words, *(given if shared else ["under the stated hypotheses"])]) or "all real values"
+    listed = " and ".join(filter(None, [", ".join(ranges[:-1]), *ranges[-1:]]))
+    words = [f"every {listed}"] * bool(ranges) + [f"k = {n}" for n in sizes if k not in variables]
+    given = list(dict.fromkeys(part for statement in statements for part in statement.conditions))
+    brief = len(statements) == 1 and all(isinstance(part, Relation) and len(str(part)) <= 30 for part in given)
+    words += map(str, given) if brief else ["under the stated hypotheses"] * bool(given)
+    return "; ".join(words) or "all real values"
 
 
 def _trouble(claim: Claim, findings: Findings) -> str:
@@ -144,7 +146,7 @@ def conclude(claim: Claim, findings: Findings, uses: Mapping[str, Verdict]) -> V
         assumes += [] if claim.cites else [f"that the statement follows from {', '.join(uses)}"]
     else:
         points = sum(found.tally.decided for found in findings.parts if found.tally)
-        status, domain = "tested", f"{points:,} random points of: {domain}"
+        status, domain = "tested", f"{points:,} random points, out of {domain}"
     if status in ("assumed", "open"):
         assumes += sorted({rule for found in findings.steps if found.proof for rule in found.proof.rules})
     if certificate:

@@ -7,14 +7,15 @@ arithmetic's methods, because the libraries' own comparisons, divisions and func
 import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
 from typing import Any, Protocol
 
 from flint import arb, ctx, fmpq, fmpz
 
 from verify import limits
+from verify.numeric.intervals import Interval
 
 Ball = Any
+_ZERO, _ONE = arb(0), arb(1)
 
 
 class Arithmetic(Protocol):
@@ -31,22 +32,25 @@ class Arithmetic(Protocol):
     def rational(self, value: fmpq) -> Ball:
         """Enclose a rational number."""
 
-    def hull(self, x: Ball, y: Ball) -> Ball:
+    def hull(self, x: Ball, y: Ball, /) -> Ball:
         """Enclose both operands and all that lies between them."""
 
-    def inverse(self, x: Ball) -> Ball:
+    def inverse(self, x: Ball, /) -> Ball:
         """Enclose 1/x."""
 
-    def exp(self, x: Ball) -> Ball:
+    def exp(self, x: Ball, /) -> Ball:
         """Enclose eˣ."""
 
-    def log(self, x: Ball) -> Ball:
+    def log(self, x: Ball, /) -> Ball:
         """Enclose the natural logarithm."""
 
-    def sign(self, x: Ball) -> int | None:
+    def is_finite(self, x: Ball, /) -> bool:
+        """Whether x is not indeterminate."""
+
+    def sign(self, x: Ball, /) -> int | None:
         """The sign that all points of x share (0 only if x is exactly zero), or None."""
 
-    def bounds(self, x: Ball) -> tuple[fmpq, fmpq] | None:
+    def bounds(self, x: Ball, /) -> tuple[fmpq, fmpq] | None:
         """Rational ends that enclose x, or None if it is indeterminate or too large to write out."""
 
 
@@ -71,17 +75,18 @@ class _Arb:
     hull = staticmethod(arb.union)
     exp = staticmethod(arb.exp)
     log = staticmethod(arb.log)
+    is_finite = staticmethod(arb.is_finite)
 
     def precision(self, bits: int) -> AbstractContextManager[object]:
         return ctx.workprec(bits)
 
     def inverse(self, x: arb) -> arb:
-        return 1 / x
+        return _ONE / x
 
     def sign(self, x: arb) -> int | None:
         if not x.is_finite():
             return None
-        return 1 if x > 0 else -1 if x < 0 else 0 if x.is_zero() else None
+        return 1 if x > _ZERO else -1 if x < _ZERO else 0 if x.is_zero() else None
 
     def bounds(self, x: arb) -> tuple[fmpq, fmpq] | None:
         if not x.is_finite():
@@ -91,78 +96,36 @@ class _Arb:
 
 
 class _Mpmath:
-    """mpmath.iv rounds + − × ÷ outward, but its exp and log can miss. Those get guard bits and are widened."""
-
     name = "mpmath"
-    _GUARD = 32
-    _LARGEST_EXPONENT = 1 << 256
-
-    @cached_property
-    def _iv(self) -> Any:
-        from mpmath.ctx_iv import MPIntervalContext
-
-        return MPIntervalContext()
-
-    @cached_property
-    def _indeterminate(self) -> Ball:
-        """Stands for Arb's nan. A plain [−∞, ∞] would not do: a square or a product with 0 gives it a sign."""
-        operators = ("__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__", "__neg__")
-        spreading = type("Indeterminate", (self._iv.mpf,), dict.fromkeys(operators, lambda first, *_: first))
-        value: Ball = object.__new__(spreading)
-        value._mpi_ = self._iv.mpf(["-inf", "inf"])._mpi_
-        return value
+    hull = staticmethod(Interval.hull)
+    inverse = staticmethod(Interval.inverse)
+    exp = staticmethod(Interval.exp)
+    log = staticmethod(Interval.log)
+    sign = staticmethod(Interval.sign)
 
     @contextmanager
     def precision(self, bits: int) -> Iterator[None]:
-        before, self._iv.prec = self._iv.prec, bits
+        before, Interval.bits = Interval.bits, bits
         try:
             yield
         finally:
-            self._iv.prec = before
+            Interval.bits = before
 
-    def rational(self, value: fmpq) -> Ball:
-        return self._iv.mpf(int(value.p)) / int(value.q)
+    def is_finite(self, x: Interval) -> bool:
+        return x.ends is not None
 
-    def hull(self, x: Ball, y: Ball) -> Ball:
-        if x is self._indeterminate or y is self._indeterminate:
-            return self._indeterminate
-        return self._iv.mpf([x.a if x.a < y.a else y.a, x.b if x.b > y.b else y.b])
+    def rational(self, value: fmpq) -> Interval:
+        return Interval.of(int(value.p), int(value.q))
 
-    def inverse(self, x: Ball) -> Ball:
-        return 1 / x if self.sign(x) else self._indeterminate
-
-    def _widened(self, function: Any, x: Ball) -> Ball:
-        iv, operand = self._iv, +x
-        error = iv.ldexp(iv.mpf([-1, 1]), -iv.prec - self._GUARD // 2)
-        with self.precision(iv.prec + self._GUARD):
-            return function(operand) * (1 + error)
-
-    def exp(self, x: Ball) -> Ball:
-        if x is self._indeterminate or not abs(x).b < self._LARGEST_EXPONENT:
-            return self._indeterminate
-        return self._widened(self._iv.exp, x)
-
-    def log(self, x: Ball) -> Ball:
-        return self._widened(self._iv.log, x) if self.sign(x) == 1 else self._indeterminate
-
-    def _mantissas(self, x: Ball) -> list[tuple[int, int]] | None:
-        ends = [(-int(man) if negative else int(man), int(exp)) for negative, man, exp, _ in x._mpi_]
-        return None if any(exp and not man for man, exp in ends) else ends  # mpmath's code for ±∞ and nan
-
-    def sign(self, x: Ball) -> int | None:
-        if (ends := self._mantissas(x)) is None:
-            return None
-        (lo, _), (hi, _) = ends
-        return 1 if lo > 0 else -1 if hi < 0 else 0 if lo == hi == 0 else None
-
-    def bounds(self, x: Ball) -> tuple[fmpq, fmpq] | None:
-        return None if (ends := self._mantissas(x)) is None else _ends(*ends)
+    def bounds(self, x: Interval) -> tuple[fmpq, fmpq] | None:
+        return x.ends and _ends(*((-int(man) if negative else int(man), exp) for negative, man, exp, _ in x.ends))
 
 
 class _Floats:
     """Not rigorous: for searches and plots. Overflow and poles give nan."""
 
     name = "float"
+    is_finite = staticmethod(math.isfinite)
 
     def precision(self, bits: int) -> AbstractContextManager[object]:
         return nullcontext()

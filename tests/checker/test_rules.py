@@ -1,0 +1,156 @@
+import pytest
+from sympy import Abs, Dummy, IndexedBase, Rational, Sum, Symbol, acosh, binomial, exp, log, sqrt, symbols
+
+from proofs_checks import lemma_11, lemma_12
+from verify import Equal, InputError, Model, Relation, beta, k, t
+from verify.checker.steps import check_step
+from verify.claims.trials import sample
+from verify.errors import Rejected
+from verify.numeric.arithmetic import ARB
+from verify.proofs import (
+    CONCAVE,
+    Algebra,
+    Cases,
+    Monotone,
+    Pairs,
+    Statement,
+    Step,
+    Termwise,
+    earlier,
+    every,
+    index,
+    newton,
+)  # fmt: skip
+from verify.provers.signs import certify
+
+x, y, s = symbols("x y s")
+i, j, n = symbols("i j n", integer=True)
+a, M = IndexedBase("a"), Model()
+total, positive = Sum(a[index], (index, 1, n)), every(j, a[j] > 0, given=[j >= 1, j <= n])
+
+
+def passes(step):
+    established = set()
+    try:
+        for premise in step.with_premises():
+            check_step(premise, established, certify)
+            established.add(premise)
+    except Rejected:
+        return False
+    return True
+
+
+def true_and_false(name, make, true, false):
+    return [pytest.param(make, true, True, id=f"{name}, true"), pytest.param(make, false, False, id=f"{name}, false")]
+
+
+square = Step("", Equal((x + 1) ** 2, x**2 + 2 * x + 1))
+root_at_one = Step("", Equal(x**2, x), given=Equal(x, 1))
+above_one = Step("", x**2 >= x, given=x >= 1)
+whole_square = Step("", n**2 >= n, by=Cases(n >= 1))
+NEIGHBOURS = [
+    ("a constant", lambda c: Step("", x**2 + 1 >= c * x), 2, 2 + Rational(1, 10**40)),
+    ("strictness", lambda op: Step("", Relation(x**2, op, 0)), ">=", ">"),
+    ("a pole", lambda given: Step("", Relation(1 / x**2, ">=", 0), given=given), x > 0, x >= 0),
+    ("a cancelled pole", lambda given: Step("", Equal(1 / x, 1 / x), given=given), x < 0, x <= 0),
+    ("a logarithm", lambda given: Step("", Equal(log(x**2), 2 * log(x)), given=given), x > 0, Relation(x, "!=", 0)),
+    ("a root", lambda given: Step("", Equal(sqrt(x**2), sqrt(x**2)), given=given), x > 0, ()),
+    ("a denominator's sign", lambda given: Step("", y / x >= 0, given=[y >= 0, given]), x > 0, x < 0),
+    ("whole numbers", lambda z: Step("", z >= 1, given=z > 0), n, x),
+    ("a binomial's range", lambda top: Step("", binomial(n, i) > 0, given=[n >= 0, i >= 0, i <= top]), n, n + 1),
+    ("a cited step's condition", lambda low: Step("", y**2 >= y, given=y >= low, by=Algebra(above_one(x=y))), 1, 0),
+    ("an integer's value", lambda z: Step("", z**2 >= z, by=Algebra(whole_square(n=z))), i, y),
+    ("cases", lambda bound: Step("", x * y >= 0, given=[x >= 0, y >= bound], by=Cases(Equal(x, 0))), 0, -1),
+    ("a derivative's sign", lambda c: Step("", exp(x) >= 1 + c * x, given=x >= 0, by=Monotone(exp(s) - c * s, s, 0, x)), 1, 2),
+    ("the order of the ends", lambda given: Step("", exp(x) >= 1, given=given, by=Monotone(exp(s), s, 0, x)), x >= 0, x >= -1),
+    ("a pole between the ends", lambda low: Step("", -1 / x >= -1 / low, given=x >= 1, by=Monotone(-1 / s, s, low, x)),
+     Rational(1), Rational(-1)),
+    ("a fresh variable", lambda z: Step("", exp(x) >= 1 + x, given=[x >= 0, y >= 0], by=Monotone(exp(z) - z, z, 0, x)), s, y),
+    ("a derivative of an index", lambda f: Step("", f(x) >= f(0), given=x >= 0, by=Monotone(f(s), s, 0, x)), exp, a.__getitem__),
+    ("an identity's derivative", lambda fact: Step("", fact[1], by=Algebra(fact[0].derivative(x, x=1))),
+     (square, Equal(x, x)), (root_at_one, Equal(2, 1))),
+    ("a sum's first term", lambda low: Step("", Sum(a[index], (index, low, n)) >= 0, given=[n >= 1, positive],
+                                           by=Termwise(i, 1, n, by=Algebra(positive(i)))), 1, 0),
+    ("a backward range", lambda least: Step("", Sum(exp(index), (index, 1, n)) >= 0, given=n >= least, by=Termwise(i, 1, n)), 0, -5),
+    ("pairs", lambda c: Step("", c * total**2 <= Sum(a[index] ** 2, (index, 1, n)) * Sum(1, (index, 1, n)), given=n >= 1,
+                             by=Pairs(i, j)), 1, Rational(101, 100)),
+    ("two indices", lambda other: Step("", total**2 >= 0, given=[n >= 1, positive],
+                                       by=Pairs(i, other, by=Algebra(positive(i), positive(other)))), j, i),
+    ("induction's base", lambda start: Step("", 2**n >= 2, given=n >= start, induction=n - start,
+                                            by=Cases(Equal(n, start), by=Algebra(earlier(n=n - 1)))), 1, 0),
+    ("a circular induction", lambda back: Step("", 2**n >= (2 - back) * n + 1, given=n >= 0, induction=n,
+                                               by=Cases(Equal(n, 0), by=Algebra(earlier(n=n - back)))), 1, 0),
+    ("a hypothesis that is absent", lambda given: Step("", a[1] > 0, given=[n >= 1, *given], by=Algebra(positive(1))),
+     [positive], []),
+    ("concavity's range", lambda low: Step("", 2 * M.h[i] >= M.h[i - 1] + M.h[i + 1], given=[i >= low, i < k],
+                                           by=Algebra(CONCAVE(i))), 1, 0),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("make", "value", "valid"), [case for row in NEIGHBOURS for case in true_and_false(*row)])
+def test_a_valid_step_passes_and_its_invalid_neighbour_does_not(make, value, valid):
+    assert passes(make(value)) == valid
+
+
+def test_the_papers_inference_in_lemma_11_is_rejected():
+    """Each unmixed partial of F₂ is ≤ 0, which is proved. No rule takes that to the concavity of F."""
+    model = Model(d=2, h=[0, 1, 1, 1, 1, 0])
+    arguments, diagonal = model.ts[:-1], dict.fromkeys(model.ts, s)
+    unmixed = [Step("", model.F2.diff(z, 2) <= 0, given=[z >= 0 for z in arguments]) for z in arguments]
+    assert all(map(passes, unmixed)) and passes(lemma_11.unmixed)
+    on_diagonal = Algebra(*(step(**{z.name: s for z in arguments}) for step in unmixed))
+    chain_rule = sum(model.F2.diff(z) for z in arguments).xreplace(diagonal)
+    falling = Relation(chain_rule.xreplace({s: x}), ">=", chain_rule.xreplace({s: y}))
+    assert not passes(Step("", falling, given=[x >= 0, x <= y], by=Monotone(-chain_rule, s, x, y, by=on_diagonal)))
+    assert not passes(Step("", model.F.diff(t, 2).xreplace({t: s}) <= 0, given=s >= 0, by=on_diagonal))
+
+
+def test_a_step_cannot_be_cited_before_it_is_established():
+    false = Step("", x >= 1)
+    with pytest.raises(Rejected, match="established"):
+        check_step(Step("", y >= 1, by=Algebra(false(x=y))), set(), certify)
+
+
+def test_a_step_cannot_be_cited_without_its_hypothesis_about_all_indices():
+    assert not passes(Step("", M.A >= M.D, by=Algebra(lemma_12.more_ones)))
+
+
+def test_a_sums_index_cannot_be_captured():
+    linear = Step("", Equal(Sum(x, (i, 1, 3)), 3 * x), by=Termwise(j, 1, 0))
+    assert passes(linear)
+    assert not passes(Step("", Equal(Sum(i, (i, 1, 3)), 3 * i), by=Algebra(linear(x=i))))
+
+
+def test_newtons_inequality_holds_at_random_points():
+    fact = newton.statement
+    step = Step("", fact.conclusion.substituted({n: k}), given=[part.substituted({n: k}) for part in fact.given])
+    tally = sample(step, 300, "seed", ARB)
+    assert (tally.decided, tally.failed) == (300, 0)
+
+
+@pytest.mark.parametrize(
+    "relation",
+    [
+        Equal(acosh(1 + Rational(1, 10**6)), 0),
+        Relation(log(1 + Rational(1, 10**15)), "<=", Rational(1, 10**16)),
+        Equal(Abs(x), x),
+    ],
+)
+def test_what_sympy_decides_wrongly_is_not_proved(relation):
+    assert not passes(Step("", relation))
+
+
+def test_a_relation_that_sympy_has_already_decided_is_refused():
+    with pytest.raises(InputError, match="unevaluated"):
+        Statement(log(1 + Rational(1, 10**15)) > Rational(1, 10**16))
+
+
+def test_a_users_own_beta_takes_on_no_hypothesis():
+    assert passes(Step("", Relation(beta, ">=", 0)))
+    assert not passes(Step("", Relation(Symbol("beta"), ">=", 0)))
+
+
+@pytest.mark.parametrize("symbol", [Symbol("p", even=True), Dummy("q", prime=True), Symbol("r", real=False)])
+def test_a_symbol_whose_assumptions_are_not_read_is_refused(symbol):
+    with pytest.raises(InputError, match="declared"):
+        Statement(Relation(symbol, ">=", 0))

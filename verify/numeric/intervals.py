@@ -1,0 +1,78 @@
+"""mpmath's interval arithmetic, made sound.
+
+mpmath rounds + − × ÷ outward, but its exp and log can miss the true value, above all on an operand that is wider
+than the working precision. Those get a rounded operand and guard bits, and their results are widened.
+"""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from mpmath import libmp
+from mpmath.libmp import libmpi
+
+_GUARD_BITS = 32
+_LARGEST_MAGNITUDE = 256  # bits before the point in an argument of exp
+Ends = tuple[Any, Any]
+
+
+def _operation(function: Callable[[Ends, Ends, int], Ends], neutral: int | None) -> Callable[..., "Interval"]:
+    def operate(first: "Interval", second: "Interval | int") -> "Interval":
+        if not isinstance(second, Interval):
+            if second == neutral:
+                return first
+            second = Interval.of(int(second))
+        return Interval(first.ends and second.ends and function(first.ends, second.ends, Interval.bits))
+
+    return operate
+
+
+class Interval:
+    """A closed interval with mpmath's floats as ends. An indeterminate one has no ends, and spreads like nan."""
+
+    __slots__ = ("ends",)
+    bits: ClassVar[int] = 53
+
+    def __init__(self, ends: Ends | None) -> None:
+        self.ends = ends
+
+    @classmethod
+    def of(cls, numerator: int, denominator: int = 1) -> "Interval":
+        if denominator == 1 and numerator.bit_length() <= cls.bits:
+            return cls((libmp.from_int(numerator),) * 2)
+        lo, hi = (libmp.from_rational(numerator, denominator, cls.bits, rounding) for rounding in "fc")
+        return cls((lo, hi))
+
+    __add__ = __radd__ = _operation(libmpi.mpi_add, 0)
+    __mul__ = __rmul__ = _operation(libmpi.mpi_mul, 1)
+    __sub__ = _operation(libmpi.mpi_sub, 0)
+
+    def __rsub__(self, other: int) -> "Interval":
+        return -self + other
+
+    def __neg__(self) -> "Interval":
+        return Interval(self.ends and libmpi.mpi_neg(self.ends))
+
+    def __float__(self) -> float:
+        return libmp.to_float(libmpi.mpi_mid(self.ends, 53)) if self.ends else float("nan")
+
+    def sign(self) -> int | None:
+        signs = {libmp.mpf_sign(end) for end in self.ends or ()}
+        return signs.pop() if len(signs) == 1 else None
+
+    def hull(self, other: "Interval") -> "Interval":
+        return Interval(self.ends and other.ends and libmpi.mpf_min_max([*self.ends, *other.ends]))
+
+    def inverse(self) -> "Interval":
+        return Interval(libmpi.mpi_div(libmpi.mpi_one, self.ends, self.bits) if self.sign() else None)
+
+    def _widened(self, function: Callable[[Ends, int], Ends]) -> "Interval":
+        bits, scale = self.bits + _GUARD_BITS, self.bits + _GUARD_BITS // 2
+        around_one = tuple(libmp.from_man_exp((1 << scale) + step, -scale) for step in (-1, 1))
+        return Interval(libmpi.mpi_mul(function(libmpi.mpi_pos(self.ends, self.bits), bits), around_one, bits))
+
+    def exp(self) -> "Interval":
+        bounded = self.ends and all(exponent + size < _LARGEST_MAGNITUDE for _, _, exponent, size in self.ends)
+        return self._widened(libmpi.mpi_exp) if bounded else Interval(None)
+
+    def log(self) -> "Interval":
+        return self._widened(libmpi.mpi_log) if self.sign() == 1 else Interval(None)
