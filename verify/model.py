@@ -13,6 +13,8 @@ from verify.formulas.quantities import Formulas
 from verify.numeric import notation
 
 if TYPE_CHECKING:
+    from verify.phases.diagram import PhaseDiagram
+    from verify.phases.solution import FixedPoints, Solution
     from verify.provers.result import Result
 
 
@@ -66,6 +68,36 @@ class Model(Formulas):
 
         budget = Budget(seconds)
         return decide(self._statement(relation, given), budget, limits.within("seed", seed, 0, 2**64), self)
+
+    def fixed_points(self, beta: object, digits: int = 30) -> "FixedPoints":
+        """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others. The model needs d and h.
+
+        >>> [point.t for point in Model(d=3, h=[0, 1, 0]).fixed_points("log(4)", digits=8)]
+        [0, 1.9248473…]
+        """
+        from verify.phases.solution import fixed_points
+
+        return fixed_points(self, beta, digits)
+
+    def solve(self, beta: object, digits: int = 30) -> "Solution":
+        """The fixed points at β, and bounds on the limiting free energy, which meet until the largest zero jumps.
+
+        >>> Model(d=3, h=[0, 1, 0]).solve(0, digits=6).free_energy
+        free energy = 0.693147…
+        """
+        from verify.phases.solution import solve
+
+        return solve(self, beta, digits)
+
+    def phase_diagram(self, digits: int = 30) -> "PhaseDiagram":
+        """β_c, the folds and the coexistence points over all β ≥ 0, and whether Lemma 2 and Theorem 3 hold here.
+
+        >>> Model(d=3, h=[0, 1, 0]).phase_diagram(digits=6).beta_c
+        1.09861…
+        """
+        from verify.phases.diagram import phase_diagram
+
+        return phase_diagram(self, digits)
 
     def _parts(self) -> dict[str, object]:
         """What was given, each as Python would read it."""

@@ -20,7 +20,7 @@ from verify.numeric.exact import Exact
 from verify.provers.closing import Closer, variables_of
 from verify.provers.hunting import Found, Hunt
 from verify.provers.moves import Tactic
-from verify.provers.ranges import End, constant_ends, is_inside, linear_ends, middle
+from verify.provers.ranges import End, constant_ends, exponential_bounds, is_inside, linear_ends, middle
 
 Key = tuple[Relation, tuple[Relation, ...]]
 _MOST_DIFFERENTIATED = 8  # variables
@@ -70,9 +70,18 @@ class Planner(Closer):
         key, mark = _key(goal), len(self.plan)
         if key in self._proved:
             self.plan += self._proved[key]
-        elif self._defined(goal, lambda g: self.close(g) or self._reduce(g, splits, derivatives, whole)):
+        elif self._defined(goal, lambda g: self._bounded(g, splits, derivatives, whole)):
             self._proved[key] = self.plan[mark:]
         return key in self._proved
+
+    def _bounded(self, goal: Goal, splits: int, derivatives: int, whole: bool) -> bool:
+        """Turn bounds on eˣ into bounds on x, and go on."""
+        bounds = [r for r in exponential_bounds(goal.context.relations) if r not in goal.context.relations]
+        if not bounds:
+            return self.close(goal) or self._reduce(goal, splits, derivatives, whole)
+        self._pieces[_key(goal)] = [goal.sub(goal.relation, *bounds)]
+        then = partial(self.solve, splits=splits, derivatives=derivatives, whole=whole)
+        return self.algebra(goal) or self.having(goal, [(r, lambda g: self.move(g, "exp", 1)) for r in bounds], then)
 
     def _if_plausible(self, goal: Goal, splits: int = 0, derivatives: int = 0, whole: bool = False) -> bool:
         """Solve the goal, unless it fails at one of a few sample points."""
@@ -144,11 +153,17 @@ class Planner(Closer):
         return self.move(goal, "cases", Relation(face.gap, "==", 0), then=[side] * 3)
 
     def _by_derivative(self, goal: Goal, splits: int, derivatives: int) -> bool:
-        """The goal holds at an end of some variable's range, and the gap grows away from there."""
+        """The goal holds at an end of some variable's range, or at zero beyond it, and the gap grows away from there."""
         for x in _real_variables(goal)[:_MOST_DIFFERENTIATED] if derivatives else ():
             moving = [end for end in linear_ends(x, goal.context) if not end.value.is_number]
             factors = [sign * f for f in _simplifying_factors(goal.relation.gap, x) for sign in (1, -1)]
-            for end in (*filter(None, constant_ends(x, goal.context)), *moving):
+            ends = [*filter(None, constant_ends(x, goal.context))]
+            zero = [
+                End(sympy.S.Zero, e.lower, True)
+                for e in ends
+                if e.value != 0 and not is_inside(sympy.S.Zero, (e, None))
+            ]
+            for end in (*zero, *ends, *moving):
                 attempt = partial(self._from_end, x=x, end=end, splits=splits, derivatives=derivatives - 1)
                 if any(self.move(goal, "times", f, then=(self._if_plausible, attempt)) for f in factors) or attempt(
                     goal

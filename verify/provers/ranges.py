@@ -1,6 +1,6 @@
 """What linear hypotheses say about one variable: where its range ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import sympy
@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from sympy import Expr
 
 from verify.checker.context import Context
-from verify.checker.statements import Relation, subterms
+from verify.checker.statements import Relation, subterms, symbols_in
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
@@ -63,6 +63,21 @@ def linear_ends(x: sympy.Symbol, context: Context) -> Iterator[End]:
             value = expand.expression({m: -c / slope for m, c in terms.items() if m != moving[0]})
             for lower in (True, False) if hypothesis.kind == "==" else (slope > 0,):
                 yield End(value, lower, hypothesis.kind == ">")
+
+
+def exponential_bounds(hypotheses: Iterable[Relation]) -> Iterator[Relation]:
+    """The bound on x that each hypothesis such as 2·exp(−x) ≤ 3 amounts to."""
+    for hypothesis in hypotheses:
+        if hypothesis.kind in (">", ">=") and len(hypothesis.gap.args) == 2 == len(symbols_in(hypothesis.gap)) + 1:
+            [x] = symbols_in(hypothesis.gap)
+            constant, moving = hypothesis.gap.as_independent(x, as_Add=True)
+            size, power = moving.as_coeff_Mul()
+            if (
+                isinstance(power, sympy.exp)
+                and (rate := power.args[0] / x).is_Rational
+                and ball_of(constant * size) < 0
+            ):
+                yield End(sympy.log(-constant / size) / rate, bool(size * rate > 0), hypothesis.kind == ">").relation(x)
 
 
 def constant_ends(x: sympy.Symbol, context: Context) -> tuple[End | None, End | None]:

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 import sympy
 from sympy import Expr
 
-from verify.checker.automatic import Automatic
 from verify.checker import counterexamples
+from verify.checker.automatic import Automatic
 from verify.checker.counterexamples import Values
 from verify.checker.instances import indices
 from verify.checker.statements import Relation, Statement

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-import sympy
 from flint import fmpq
 from sympy import Expr
 
@@ -16,7 +15,7 @@ from verify.checker.statements import Relation, Statement, subterms, symbols_in
 from verify.errors import InputError, Rejected
 from verify.numeric import exact, notation
 from verify.numeric.exact import Exact
-from verify.provers.ranges import constant_ends, linear_ends, longest_number, rational_beyond
+from verify.provers.ranges import constant_ends, exponential_bounds, linear_ends, longest_number, rational_beyond
 
 _LONGEST_SOLVED = 3  # terms of a sum whose root is a landmark
 
@@ -34,14 +33,9 @@ def _landmarks(nodes: Iterable[Expr]) -> dict[Expr, list[Exact]]:
     found = defaultdict(list)
     for node in nodes:
         if node.is_Add and len(node.args) <= _LONGEST_SOLVED and len(variables := symbols_in(node)) == 1:
-            x = variables[0]
             with suppress(InputError, Rejected):
-                roots = [end.value for end in linear_ends(x, Context([Relation(node, ">", 0)]))]
-                constant, moving = node.as_independent(x, as_Add=True)
-                size, power = moving.as_coeff_Mul()
-                if isinstance(power, sympy.exp) and (rate := power.args[0] / x).is_Rational and constant.is_Rational:
-                    roots += [sympy.log(-constant / size) / rate] if constant * size < 0 else []
-                found[x] += map(_exactly, roots)
+                context = Context([positive := Relation(node, ">", 0), *exponential_bounds([positive])])
+                found[variables[0]] += [_exactly(end.value) for end in linear_ends(variables[0], context)]
     return found
 
 
@@ -57,7 +51,7 @@ class Terrain:
         units = {next(iter(expand(x))): n for n, x in enumerate(self.coordinates)}
         self._slopes = [[(units[m], c) for m, c in form.items() if m in units] for form in forms]
         self._offsets = [_exactly(expand.expression({m: c for m, c in f.items() if m not in units})) for f in forms]
-        context = Context(hypotheses, expand)
+        context = Context([*hypotheses, *exponential_bounds(hypotheses)], expand)
         ends = (constant_ends(x, context) for x in self.coordinates)
         self.ends = [[end and _exactly(end.value, end.lower) for end in pair] for pair in ends]
         sides = [side for r in (statement.conclusion, *hypotheses) for side in (*r.sides, r.gap)]

@@ -1,0 +1,11 @@
+"""`bethe-verify repl`."""
+
+import click
+
+
+@click.command("repl")
+def command() -> None:
+    """Open IPython with the model and the paper's claims loaded."""
+    from verify.repl import start
+
+    start()
