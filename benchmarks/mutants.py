@@ -26,19 +26,19 @@ _JUNK = [None, True, -1, 0, 1, 2, 7, 10**9, 10**40, 0.5, "", "x", "1/0", "-1", "
 _MARGIN = 1e-9
 
 
-def _variants(step: Step, draw: random.Random) -> Iterator[tuple[str, Relation, list[Any]]]:
+def _variants(step: Step, draw: random.Random) -> Iterator[tuple[Relation, list[Any]]]:
     old, given = step.statement.conclusion, list(step.statement.given)
-    yield "sign", Relation(old.lhs, _FLIPPED[old.op], old.rhs + int(old.op == "==")), given
+    yield Relation(old.lhs, _FLIPPED[old.op], old.rhs + int(old.op == "==")), given
     nudge = sympy.Rational(1, 1000) * (-1 if old.op[0] == ">" else 1)
-    yield "constant", Relation(old.lhs + nudge, old.op, old.rhs), given
-    yield "constant", Relation(old.lhs * (1 + nudge), old.op, old.rhs), given
+    yield Relation(old.lhs + nudge, old.op, old.rhs), given
+    yield Relation(old.lhs * (1 + nudge), old.op, old.rhs), given
     indexed = [node for node in subterms(old.lhs) if isinstance(node, sympy.Indexed | Elementary)]
     for node in draw.sample(indexed, min(len(indexed), 2)):
         place = int(isinstance(node, sympy.Indexed))
         shifted = node.func(*(a + draw.choice((-1, 1)) if n == place else a for n, a in enumerate(node.args)))
-        yield "index", Relation(old.lhs.xreplace({node: shifted}), old.op, old.rhs), given
+        yield Relation(old.lhs.xreplace({node: shifted}), old.op, old.rhs), given
     for n in draw.sample(range(len(given)), min(len(given), 3)):
-        yield "domain", old, given[:n] + given[n + 1 :]
+        yield old, given[:n] + given[n + 1 :]
 
 
 def _clearly(relation: Relation, gap: float, holds: bool) -> bool:
@@ -62,16 +62,22 @@ def _is_false(statement: Statement, draw: random.Random) -> bool:
     return False
 
 
-def false_mutants(seed: int) -> Iterator[tuple[str, Step, Step]]:
-    """The kind of change, the true step, and a false step that keeps its proof."""
+def mutants_of(step: Step, draw: random.Random) -> Iterator[Step]:
+    """False steps that keep this one's proof, with a sign, a constant, an index or the domain changed."""
+    variants = list(_variants(step, draw))
+    for conclusion, given in draw.sample(variants, len(variants)):
+        with suppress(InputError, Rejected, TypeError):  # the variant has an index out of range, or a pole
+            mutant = Step(step.title, conclusion, given=given, by=step.rule, induction=step.induction)
+            if _is_false(mutant.statement, draw):
+                yield mutant
+
+
+def false_mutants(seed: int) -> Iterator[Step]:
+    """The mutants of every step in the proofs of the paper's claims."""
     draw = random.Random(seed)
     steps = with_premises(step_of(part) for claim in Catalogue().values() for part in claim.parts if step_of(part).rule)
     for step in draw.sample(steps, len(steps)):
-        for kind, conclusion, given in _variants(step, draw):
-            with suppress(InputError, Rejected, TypeError):  # the variant has an index out of range, or a pole
-                mutant = Step(step.title, conclusion, given=given, by=step.rule, induction=step.induction)
-                if _is_false(mutant.statement, draw):
-                    yield kind, step, mutant
+        yield from mutants_of(step, draw)
 
 
 def _places(data: Any) -> Iterator[tuple[Any, Any]]:

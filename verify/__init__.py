@@ -15,6 +15,7 @@ _EXPORTS = {
     "claims.claim": "Claim Equal",
     "claims.audit": "audit",
     "graphs.graph": "FactorGraph",
+    "graphs.density": "DensityOfStates",
     "model": "Model",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

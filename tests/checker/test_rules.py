@@ -61,30 +61,112 @@ NEIGHBOURS = [
     ("a cited step's condition", lambda low: Step("", y**2 >= y, given=y >= low, by=Algebra(above_one(x=y))), 1, 0),
     ("an integer's value", lambda z: Step("", z**2 >= z, by=Algebra(whole_square(n=z))), i, y),
     ("cases", lambda bound: Step("", x * y >= 0, given=[x >= 0, y >= bound], by=Cases(Equal(x, 0))), 0, -1),
-    ("a derivative's sign", lambda c: Step("", exp(x) >= 1 + c * x, given=x >= 0, by=Monotone(exp(s) - c * s, s, 0, x)), 1, 2),
-    ("the order of the ends", lambda given: Step("", exp(x) >= 1, given=given, by=Monotone(exp(s), s, 0, x)), x >= 0, x >= -1),
-    ("a pole between the ends", lambda low: Step("", -1 / x >= -1 / low, given=x >= 1, by=Monotone(-1 / s, s, low, x)),
-     Rational(1), Rational(-1)),
-    ("a fresh variable", lambda z: Step("", exp(x) >= 1 + x, given=[x >= 0, y >= 0], by=Monotone(exp(z) - z, z, 0, x)), s, y),
-    ("a derivative of an index", lambda f: Step("", f(x) >= f(0), given=x >= 0, by=Monotone(f(s), s, 0, x)), exp, a.__getitem__),
-    ("an identity's derivative", lambda fact: Step("", fact[1], by=Algebra(fact[0].derivative(x, x=1))),
-     (square, Equal(x, x)), (root_at_one, Equal(2, 1))),
-    ("a sum's first term", lambda low: Step("", Sum(a[index], (index, low, n)) >= 0, given=[n >= 1, positive],
-                                           by=Termwise(i, 1, n, by=Algebra(positive(i)))), 1, 0),
-    ("a backward range", lambda least: Step("", Sum(exp(index), (index, 1, n)) >= 0, given=n >= least, by=Termwise(i, 1, n)), 0, -5),
-    ("pairs", lambda c: Step("", c * total**2 <= Sum(a[index] ** 2, (index, 1, n)) * Sum(1, (index, 1, n)), given=n >= 1,
-                             by=Pairs(i, j)), 1, Rational(101, 100)),
-    ("two indices", lambda other: Step("", total**2 >= 0, given=[n >= 1, positive],
-                                       by=Pairs(i, other, by=Algebra(positive(i), positive(other)))), j, i),
-    ("induction's base", lambda start: Step("", 2**n >= 2, given=n >= start, induction=n - start,
-                                            by=Cases(Equal(n, start), by=Algebra(earlier(n=n - 1)))), 1, 0),
-    ("a circular induction", lambda back: Step("", 2**n >= (2 - back) * n + 1, given=n >= 0, induction=n,
-                                               by=Cases(Equal(n, 0), by=Algebra(earlier(n=n - back)))), 1, 0),
-    ("a hypothesis that is absent", lambda given: Step("", a[1] > 0, given=[n >= 1, *given], by=Algebra(positive(1))),
-     [positive], []),
-    ("concavity's range", lambda low: Step("", 2 * M.h[i] >= M.h[i - 1] + M.h[i + 1], given=[i >= low, i < k],
-                                           by=Algebra(CONCAVE(i))), 1, 0),
-]  # fmt: skip
+    (
+        "a derivative's sign",
+        lambda c: Step("", exp(x) >= 1 + c * x, given=x >= 0, by=Monotone(exp(s) - c * s, s, 0, x)),
+        1,
+        2,
+    ),
+    (
+        "the order of the ends",
+        lambda given: Step("", exp(x) >= 1, given=given, by=Monotone(exp(s), s, 0, x)),
+        x >= 0,
+        x >= -1,
+    ),
+    (
+        "a pole between the ends",
+        lambda low: Step("", -1 / x >= -1 / low, given=x >= 1, by=Monotone(-1 / s, s, low, x)),
+        Rational(1),
+        Rational(-1),
+    ),
+    (
+        "a fresh variable",
+        lambda z: Step("", exp(x) >= 1 + x, given=[x >= 0, y >= 0], by=Monotone(exp(z) - z, z, 0, x)),
+        s,
+        y,
+    ),
+    (
+        "a derivative of an index",
+        lambda f: Step("", f(x) >= f(0), given=x >= 0, by=Monotone(f(s), s, 0, x)),
+        exp,
+        a.__getitem__,
+    ),
+    (
+        "an identity's derivative",
+        lambda fact: Step("", fact[1], by=Algebra(fact[0].derivative(x, x=1))),
+        (square, Equal(x, x)),
+        (root_at_one, Equal(2, 1)),
+    ),
+    (
+        "a sum's first term",
+        lambda low: Step(
+            "",
+            Sum(a[index], (index, low, n)) >= 0,
+            given=[n >= 1, positive],
+            by=Termwise(i, 1, n, by=Algebra(positive(i))),
+        ),
+        1,
+        0,
+    ),
+    (
+        "a backward range",
+        lambda least: Step("", Sum(exp(index), (index, 1, n)) >= 0, given=n >= least, by=Termwise(i, 1, n)),
+        0,
+        -5,
+    ),
+    (
+        "pairs",
+        lambda c: Step(
+            "", c * total**2 <= Sum(a[index] ** 2, (index, 1, n)) * Sum(1, (index, 1, n)), given=n >= 1, by=Pairs(i, j)
+        ),
+        1,
+        Rational(101, 100),
+    ),
+    (
+        "two indices",
+        lambda other: Step(
+            "", total**2 >= 0, given=[n >= 1, positive], by=Pairs(i, other, by=Algebra(positive(i), positive(other)))
+        ),
+        j,
+        i,
+    ),
+    (
+        "induction's base",
+        lambda start: Step(
+            "",
+            2**n >= 2,
+            given=n >= start,
+            induction=n - start,
+            by=Cases(Equal(n, start), by=Algebra(earlier(n=n - 1))),
+        ),
+        1,
+        0,
+    ),
+    (
+        "a circular induction",
+        lambda back: Step(
+            "",
+            2**n >= (2 - back) * n + 1,
+            given=n >= 0,
+            induction=n,
+            by=Cases(Equal(n, 0), by=Algebra(earlier(n=n - back))),
+        ),
+        1,
+        0,
+    ),
+    (
+        "a hypothesis that is absent",
+        lambda given: Step("", a[1] > 0, given=[n >= 1, *given], by=Algebra(positive(1))),
+        [positive],
+        [],
+    ),
+    (
+        "concavity's range",
+        lambda low: Step("", 2 * M.h[i] >= M.h[i - 1] + M.h[i + 1], given=[i >= low, i < k], by=Algebra(CONCAVE(i))),
+        1,
+        0,
+    ),
+]
 
 
 @pytest.mark.parametrize(("make", "value", "valid"), [case for row in NEIGHBOURS for case in true_and_false(*row)])

@@ -102,7 +102,7 @@ def stated_statuses(folder: Path) -> dict[str, str]:
 
 
 def recheck(folder: Path, catalogue: Mapping[str, Claim]) -> Iterator[tuple[str, str, str]]:
-    """For each claim that has or needs a certificate: its ID, its stated status, and the complaint if it is rejected."""
+    """For each claim that has or needs a certificate: its ID, its stated status, and the complaint, if any."""
     try:
         stated = stated_statuses(folder)
     except Rejected as error:

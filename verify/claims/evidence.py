@@ -106,7 +106,8 @@ def _prove_one(step: Step) -> Proof:
     return Proof((answers,), frozenset(rules))
 
 
-def _prove(steps: Iterable[Step], sizes: Iterable[int] = ()) -> Proof:
+def prove(steps: Iterable[Step], sizes: Iterable[int] = ()) -> Proof:
+    """Find certificates for the steps and all that they cite, and have the checker pass them."""
     proofs = []
     for step in with_premises(steps):
         proofs.append(_prove_one(step))
@@ -174,9 +175,9 @@ def _support(claim: Claim, item: Support, options: Options) -> Evidence:
         return Evidence(refutation is not None, refutation=refutation)
     if isinstance(item, EachK):
         sizes = item.sizes(options.max_k)
-        proof = _prove((step for size in sizes for step in item.at(size)), sizes)
+        proof = prove((step for size in sizes for step in item.at(size)), sizes)
     else:
-        proof = _prove([item] if isinstance(item, Step) else [])
+        proof = prove([item] if isinstance(item, Step) else [])
     return Evidence(not proof.failure, proof)
 
 
@@ -184,17 +185,17 @@ def _erratum(claim: Claim, erratum: Erratum, options: Options) -> Evidence:
     if not erratum.check:
         return Evidence()
     printed, corrected = erratum.forms()
-    refutation, proof = _search(claim, printed, options), _prove([corrected])
+    refutation, proof = _search(claim, printed, options), prove([corrected])
     return Evidence(refutation is not None and not proof.failure, proof, refutation=refutation)
 
 
 def _prove_claim(claim: Claim, options: Options) -> Proof:
     """For every k if that can be done, and else for each k up to the limit."""
-    proof = _prove(obligations(claim, None))
+    proof = prove(obligations(claim, None))
     shapes = [indices(step_of(part).statement) for part in claim.parts]
     if proof.failure and [k] in shapes and all(shape in ([], [k]) for shape in shapes):
         with suppress(Rejected):
-            each_k = _prove(obligations(claim, options.max_k), range(2, options.max_k + 1))
+            each_k = prove(obligations(claim, options.max_k), range(2, options.max_k + 1))
             return proof if each_k.failure else each_k
     return proof
 

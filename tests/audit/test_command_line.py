@@ -1,0 +1,85 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+COMMAND = [sys.executable, "-m", "verify"]
+
+
+@pytest.mark.parametrize(("typed", "status"), [("lemma-22", 0), ("Lemma 17", 1), ("17", 1), ("lemma_22,lemma17", 1)])
+def test_the_exit_status_says_whether_something_was_refuted(cli, typed, status):
+    assert cli("check", typed, "--samples", 10, "--max-k", 3).returncode == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("check lemma-99", "no claim has the ID"),
+        ("check lemma-1", "did you mean"),
+        ("check --samples 0", "samples must be from 1"),
+        ("check --samples 1e999999999", "--samples"),
+        ("check --samples 99999999999", "samples must be from 1"),
+        ("check --max-k 1", "max-k must be from 2"),
+        ("check --max-k 100000", "max-k must be from 2"),
+        ("check --jobs 0", "jobs must be from 1"),
+        ("check --seed nan", "--seed"),
+        ("check --arithmetic float", "--arithmetic"),
+        ("check --sample 5", "--samples"),
+        ("check --file missing.py", "does not exist"),
+        ("chek", "chek"),
+    ],
+)
+def test_bad_input_gives_one_line_and_status_2(cli, arguments, cause):
+    run = cli(*arguments.split())
+    assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
+    assert cause in run.stderr
+
+
+def test_two_jobs_give_what_one_gives_across_blocks_of_samples(cli):
+    one, two = (cli("check", "lemma-12", "--samples", 20_050, "--max-k", 3, "--json", "--jobs", n) for n in (1, 2))
+    assert one.stdout == two.stdout and json.loads(one.stdout)["claims"][0]["status"] == "proved"
+
+
+def test_a_locale_without_unicode_does_no_harm(cli):
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = cli("check", "lemma-22", "--samples", 5, "--max-k", 3, env=plain)
+    assert run.returncode == 0 and "≤" in run.stdout
+
+
+def test_a_closed_pipe_ends_quietly():
+    arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named():
+    with Path("/dev/full").open("w") as full:
+        arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3"]
+        run = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (run.returncode, run.stderr) == (2, "bethe-verify: output: No space left on device\n")
+
+
+@pytest.mark.parametrize(("fault", "status", "cause"), [("ctrl-c", 130, "interrupted"), ("kill", 3, "worker")])
+def test_an_interrupted_run_ends_with_one_line_and_leaves_no_worker(fault, status, cause):
+    arguments = [*COMMAND, "check", "lemma-12", "--samples", "5000000", "--jobs", "2"]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        workers = []
+        while len(workers) < 2:
+            assert process.poll() is None
+            time.sleep(0.05)
+            workers = [p for p in psutil.Process(process.pid).children() if "spawn_main" in " ".join(p.cmdline())]
+        if fault == "kill":
+            workers[0].kill()
+        else:
+            os.killpg(process.pid, signal.SIGINT)
+        message = process.communicate(timeout=60)[1]
+    assert (process.returncode, len(message.splitlines())) == (status, 1) and cause in message
+    assert not any(worker.is_running() for worker in workers)

@@ -1,0 +1,119 @@
+import json
+
+import pytest
+from sympy import Rational, Symbol, exp, log, symbols
+
+from verify import Claim, Equal, InputError, Model, Relation, audit, beta, t
+from verify.claims import trials
+from verify.errors import Inconsistent
+from verify.numeric.arithmetic import MPMATH
+from verify.proofs import Sampled, Step
+
+x, y = symbols("x y")
+HEADER = "from sympy import *\nfrom verify import Claim, Model, t\nx = Symbol('x')\n"
+
+
+def verdict(*arguments, samples=50, **keywords):
+    return audit(Claim("mine", *arguments, **keywords), samples=samples, max_k=5)["mine"]
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(body):
+        (tmp_path / "mine.py").write_text(HEADER + body, encoding="utf-8")
+        return tmp_path / "mine.py"
+
+    return write
+
+
+def test_a_claim_needs_no_model():
+    assert verdict(x**2 + y**2 >= 2 * x * y).status == "proved"
+    assert verdict(x**2 >= x, given=x >= 0).counterexample == {"x": "1/2"}
+
+
+def test_a_claim_about_every_k_without_a_proof_is_certified_up_to_max_k():
+    found = verdict(Model().F.diff(t) >= -1)
+    assert found.status == "certified" and "k ≤ 5" in found.domain
+
+
+def test_a_claim_that_fails_only_beyond_max_k_is_refuted():
+    found = audit(Claim("mine", Model().F.diff(t, 2) <= 0, given=t >= 0), samples=1, max_k=4)["mine"]
+    assert (found.status, found.counterexample["k"]) == ("refuted", 5)
+
+
+def test_a_failure_too_small_for_samples_is_found():
+    assert verdict((x - Rational(1, 3)) ** 2 >= Rational(1, 10**40)).status == "refuted"
+
+
+def test_a_counterexample_carries_the_models_numbers():
+    model = Model(d=4, h="unanimity", k=5)
+    found = verdict(model.F <= 0, given=[t > 0, beta <= log(Rational(27, 11))], model=model).counterexample
+    assert (found["d"], found["h"]) == (4, ["0", "1", "1", "1", "1", "0"])
+
+
+def test_a_claim_without_a_proof_of_its_own_takes_its_status_from_what_it_uses():
+    broken = verdict(uses=["lemma-11"])
+    assert (broken.status, broken.broken_by) == ("open", ("lemma-11",))
+    assert verdict(uses=["lemma-22"]).status == "assumed"
+    assert verdict(exp(x) + 1 >= exp(x / 2), uses=["lemma-11"]).status == "proved"
+
+
+def test_a_cited_or_incomplete_claim_is_never_proved():
+    assert verdict(x**2 >= 0, cites="Folklore").status == "assumed"
+    assert verdict(x**2 >= 0, missing="The rest").status == "certified"
+    assert verdict(x**2 >= 1, cites="Folklore").status == "refuted"
+
+
+def test_a_failed_step_makes_an_assumed_claim_undecided():
+    assert verdict(cites="Folklore", steps=[Step("Wrong", Equal(x, y))]).status == "undecided"
+    assert verdict(cites="Folklore", steps=[Sampled(Step("Wrong", x >= y))]).status == "undecided"
+
+
+def test_a_disagreement_between_the_arithmetics_is_an_error(monkeypatch):
+    monkeypatch.setattr(MPMATH, "exp", lambda value: -value - 1, raising=False)
+    with pytest.raises(Inconsistent):
+        trials.sample(Step("", Relation(exp(Symbol("z")), ">", 0), given=Symbol("z") > 0), 20, "seed", trials.ARB)
+
+
+def test_both_arithmetics_decide_the_same_samples_alike():
+    on_arb, on_mpmath = (audit("lemma-17", samples=80, arithmetic=name)["lemma-17"] for name in ("arb", "mpmath"))
+    assert on_arb.findings.parts[0].tally == on_mpmath.findings.parts[0].tally
+    assert on_arb.findings.parts[0].tally.confirmed == 80
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("Claim('a', x >= 0\n", "line 4: .*never closed"),
+        ("\nClaim('a', y >= 0)\n", "line 5: NameError"),
+        ("Claim('a', x == x)\n", "line 4: got a bare True"),
+        ("Claim('a', x**2)\n", "line 4: expected a relation"),
+        ("Claim('a', x >= 0)\nClaim('a', x >= 1)\n", "line 5: the ID a is already taken"),
+        ("Claim('lemma-11', x >= 0)\n", "line 4: .*taken by the paper"),
+        ("Claim('a', uses='b')\nClaim('b', uses='a')\n", "line [45]: .*cycle: (a → b → a|b → a → b)"),
+        ("Claim('a', uses='lemma-111')\n", "line 4: no claim has the ID 'lemma-111'; did you mean lemma-11"),
+        ("Claim('../a', x >= 0)\n", "line 4: .*cannot be an ID"),
+        ("Claim('readme', x >= 0)\n", "line 4: .*cannot be an ID"),
+        ("Claim('a', sin(x) <= 1)\n", "line 4: a: cannot evaluate sin"),
+        ("Model(h=[0, 1, 2])\n", "line 4: h is not symmetric"),
+        ("raise SystemExit\n", "line 4"),
+        ("", "makes no Claim"),
+    ],
+)
+def test_a_mistake_in_a_file_gives_the_line_and_the_cause(written, body, message):
+    with pytest.raises(InputError, match=message):
+        audit(file=written(body), samples=5)
+
+
+def test_a_files_claims_go_through_check_report_and_recheck(cli, written, tmp_path):
+    file = written(
+        "print('hello')\nM = Model(k=3)\nClaim('concave', M.F.diff(t, 2) <= 0, given=t >= 0, uses='lemma-22')\n"
+        "Claim('tangent', exp(x) >= 1 + x)\nClaim('wrong', exp(x) >= 1 + 2*x)\n"
+    )
+    checked = cli("check", "--file", file, "--json", "--samples", 20)
+    statuses = {entry["id"]: entry["status"] for entry in json.loads(checked.stdout)["claims"]}
+    assert (checked.returncode, statuses) == (1, {"concave": "proved", "tangent": "proved", "wrong": "refuted"})
+    assert cli("report", "--file", file, "--samples", 20, "--out", tmp_path / "out").returncode == 0
+    assert cli("recheck", tmp_path / "out", "--file", file).stdout.endswith("4 accepted, 0 rejected\n")
+    file.write_text(file.read_text().replace("1 + x)", "1 + 3*x)"))
+    assert "tangent: REJECTED" in cli("recheck", tmp_path / "out", "--file", file).stdout
