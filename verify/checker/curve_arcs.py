@@ -47,29 +47,36 @@ class Surface:
     """G(centre + radius·x, beta + y) as a sum of exponentials, divided by the one that leads ∂G/∂β."""
 
     def __init__(self, d: int, h: Sequence[Exact], centre: fmpq, radius: fmpq, beta: arb) -> None:
-        levels = {value: exact.enclose(value - h[0]) for value in h}
-        start, step = arb(centre / (d - 1)), arb(radius / (d - 1))
-        terms = [(c * (n * start - levels[h[i]] * beta).exp(), n, h[i]) for c, i, n in terms_of_g(d, len(h) - 1)]
+        k, start, step = len(h) - 1, arb(centre / (d - 1)), arb(radius / (d - 1))
+        top = next(i for i in range(k) if h[i] == h[k // 2])  # h is constant from here to k − top
+        levels = [exact.enclose(value - h[0]) for value in h[: top + 1]]
+        placed = [(c, n, min(i, k - i, top)) for c, i, n in terms_of_g(d, k)]
+        terms = [(c * (n * start - levels[j] * beta).exp(), n, j) for c, n, j in placed]
         _, power, lead = max(terms, key=lambda term: abs(term[0] * levels[term[2]]).mid())
-        self.steepest = max(abs(level).upper() for level in levels.values())
-        self.terms = [(size, (n - power) * step, levels[value] - levels[lead]) for size, n, value in terms]
+        self.steepest = max(abs(level).upper() for level in levels)
+        self.terms = [(size, (n - power) * step, levels[j] - levels[lead]) for size, n, j in terms]
         """(a, λ, ν) for each term a·exp(λx − νy)."""
-        sums = dict.fromkeys(levels, 0)
-        for (size, rate, _), (_, _, value) in zip(self.terms, terms, strict=True):
-            sums[value] += size * arb_series([0, rate]).exp()
-        self.groups = [(sums[value], level, level - levels[lead]) for value, level in levels.items()]
+        sums = [arb_series([])] * len(levels)
+        for (size, rate, _), (_, _, j) in zip(self.terms, terms, strict=True):
+            sums[j] += size * arb_series([0, rate]).exp()
+        self.groups = [(series, level, level - levels[lead]) for series, level in zip(sums, levels, strict=True)]
         """For each value of h: the series in x of its terms, h − h_0, and ν."""
 
     def along(self, y: arb_series) -> tuple[list[arb], list[arb]]:
-        """The Taylor coefficients of G and ∂G/∂β along y(x)."""
-        parts = [(series * (-tilt * y).exp(), level) for series, level, tilt in self.groups]
-        value, slope = sum(part for part, _ in parts), sum(-level * part for part, level in parts)
+        """The Taylor coefficients of the sum and of its derivative in y, along y(x)."""
+        parts = [(series * (-tilt * y).exp(), tilt) for series, _, tilt in self.groups]
+        value = sum((part for part, _ in parts), arb_series([]))
+        slope = sum((-tilt * part for part, tilt in parts), arb_series([]))
         return [value[n] for n in range(ctx.cap)], [slope[n] for n in range(ctx.cap)]
 
-    def majorant(self, p: Sequence[arb], radius: arb) -> arb:
-        """A bound on the sum of the terms' sizes, for y = p(x) − p(0) and |x| ≤ radius."""
-        bend = _size([arb(0), arb(0), *p[2:]], radius)
-        return sum(abs(a) * (abs(rate - tilt * p[1]) * radius + abs(tilt) * bend).exp() for a, rate, tilt in self.terms)
+    def majorants(self, p: Sequence[arb], radius: arb) -> list[arb]:
+        """Bounds on the sum and its first two derivatives in y, for y = p(x) − p(0) and |x| ≤ radius."""
+        bend, sums = _size([arb(0), arb(0), *p[2:]], radius), [arb(0)] * 3
+        for a, rate, tilt in self.terms:
+            steep = abs(tilt)
+            size = abs(a) * (abs(rate - tilt * p[1]) * radius + steep * bend).exp()
+            sums = [sums[0] + size, sums[1] + size * steep, sums[2] + size * steep * steep]
+        return sums
 
 
 def _size(coefficients: Sequence[arb], radius: arb) -> arb:
@@ -87,12 +94,12 @@ class Arc:
         with series_precision(patch.bits, len(p)):
             surface = Surface(d, h, patch.centre, patch.radius, p[0])
             value, slope = surface.along(arb_series([0, *p[1:]]))
-            ratio, steepest = _DISC / patch.reach, surface.steepest
-            tail = surface.majorant(p, patch.reach) * ratio ** len(p) / (1 - ratio)
-            eta = _size(value, _DISC) + tail
-            mu = 2 * abs(slope[first]) * _DISC**first - _size(slope, _DISC) - steepest * tail
+            ratio, outer = _DISC / patch.reach, surface.majorants(p, patch.reach)
+            tail = ratio ** len(p) / (1 - ratio)  # of a series bounded by 1 at the reach, by Cauchy's estimate
+            eta = _size(value, _DISC) + outer[0] * tail
+            mu = 2 * abs(slope[first]) * _DISC**first - _size(slope, _DISC) - outer[1] * tail
             self.error = (2 * eta / mu).upper()
-            bend = steepest * steepest * surface.majorant(p, _DISC) * (steepest * self.error).exp()
+            bend = surface.majorants(p, _DISC)[2] * (surface.steepest * self.error).exp()
             if not (mu > 0 and eta + bend * self.error * self.error / 2 < mu * self.error):
                 raise Rejected("a polynomial does not follow the curve closely enough")
         self.polynomial = arb_poly(p)

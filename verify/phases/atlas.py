@@ -134,8 +134,9 @@ def _open_run(folder: Path, settings: dict[str, object]) -> Path:
     return table
 
 
-def _rows(table: Path, wanted: Callable[[int, int, int], bool]) -> dict[tuple[int, ...], list[str]]:
-    rows = {}
+def _rows(table: Path, wanted: Callable[[int, int, int], bool]) -> dict[tuple[int, ...], bytes]:
+    """The lines already written, by d, k and sample."""
+    rows: dict[tuple[int, ...], bytes] = {}
     with table.open(encoding="utf-8", errors="replace") as stream:
         for number, line in enumerate(stream, 1):
             if number > 1 and line.strip():
@@ -143,7 +144,7 @@ def _rows(table: Path, wanted: Callable[[int, int, int], bool]) -> dict[tuple[in
                 key = tuple(int(cell) for cell in row[:3] if re.fullmatch("[0-9]{1,9}", cell))
                 if len(row) != len(COLUMNS) or len(key) != 3 or not wanted(*key):
                     raise InputError(f"{table}, line {number}: not a row of this atlas; delete the line to go on")
-                rows[key] = row
+                rows[key] = _line(row)
     return rows
 
 
@@ -195,15 +196,15 @@ def atlas(
     jobs = max(1, min(jobs, total - len(rows)))
     with table.open("ab") as stream:
         for row in _on_cluster(scheduler, tasks) if scheduler else parallel.unordered(classify, tasks, jobs):
-            stream.write(_line(row))
+            rows[tuple(map(int, row[:3]))] = line = _line(row)
+            stream.write(line)
             stream.flush()
-            rows[tuple(map(int, row[:3]))] = row
             progress(len(rows), total)
     ordered = [rows[key] for key in sorted(rows)]
     verdicts: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for row in ordered:
+    for row in csv.reader(line.decode() for line in ordered):
         verdicts[int(row[0]), int(row[1])][row[COLUMNS.index("theorem_3")]] += 1
     result = Atlas(Path(out), dict(verdicts))
-    contents = b"".join(map(_line, [COLUMNS, *ordered]))
+    contents = b"".join([_line(COLUMNS), *ordered])
     files.write_whole({table: contents, table.with_name("map.svg"): figures.rendered(result.plot())})
     return result

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
@@ -21,7 +21,10 @@ if TYPE_CHECKING:
     from verify.phases.diagram import PhaseDiagram
 
 _BLUE, _ORANGE, _GREY = "#0b62a4", "#d55e00", "#777777"
-_STYLES = {True: {"color": _BLUE, "label": "stable"}, False: {"color": _ORANGE, "ls": "--", "label": "unstable"}}
+_STYLES: dict[bool, dict[str, Any]] = {
+    True: {"color": _BLUE, "label": "stable"},
+    False: {"color": _ORANGE, "ls": "--", "label": "unstable"},
+}
 _GRID = 60
 _MOST_LABELS = 300  # cells of a map that have room for a count
 
@@ -75,7 +78,7 @@ def diagram_figure(diagram: "PhaseDiagram") -> "Figure":
         trivial.append(bethe[0])
         lower.append(max(bethe))
         upper.append(bethe[-1] + sum(float(jump.term) for jump in diagram.jumps if float(jump.beta) < beta))
-    figure = new_figure(10.5, 3.5)
+    figure = new_figure(10.5, 3.8)
     zeros, absolute, relative = figure.subplots(1, 3)
     _draw_zeros(zeros, diagram, betas, largest)
     for axes, base in ((absolute, [0.0] * len(betas)), (relative, trivial)):
@@ -91,7 +94,9 @@ def diagram_figure(diagram: "PhaseDiagram") -> "Figure":
             axes.axvline(float(diagram.beta_c), color=_GREY, lw=0.6, label="$β_c$" if axes is zeros else None)
         axes.set(xlabel="$β$", xlim=(betas[0], betas[-1]))
         axes.locator_params(nbins=4)
-        axes.legend(fontsize="small", frameon=False, loc="upper right" if axes is absolute else "upper left")
+    for axes, side in ((zeros, "left"), (absolute, "right")):
+        entries = axes.get_legend_handles_labels()
+        figure.legend(*entries, loc=f"outside lower {side}", ncols=5, fontsize="small", frameon=False)
     return figure
 
 

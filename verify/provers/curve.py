@@ -101,7 +101,7 @@ def trace(d: int, h: tuple[Exact, ...]) -> list[Stretch]:
     {1}
     """
     k, start, stretches, grow = len(h) - 1, fmpq(0), [], True
-    radius, length = fmpq(4, 2 ** k.bit_length()), 16 + d.bit_length() // 2
+    radius, length = fmpq(4, 2 ** k.bit_length()), 14 + (d * k * k).bit_length() // 2
     guess = _first_guess(h)
     for _ in range(min(_MOST_PATCHES, _MOST_TERMS // k)):
         if (smallness := -magnitude(arb(radius))) > 300:

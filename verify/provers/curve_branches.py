@@ -65,7 +65,7 @@ def _crossing(branches: Branches, old: int, new: int) -> arb | None:
         a, b = (quantities(branches.d, branches.h, beta, _zero(branches, n, beta).ball()) for n in (old, new))
         return b.bethe - a.bethe, a.energy - b.energy
 
-    margin = (min(ends) - max(starts)) / 2 ** (ctx.prec // 8)
+    margin = (min(ends) - max(starts)) / 2**48
     lo, hi = arb(max(starts) + margin).mid(), arb(min(ends) - margin).mid()
     return root(lead, lo, hi, rising=True) if margin > 0 and lead(lo)[0] < 0 < lead(hi)[0] else None
 

@@ -97,7 +97,7 @@ class _Search:
                 return []
         elif most < 2:
             if sign_a != sign_b:
-                self._bracket(lo, hi, rising=sign_a < 0)
+                self._bracket(lo, hi, rising=sign_a < 0, start=None if b else hi)
             return []
         elif critical[0] == 1 and b is not None:
             return self._around_extremum(a, b, sign_a)
@@ -109,15 +109,16 @@ class _Search:
         turn = root(lambda t: (q(z := t.exp()), z * derivative(z)), arb(a), arb(b), rising=sign > 0)
         extremum = self.equation.value(turn)
         if _clear_sign(extremum) != sign:
-            self._bracket(arb(a), turn, rising=sign < 0)
-            self._bracket(turn, arb(b), rising=sign > 0)
+            z = turn.exp()
+            gap = abs(2 * extremum * self.equation.p0(z) * self.equation.p1(z) / (z * derivative(z))).sqrt()
+            self._bracket(arb(a), turn, rising=sign < 0, start=turn - gap)  # where the parabola at the turn has zeros
+            self._bracket(turn, arb(b), rising=sign > 0, start=turn + gap)
             return []
         radius = fmpq(2) ** (magnitude(extremum) - 3)
         middle = radius / 4 * (dyadic(turn) / radius * 4).round()
         return [cut for cut in (middle - radius, middle + radius) if a < cut < b] or [(a + b) / 2]
 
-    def _bracket(self, lo: arb, hi: arb, rising: bool) -> None:
-        start = hi if hi is self.top else None
+    def _bracket(self, lo: arb, hi: arb, rising: bool, start: arb | None) -> None:
         t = root(lambda t: value_and_slope(self.equation, t), lo, hi, rising, start)
         unit = fmpq(2) ** (min(magnitude(t) - self.accuracy, magnitude(t - lo), magnitude(hi - t)) - 3)
         middle = (dyadic(t) / unit).round()

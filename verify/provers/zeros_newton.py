@@ -29,7 +29,7 @@ def root(function: Callable[[arb], tuple[arb, arb]], lo: arb, hi: arb, rising: b
     >>> print(root(lambda x: (x * x - 2, 2 * x), arb(0), arb(9), rising=True).str(10, radius=False))
     1.414213562
     """
-    x = _between(lo, hi) if start is None else start.mid()
+    x = start.mid() if start is not None and lo < start.mid() <= hi else _between(lo, hi)
     before = last = hi - lo
     for _ in range(2 * ctx.prec):
         value, slope = function(x)

@@ -1,0 +1,84 @@
+import csv
+import subprocess
+import sys
+import time
+
+import pytest
+from distributed import LocalCluster
+
+from verify.errors import InputError
+from verify.phases import atlas as module
+from verify.phases.atlas import atlas
+
+RANGE = {"d": "2..5", "k": "2..9", "samples": 5}
+
+
+def table(folder):
+    return (folder / "atlas.csv").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return atlas(**RANGE, out=tmp_path_factory.mktemp("atlas"), jobs=1).folder
+
+
+def test_the_theorem_fails_for_some_model_exactly_beyond_the_tricritical_line(whole):
+    rows = list(csv.DictReader(table(whole).decode().splitlines()))
+    failing = {(int(row["d"]), int(row["k"])) for row in rows if row["theorem_3"] != "holds"}
+    assert len(rows) == 4 * 8 * 5
+    assert failing == {(d, k) for d in range(2, 6) for k in range(2, 10) if (d - 1) * (k - 4) > 2}
+    assert b"<svg" in (whole / "map.svg").read_bytes()
+
+
+def test_a_killed_run_resumes_with_nothing_lost_or_repeated(whole, tmp_path, monkeypatch):
+    options = [f"--{name}={value}" for name, value in RANGE.items()]
+    with subprocess.Popen([sys.executable, "-m", "verify", "atlas", *options, "--jobs=2", f"--out={tmp_path}"]) as run:
+        while run.poll() is None and not ((tmp_path / "atlas.csv").exists() and table(tmp_path).count(b"\n") > 10):
+            time.sleep(0.005)
+        run.kill()
+    done = table(tmp_path).count(b"\n") - 1
+    with (tmp_path / "atlas.csv").open("ab") as stream:
+        stream.write(b"5,9,4,0 1")
+    calls, classify = [], module.classify
+    monkeypatch.setattr(module, "classify", lambda task: calls.append(task) or classify(task))
+    atlas(**RANGE, out=tmp_path, jobs=1)
+    assert done >= 10 and done + len(calls) == 160
+    assert table(tmp_path) == table(whole)
+
+
+def test_a_dask_cluster_gives_the_same_table(whole, tmp_path):
+    with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        atlas(**RANGE, out=tmp_path, scheduler=cluster.scheduler_address)
+    assert table(tmp_path) == table(whole)
+
+
+def test_a_table_saved_by_a_spreadsheet_still_resumes(whole, tmp_path):
+    (tmp_path / "run.json").write_bytes((whole / "run.json").read_bytes())
+    (tmp_path / "atlas.csv").write_bytes(b"\xef\xbb\xbf" + table(whole).replace(b"\n", b"\r\n")[:-2])
+    atlas(**RANGE, out=tmp_path, jobs=1)
+    assert table(tmp_path) == table(whole)
+
+
+def test_a_folder_with_another_run_is_left_alone(whole):
+    before = table(whole)
+    with pytest.raises(InputError, match="other settings"):
+        atlas(**RANGE, out=whole, seed=1)
+    assert table(whole) == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"d": "10..2"}, "backwards"),
+        ({"d": "1..3"}, "d must be from 2"),
+        ({"k": "2.5"}, "not a range"),
+        ({"k": []}, "empty"),
+        ({"k": range(2, 10**12)}, "k must be from 2"),
+        ({"samples": 0}, "samples must be"),
+        ({"d": "2..1000000", "samples": 100}, "number of models"),
+    ],
+)
+def test_a_bad_range_is_refused_before_anything_is_written(tmp_path, options, cause):
+    with pytest.raises(InputError, match=cause):
+        atlas(**RANGE | options, out=tmp_path / "new")
+    assert not (tmp_path / "new").exists()
