@@ -50,8 +50,9 @@ def _models(report: Report) -> str:
             "# Where the theorem holds, model by model",
             "[All claims](README.md)",
             f"The verdict on {link(_ABOUT_MODELS)} is about all models at once. For one model, `bethe-verify phase` "
-            "decides it over all β, and `bethe-verify atlas` does so for many. The captions are certified; the curves "
-            "are drawn in floating point and are no part of any proof.",
+            "decides it over all β, and `bethe-verify atlas` does so for many. The digits in the captions are certain. "
+            "Where the theorem is said to hold, that rests also on the paper's interpolation and the theorems that it "
+            "cites. The curves are drawn in floating point, and are no part of any proof.",
             "## A map of the degrees",
             the_map,
             "## Phase diagrams",

@@ -7,8 +7,8 @@ from verify.claims.claim import Erratum
 from verify.claims.evidence import Evidence
 from verify.claims.obligations import step_of
 from verify.reports import witnesses
-from verify.reports.markdown import bullets, document, section, table, text
-from verify.reports.report import PAPER, Report, label, link, sentence, worded
+from verify.reports.markdown import bullets, document, section, table
+from verify.reports.report import PAPER, Report, link, sentence, worded
 from verify.reports.typesetting import Typesetter
 
 _Slip = tuple[str, Erratum, Evidence]
@@ -25,25 +25,16 @@ def _is_shown(slip: _Slip) -> bool:
 
 
 def _cells(slip: _Slip) -> list[str]:
-    name, erratum, _ = slip
-    return [worded(name, words) for words in (erratum.where, erratum.printed, erratum.corrected)]
+    name, erratum, found = slip
+    where, printed, corrected = (worded(name, words) for words in (erratum.where, erratum.printed, erratum.corrected))
+    return [where, printed, corrected + " (its check did not confirm this)" * (not found.passed)]
 
 
-def slips_table(report: Report, names: Iterable[str]) -> str:
-    """All errata of these claims, or nothing if they have none."""
-    rows = [[*_cells(slip), "a computation" if _is_shown(slip) else "reading"] for slip in _slips(report, names)]
+def slips_table(report: Report, name: str) -> str:
+    """The errata of a claim, or nothing if it has none."""
+    shown_by = {True: "[a computation](errata.md#misprints-that-a-computation-shows)", False: "reading"}
+    rows = [[*_cells(slip), shown_by[_is_shown(slip)]] for slip in _slips(report, [name])]
     return table(("Where", "Printed", "Corrected", "Shown by"), rows) if rows else ""
-
-
-def _consequence(report: Report, name: str) -> str:
-    verdict = report.verdicts[name]
-    start = f"**{link(name)}**, “{report.title(name)}”"
-    if verdict.counterexample is None:
-        return f"{start}, is left without a proof. We know of no counterexample."
-    part = verdict.claim.parts[(verdict.certificate or {})["part"]]
-    return (
-        f"{start}. What is checked is “{worded(name, part.title)}”. It {witnesses.fails(name, verdict.counterexample)}."
-    )
 
 
 def _repair(report: Report, name: str) -> str:
@@ -52,20 +43,33 @@ def _repair(report: Report, name: str) -> str:
     return f"**{link(name)}**, with the status `{verdict.status}`. {words}"
 
 
+def _failure(report: Report, name: str, setter: Typesetter) -> list[str]:
+    """A claim's wording, and its counterexample if it has one."""
+    verdict = report.verdicts[name]
+    for part, found in zip(verdict.claim.parts, verdict.findings.parts, strict=True):
+        if found.refutation:
+            statement = step_of(part).statement
+            return [
+                report.quoted(name),
+                f"What was checked: {sentence(worded(name, part.title))}",
+                *setter.statement(statement),
+                *witnesses.values(verdict.claim, statement, found.refutation, setter, exhibits=True),
+                *(f"This takes for granted: {sentence(worded(name, words))}" for words in verdict.assumes),
+            ]
+    return [report.quoted(name), "It is left without a proof. We know of no counterexample."]
+
+
 def _fault(report: Report, name: str, setter: Typesetter) -> list[str]:
-    verdict, broken = report.verdicts[name], report.broken(name)
-    claim = verdict.claim
-    parts = zip(claim.parts, verdict.findings.parts, strict=True)
-    step, refutation = next((step_of(part), found.refutation) for part, found in parts if found.refutation)
+    broken = report.broken(name)
     repairs = [repair for other in (name, *broken) if (repair := report.repair(other))]
-    return [
-        worded(name, claim.text),
-        f"The checker was given “{worded(name, step.title)}”; {link(name)} has the details.",
-        *setter.statement(step.statement),
-        *witnesses.values(claim, step.statement, refutation, setter, exhibits=True),
-        *section("### What rests on it", [bullets(_consequence(report, other) for other in broken)]),
+    blocks = [
+        *_failure(report, name, setter),
+        f"The argument for {report.links(broken)} rests on it." * bool(broken),
         *section("### What can be said instead", [bullets(_repair(report, repair) for repair in repairs)]),
     ]
+    for other in broken:
+        blocks += section(f"### The consequence for {link(other)}", _failure(report, other, setter))
+    return blocks
 
 
 def _misprint(report: Report, slip: _Slip, setter: Typesetter) -> list[str]:
@@ -78,7 +82,7 @@ def _misprint(report: Report, slip: _Slip, setter: Typesetter) -> list[str]:
         "**As printed, the check fails.**",
         *setter.statement(printed.statement),
         *witnesses.values(report.verdicts[name].claim, printed.statement, found.refutation, setter, exhibits=False),
-        "**As corrected, the check passes**, for all values of its symbols.",
+        "**As corrected, the check passes** on the whole domain.",
         *setter.statement(corrected.statement),
     ]
 
@@ -99,7 +103,7 @@ def errata(report: Report) -> str:
     ]
     for name in faults:
         kind = "The main fault" if name == faults[0] and report.broken(name) else "A statement that fails"
-        blocks += section(f"## {kind}: {text(label(name))}", _fault(report, name, setter))
+        blocks += section(f"## {kind}: {link(name)}", _fault(report, name, setter))
     shown = [block for slip in slips if _is_shown(slip) for block in _misprint(report, slip, setter)]
     read = [_cells(slip) for slip in slips if not _is_shown(slip)]
     blocks += section("## Misprints that a computation shows", shown)

@@ -15,6 +15,8 @@ _COLOURS = {  # fill and border
     "open": ("#fae17d", "#9a6700"),
     "undecided": ("#ecd8ff", "#8250df"),
 }
+_LONGEST_VALUE = 80  # characters; a longer one is left to the claim's page
+_COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 14, "rankSpacing": 22, "padding": 6}}}%%'
 _SURVIVAL = {
     "proved": "Proved on the whole domain",
     "certified": "Certified on part of the domain",
@@ -35,13 +37,9 @@ def _opening(report: Report) -> list[str]:
     return ["# Verification report", f"A machine check of {subject}. Verdicts: {totals}."]
 
 
-def _fault(report: Report, name: str, is_main: bool) -> str:
-    verdict, broken = report.verdicts[name], report.broken(name)
-    words = [
-        f"**{link(name)} does not hold as stated.**",
-        sentence(worded(name, verdict.claim.text)) if is_main and verdict.claim.text else "",
-        f"The claim “{report.title(name)}” {witnesses.fails(name, verdict.counterexample or {})}.",
-    ]
+def _fault(report: Report, name: str) -> str:
+    broken = report.broken(name)
+    words = [f"**{link(name)} does not hold as stated.** The claim “{report.title(name)}” {_grounds(report, name)}."]
     for status, one, many in (
         ("refuted", "rests on it, and has a counterexample too", "rest on it, and each has a counterexample too"),
         (
@@ -57,7 +55,8 @@ def _fault(report: Report, name: str, is_main: bool) -> str:
 
 def _wrong(report: Report) -> list[str]:
     faults = report.faults()
-    blocks = [_fault(report, name, name == faults[0] and bool(report.broken(name))) for name in faults]
+    blocks = [_fault(report, name) for name in faults]
+    blocks[1:1] = [report.quoted(name) for name in faults[:1]]
     if undecided := report.with_status("undecided"):
         blocks.append(f"The audit could not decide {report.links(undecided)}.")
     return blocks if faults else ["No claim here is refuted.", *blocks]
@@ -76,10 +75,14 @@ def _survivors(report: Report) -> list[str]:
 def _grounds(report: Report, name: str) -> str:
     verdict = report.verdicts[name]
     if verdict.counterexample is not None:
-        return witnesses.fails(name, verdict.counterexample)
+        short = {x: v if len(str(v)) <= _LONGEST_VALUE else "…" for x, v in verdict.counterexample.items()}
+        return witnesses.fails(name, short)
     if verdict.status == "open":
         return f"its proof uses {report.links(verdict.broken_by)}"
-    return worded(name, verdict.grounds.replace(">=", "≥").replace("<=", "≤"))
+    if verdict.status == "assumed":
+        cited = [worded(name, sentence(words)) for words in verdict.claim.cites]
+        return f"cites: {' '.join(cited)}" if cited else f"rests on {report.links(verdict.uses)}"
+    return worded(name, verdict.reason) if verdict.status == "undecided" else report.domain(name)
 
 
 def _graph(report: Report) -> list[str]:
@@ -96,8 +99,8 @@ def _graph(report: Report) -> list[str]:
     ]
     return [
         "An arrow runs from a claim to one that uses it. A thick arrow carries a refutation. The arrows follow our own "
-        "proof where there is one, and the source's otherwise.",
-        fenced("mermaid", "\n  ".join(["flowchart LR", *lines])),
+        "proof where there is one, and the original argument otherwise.",
+        fenced("mermaid", "\n  ".join([_COMPACT + "\nflowchart LR", *lines])),
     ]
 
 
@@ -108,7 +111,7 @@ def index(report: Report, has_models: bool) -> str:
         (link(name), report.title(name), f"**{verdict.status}**", _grounds(report, name))
         for name, verdict in report.verdicts.items()
     )
-    further = ["the [errata](errata.md)", *["[where the theorem holds, model by model](models.md)"] * has_models]
+    further = ["the [errata](errata.md)", *["the [phase diagrams](models.md) of single models"] * has_models]
     return document(
         [
             *_opening(report),

@@ -107,7 +107,12 @@ def latex(expression: Expr) -> str:
     >>> print(latex(abs(1 - x) + sympy.asinh(x)))
     \left\vert {x - 1}\right\vert  + \mathrm{asinh}{\left(x \right)}
     """
-    return _Printer().doprint(expression).replace(r"\operatorname", r"\mathrm").replace("|", r"\vert ")
+    return (
+        _Printer({"mul_symbol": r"\,"})
+        .doprint(expression)
+        .replace(r"\operatorname", r"\mathrm")
+        .replace("|", r"\vert ")
+    )
 
 
 @lru_cache(maxsize=1 << 16)

@@ -98,27 +98,28 @@ QUANTITIES = (  # each before those that it contains
     _of_fields("m", k - 1, "is the message that a factor sends", "message", _apart, *_BY_LAST),
     _of_fields(r"a_{\beta}", k, "is minus the mean energy of a factor", "a", field_sum(k, 0)),
     _of_fields("A", k - 2, "is the weight of a factor with two spins fixed to 1", "A", GENERAL.A),
-    _of_fields("B", k - 2, "is its weight with one fixed to 1 and one to 0; the paper's C is the same sum", "B",
+    _of_fields("B", k - 2, "is the weight of a factor with one spin fixed to 1 and one to 0, and equals C", "B",
                GENERAL.B),
     _of_fields("D", k - 2, "is the weight of a factor with two spins fixed to 0", "D", GENERAL.D),
     Quantity("f($s)", "is as in Lemmas 16 and 17", lambda model: model.f(_s), sympy.exp(_s * t), _positions),
     Quantity("g($s)", "is as in Lemmas 16 and 17", lambda model: model.g(_s), sympy.exp(_s * t), _positions),
     Quantity("q_{$i}($x)", "is as in Lemma 22", lambda model: model.q(_x, _i), _x ** (k - 2 * _i), _bases),
 )  # fmt: skip
-_FORMS = sorted(
-    ((quantity, by) for quantity in QUANTITIES for by in ((), *quantity.derivatives)),
-    key=lambda form: (not form[0].derivatives, len(form[1])),
+_DIFFERENTIATED = sorted(((q, by) for q in QUANTITIES for by in q.derivatives), key=lambda form: len(form[1]))
+# What to look for in turn, and whether among the terms of a longer sum. A derivative's terms can be those of a higher
+# one, so each is first sought whole, and the cheap ones first.
+_SEARCHES = (
+    *((quantity, (), True) for quantity in QUANTITIES if quantity.derivatives),
+    *((quantity, by, False) for quantity, by in _DIFFERENTIATED),
+    *((quantity, by, True) for quantity, by in sorted(_DIFFERENTIATED, key=lambda form: -len(form[1]))),
+    *((quantity, (), True) for quantity in QUANTITIES if not quantity.derivatives),
 )
 _model_of = cache(lambda size: Formulas(k=size))
 
 
 @cache
 def _anchor(anchor: Expr, model: Formulas, place: Place) -> Expr:
-    return (
-        model.specialise(anchor).xreplace(dict(place))
-        if not place
-        else _anchor(anchor, model, ()).xreplace(dict(place))
-    )
+    return _anchor(anchor, model, ()).xreplace(dict(place)) if place else model.specialise(anchor)
 
 
 @cache
@@ -140,13 +141,13 @@ def _forms(quantity: Quantity, model: Formulas, by: tuple[Expr, ...], place: Pla
         yield _derived(quantity, model, by, True).xreplace(dict(place))
 
 
-def _taken_out(node: Expr, formula: Expr, name: Name) -> Expr:
+def _taken_out(node: Expr, formula: Expr, name: Name, among_terms: bool) -> Expr:
     """The node with the name for a rational multiple of the formula among its terms, or among its factors."""
     if node.is_Mul and formula.is_Mul:
         coefficient, factors = formula.as_coeff_mul()
         if set(factors) <= set(node.args):
             return sympy.Mul(name, 1 / coefficient, *(factor for factor in node.args if factor not in factors))
-    if node.is_Add and formula.is_Add:
+    if node.is_Add and formula.is_Add and (among_terms or len(node.args) == len(formula.args)):
         have, wanted = node.as_coefficients_dict(), formula.as_coefficients_dict()
         ratios = {sympy.S(have.get(term, 0)) / coefficient for term, coefficient in wanted.items()}
         if len(ratios) == 1 and 0 not in ratios:
@@ -154,12 +155,12 @@ def _taken_out(node: Expr, formula: Expr, name: Name) -> Expr:
     return node
 
 
-def _replaced(expression: Expr, formula: Expr, name: Name) -> Expr:
+def _replaced(expression: Expr, formula: Expr, name: Name, among_terms: bool) -> Expr:
     @cache
     def visit(node: Expr) -> Expr:
         if node == formula:
             return name
-        node = _taken_out(node, formula, name)
+        node = _taken_out(node, formula, name, among_terms)
         parts = tuple(map(visit, node.args))
         return node if parts == node.args else node.func(*parts)
 
@@ -178,13 +179,14 @@ class Names:
     def _in_model(self, expression: Expr, model: Formulas, without: Quantity | None) -> Expr:
         nodes = dict.fromkeys(subterms(expression))
         places = cache(lambda find: list(islice(find(nodes), _MOST_PLACES)))
-        for quantity, by in _FORMS:
+        for quantity, by, among_terms in _SEARCHES:
             for place in places(quantity.places) if quantity is not without else ():
                 forms = _forms(quantity, model, by, place)
                 while _anchor(quantity.anchor, model, place) in nodes and (formula := next(forms, None)) is not None:
                     written = quantity.written(place, by)
                     name = self._names.setdefault((written, formula), Name(written))
-                    if width(formula) >= _NARROWEST and (named := _replaced(expression, formula, name)) != expression:
+                    named = _replaced(expression, formula, name, among_terms)
+                    if width(formula) >= _NARROWEST and named != expression:
                         expression, nodes = named, dict.fromkeys(subterms(named))
                         self.meanings[name] = formula
                         self.used.add(quantity)
@@ -194,7 +196,7 @@ class Names:
         """The expression with a name for each quantity in it, other than `without`.
 
         >>> print(latex(Names().named(GENERAL.F - t * GENERAL.F.diff(t))))
-        F(\\beta, t) - t \\partial_{t} F(\\beta, t)
+        F(\\beta, t) - t\\,\\partial_{t} F(\\beta, t)
         """
         size = next((node.size for node in subterms(expression) if isinstance(node, Energy)), None)
         for model in (self.model, _model_of(size) if size else GENERAL):

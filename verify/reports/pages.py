@@ -1,19 +1,29 @@
 """The page of one claim."""
 
+from verify.checker.instances import indices
 from verify.checker.steps import Step
 from verify.claims.catalogue import paper_ids
 from verify.claims.claim import Disproof, EachK, Sampled, Support
 from verify.claims.evidence import Evidence
 from verify.claims.obligations import step_of
 from verify.claims.verdicts import STATUSES
+from verify.formulas.symbols import k
 from verify.reports import witnesses
 from verify.reports.errata import slips_table
 from verify.reports.markdown import bullets, document, section, text
 from verify.reports.proofs import Steps, sizes_in_words, tally_in_words
-from verify.reports.report import Report, label, link, sentence, worded
+from verify.reports.report import Report, counted, label, link, sentence, worded
 from verify.reports.typesetting import Typesetter
 
-_MOST_INSTANCES = 12
+_MOST_INSTANCE_CHARACTERS = 2_500  # after which no further relation of a family is printed
+
+
+def _writes_out(family: EachK, step: Step, size: int) -> bool:
+    """Whether the family is the step about every k, written out."""
+    if step.title != family.title or k not in indices(step.statement):
+        return False
+    ours, theirs = ([(x.statement.conclusion, x.statement.given) for x in f.at(size)] for f in (family, EachK.of(step)))
+    return ours == theirs
 
 
 class _Page:
@@ -22,6 +32,7 @@ class _Page:
         self.claim, self.findings = self.verdict.claim, self.verdict.findings
         self.setter = Typesetter(self.claim.model)
         self.steps = Steps(report, name, self.setter)
+        self._families: set[tuple[object, int]] = set()
 
     def _worded(self, words: str) -> str:
         return worded(self.name, words)
@@ -32,15 +43,16 @@ class _Page:
     def verdict_blocks(self) -> list[str]:
         report, verdict = self.report, self.verdict
         repair, original = report.repair(self.name), self.name.removesuffix("-repaired")
+        assumes = sorted(verdict.assumes, key=lambda words: words.startswith("rule: "))
         facts = {
-            "Domain": self._worded(verdict.domain.replace(">=", "≥").replace("<=", "≤")),
-            "Why no more": self._worded(verdict.reason),
+            "Domain": report.domain(self.name),
+            "Reason": self._worded(verdict.reason),
             "Uses": report.links(verdict.uses),
             "Broken by": report.links(verdict.broken_by),
             "Breaks": report.links(report.broken(self.name)),
             "Repaired as": f"{link(repair)}: {report.title(repair)}" if repair else "",
             "Repairs": report.links({original} - {self.name}),
-            "Assumes": "".join(f"\n  - {self._worded(words)}" for words in verdict.assumes),
+            "Assumes": "".join(f"\n  - {self._worded(words)}" for words in assumes),
         }
         return [
             f"**{verdict.status.title()}**: {STATUSES[verdict.status]}.",
@@ -81,20 +93,26 @@ class _Page:
         if proof is None or self.verdict.status == "refuted":
             return []
         if proof.failure:
-            return [f"The checker has no proof of the statement. {self._worded(sentence(proof.failure))}"]
+            is_said = proof.failure == self.verdict.reason
+            return [] if is_said else [f"The checker has no proof. {self._worded(sentence(proof.failure))}"]
         if proof.sizes:
             return [f"**Certified** for {sizes_in_words(proof.sizes)}, one k at a time. It is not proved for every k."]
         return self.steps.proof([step_of(part) for part in self.claim.parts])
 
     def _instances(self, family: EachK) -> list[str]:
         size = family.sizes(self.report.options.max_k)[0]
-        if same := next((step for step in self.steps.stated if step.title == family.title), None):
+        if same := next((step for step in self.steps.stated if _writes_out(family, step, size)), None):
             return [f"This is {self.steps.stated[same]}, written out for each k."]
+        if (family.build, size) in self._families:
+            return ["These are the relations shown above."]
+        self._families.add((family.build, size))
         members = family.at(size)
         blocks = [f"The smallest case, k = {size}, reads as follows." if members else f"k = {size} has no case."]
-        for member in members[:_MOST_INSTANCES]:
+        for count, member in enumerate(members):
+            if sum(map(len, blocks)) > _MOST_INSTANCE_CHARACTERS:
+                return [*blocks, f"It has {counted(len(members) - count, 'more relation')}."]
             blocks += self.setter.statement(member.statement, is_brief=True)
-        return [*blocks, f"It has {len(members):,} relations in all." * (len(members) > _MOST_INSTANCES)]
+        return blocks
 
     def _support(self, item: Support, found: Evidence, position: int) -> list[str]:
         failure = found.proof.failure if found.proof else ""
@@ -109,7 +127,7 @@ class _Page:
         if failure:
             return [*blocks, f"**Not proved.** {self._worded(sentence(failure))}"]
         if found.proof and found.proof.sizes:
-            return [*blocks, f"**Certified** for {sizes_in_words(found.proof.sizes)}, for all values of its symbols."]
+            return [*blocks, f"**Certified** for {sizes_in_words(found.proof.sizes)}, on the whole domain."]
         return [*blocks, self._samples(found) or "It could not be sampled."]
 
     def support(self) -> list[str]:
@@ -128,18 +146,16 @@ class _Page:
 def page(report: Report, name: str, gallery: str = "") -> str:
     """The claim's page. `gallery` is a figure of real graphs that belongs on it, as Markdown."""
     writer, claim = _Page(report, name), report.verdicts[name].claim
-    slips = slips_table(report, [name])
-    blocks = [
-        f"# {text(label(name))}" + f": {report.title(name)}" * (claim.title != name),
-        "[All claims](README.md)",
+    body = [
         *writer.verdict_blocks(),
         *section("## Statement", writer.statement()),
         *section("## Counterexample", writer.counterexamples()),
         *section("## Proof", writer.proof()),
         *section("## Further checks", writer.support()),
         *section("## On real graphs", [gallery]),
-        *section("## Errata", [slips, slips and "The [errata](errata.md) show each computed slip in full."]),
+        *section("## Errata", [slips_table(report, name)]),
     ]
-    return document(
-        [*blocks, *section("## Notation", writer.setter.notation()), *section("## Reproduce", writer.reproduce())]
-    )
+    notation = section("## Notation", writer.setter.notation())
+    heading = f"# {text(label(name))}" + f": {report.title(name)}" * (claim.title != name)
+    links = "[All claims](README.md) · [Errata](errata.md)" + " · [Notation](#notation)" * bool(notation)
+    return document([heading, links, *body, *notation, *section("## Reproduce", writer.reproduce())])

@@ -9,7 +9,7 @@ from flint import arb
 from sympy import Expr
 
 from verify.checker.counterexamples import Values, instance_at
-from verify.checker.statements import Relation, Statement, subterms
+from verify.checker.statements import Relation, Statement
 from verify.figures import new_figure
 from verify.formulas.quantities import Formulas
 from verify.formulas.symbols import Energy, OfZeros, beta, t
@@ -17,13 +17,14 @@ from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.programs import Program
 from verify.reports.markdown import one_line
-from verify.reports.values import model_of, positive_zeros
+from verify.reports.values import about_zeros, model_of, positive_zeros
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _POINTS, _BITS, _LARGEST, _LONGEST_LABEL = 161, 128, 1e100, 30
+_MOST_ZOOMS = 5
 _RED = "#cf222e"
 
 
@@ -48,20 +49,32 @@ def _zeros(axes: "Axes", node: OfZeros, values: Values) -> str:
     return "F at the counterexample, with its zeros marked"
 
 
-def _sides(axes: "Axes", statement: Statement, x: Expr, values: Values) -> str:
+def _window(statement: Statement, x: Expr, values: Values) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A grid around the counterexample, both sides on it, and where they fail. It narrows until that can be seen."""
     at, conclusion = float(values[x.name]), statement.conclusion
-    reach = max(abs(at), 0.5) * (2 if x == t else 1)
-    grid = np.linspace(at - reach, at + reach, _POINTS)
     bounds = [r.gap for r in statement.hypotheses if isinstance(r, Relation) and r.kind[0] == ">" and r.gap.has(x)]
-    rows = _curves([*conclusion.sides, *bounds], x, list(grid), values)
-    inside = (rows[2:] >= -1e-12).all(axis=0)
-    left, right = np.where(inside, rows[:2], np.nan)
+    for zoom in range(_MOST_ZOOMS):
+        reach = max(abs(at), 0.5) * (2 if x == t else 1) / 5**zoom
+        grid = np.linspace(at - reach, at + reach, _POINTS)
+        rows = _curves([*conclusion.sides, *bounds], x, list(grid), values)
+        inside = (rows[2:] >= 0).all(axis=0) | (np.arange(_POINTS) == _POINTS // 2)
+        left, right = sides = np.where(inside, rows[:2], np.nan)
+        fails = left > right if conclusion.op[0] == "<" else left < right
+        if conclusion.kind[0] != ">" or fails.sum() > _POINTS // 20:
+            break
+    return grid, sides, fails
+
+
+def _sides(axes: "Axes", statement: Statement, x: Expr, values: Values) -> str:
+    grid, sides, fails = _window(statement, x, values)
+    there = sides[:, _POINTS // 2]
+    typical = np.nanmax([np.quantile(np.abs(np.nan_to_num(sides)), 0.9), *np.abs(there)])
+    left, right = np.where(np.abs(sides) <= 4 * typical, sides, np.nan)  # a pole would flatten all else
     axes.plot(grid, left, label="left side")
     axes.plot(grid, right, "--", color="0.3", label="right side")
-    if conclusion.kind[0] == ">":
-        fails = (left > right) if conclusion.op[0] == "<" else (left < right)
+    if statement.conclusion.kind[0] == ">":
         axes.fill_between(grid, left, right, where=fails, color=_RED, alpha=0.15, linewidth=0, label="it fails")
-    axes.plot([at, at], rows[:2, _POINTS // 2], "o", color=_RED, label="counterexample")
+    axes.plot([grid[_POINTS // 2]] * 2, there, "o", color=_RED, label="counterexample")
     label = "".join(c if c.isascii() else c if "Α" <= c <= "ω" else "?" for c in one_line(x.name))  # the font has these
     axes.set_xlabel("β" if x == beta else label[:_LONGEST_LABEL], parse_math=False)
     axes.legend(fontsize="small")
@@ -71,8 +84,7 @@ def _sides(axes: "Axes", statement: Statement, x: Expr, values: Values) -> str:
 def plot(statement: Statement, values: Values) -> "tuple[str, Figure] | None":
     """A caption and a figure: of F if the statement is about its zeros, and else of both sides along one variable."""
     instance = instance_at(statement, values)
-    sides = [side for part in (instance.conclusion, *instance.given) for side in part.sides]
-    about = next((node for node in subterms(*sides) if isinstance(node, OfZeros)), None)
+    about = about_zeros(instance)
     left, right = (side.free_symbols for side in instance.conclusion.sides)
     movable = [
         x

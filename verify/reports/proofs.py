@@ -10,7 +10,7 @@ from verify.claims.obligations import step_of
 from verify.claims.trials import Tally
 from verify.reports.markdown import inline_math, series, text
 from verify.reports.report import Report, counted, link, worded
-from verify.reports.typesetting import Typesetter
+from verify.reports.typesetting import DOTS, Typesetter
 
 _ARITHMETICS = {"arb": ("Arb", "mpmath"), "mpmath": ("mpmath", "Arb")}
 
@@ -36,12 +36,12 @@ def tally_in_words(tally: Tally | None, arithmetic: str) -> str:
     if not tally.decided:
         return f"**Samples.**{left or ' No random point met the hypotheses.'}"
     where = f", with {sizes_in_words(tally.sizes)}" if tally.sizes else ""
-    outcome = f"fails at {tally.failed:,}" if tally.failed else "holds at all of them"
+    outcome = f"fails at {tally.failed:,} of them" if tally.failed else "holds at all of them"
     ties = f", and the sides are exactly equal at {tally.ties:,}" * bool(tally.ties)
     return (
         f"**Samples.** {first} decided {counted(tally.decided, 'random point')}{where}. It {outcome}{ties}. "
-        f"{second} decided {tally.confirmed:,} again, {'every failure and ' * bool(tally.failed)}the tightest cases, "
-        f"and agrees.{left}"
+        f"Then {second} decided {'every failure and ' * bool(tally.failed)}the tightest cases again, "
+        f"{tally.confirmed:,} in all, and agreed.{left}"
     )
 
 
@@ -62,6 +62,7 @@ class Steps:
             for other, verdict in report.verdicts.items()
             if other != name and (proof := verdict.findings.proof) and not proof.failure and not proof.sizes
             for part in verdict.claim.parts
+            if part not in report.verdicts[name].claim.parts
         }
 
     def _math(self, *expressions: object) -> Iterator[str]:
@@ -73,6 +74,7 @@ class Steps:
     def _rule(self, rule: Rule | None) -> str:
         if rule is None or isinstance(rule, Algebra):
             first = self._relations(x for x in rule.using if isinstance(x, Relation)) if rule else ""
+            first = "a longer relation" if DOTS in first else first
             return "exact algebra" + f", showing {first} on the way" * bool(first)
         if isinstance(rule, Cases):
             words = f"cases on {self._relations(map(relation, relations(rule.splits)))}"

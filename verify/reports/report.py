@@ -95,6 +95,18 @@ class Report:
         """A claim's title as Markdown."""
         return worded(name, self.verdicts[name].claim.title)
 
+    def domain(self, name: str) -> str:
+        """Where a claim's verdict applies, as Markdown."""
+        verdict = self.verdicts[name]
+        return worded(
+            name, verdict.domain if verdict.claim.domain else verdict.domain.replace(">=", "≥").replace("<=", "≤")
+        )
+
+    def quoted(self, name: str) -> str:
+        """A claim's wording, set off so that it is not taken for a verdict."""
+        words = self.verdicts[name].claim.text
+        return f"> **{text(label(name))}, in words.** {worded(name, words)}" if words else ""
+
     def picture(self, stem: str, caption: str, figure: "Figure") -> str:
         """Keep the figure, and return the Markdown that shows it above its caption."""
         path = f"figures/{stem}.svg"

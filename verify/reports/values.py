@@ -1,6 +1,7 @@
 """The value of an expression at a counterexample: exact if it is rational, and otherwise its certain digits."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import sympy
 from flint import fmpq
@@ -9,7 +10,7 @@ from sympy import Expr
 from verify.checker.context import Context
 from verify.checker.counterexamples import Values
 from verify.checker.fractions import Field
-from verify.checker.statements import subterms
+from verify.checker.statements import Statement, subterms
 from verify.checker.zeros import check_zeros
 from verify.errors import InputError, Rejected, Undecided
 from verify.formulas.quantities import Formulas
@@ -36,6 +37,12 @@ def written_at(expression: Expr, values: Values) -> Expr:
     return Formulas(k=int(fmpq(values.get("k", 2)).p)).specialise(expression, whole)
 
 
+def about_zeros(statement: Statement) -> OfZeros | None:
+    """The first term of a statement that is read off the zeros of F."""
+    sides = (side for part in (statement.conclusion, *statement.given) for side in part.sides)
+    return next((node for node in subterms(*sides) if isinstance(node, OfZeros)), None)
+
+
 def model_of(node: OfZeros, values: Values) -> tuple[int, tuple[Exact, ...], Exact]:
     """The d, h and β of the function F whose zeros the node is about."""
     degree, beta, *h = (notation.number(part.xreplace(_point(part, values))) for part in node.args)
@@ -45,7 +52,7 @@ def model_of(node: OfZeros, values: Values) -> tuple[int, tuple[Exact, ...], Exa
 def positive_zeros(node: OfZeros, values: Values) -> list[Enclosure]:
     """Those zeros, passed by the checker."""
     model = model_of(node, values)
-    return [zero.t for zero in check_zeros(*model, isolate(*model, _ZERO_DIGITS))]
+    return [replace(zero.t, digits=_DIGITS) for zero in check_zeros(*model, isolate(*model, _ZERO_DIGITS))]
 
 
 def _rational(expression: Expr, values: Values) -> fmpq | None:

@@ -6,18 +6,18 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from verify.checker.counterexamples import from_json
+from verify.checker.counterexamples import from_json, instance_at
 from verify.checker.statements import Relation, Statement
 from verify.claims.claim import Claim
 from verify.claims.evidence import Refutation
 from verify.errors import InputError
 from verify.formulas.quantities import Formulas
 from verify.reports.latex import shortened
-from verify.reports.markdown import inline_math, table, text
+from verify.reports.markdown import inline_math, series, table, text
 from verify.reports.plots import plot
 from verify.reports.report import Report, worded
 from verify.reports.typesetting import Typesetter
-from verify.reports.values import shown
+from verify.reports.values import about_zeros, positive_zeros, shown
 
 _MOST_HYPOTHESES = 6
 
@@ -62,9 +62,12 @@ def values(claim: Claim, statement: Statement, refutation: Refutation, setter: T
     rows = [(role + f", {inline_math(setter.inline(x))}" * (not x.is_Rational), x) for role, x in sides]
     rows += [(worded(claim.id, words), value) for words, value in (_exhibits(claim, data) if exhibits else ())]
     origin = "is stored with the claim" if refutation.is_stored else "was found by the search"
+    cells = [(words, text(shown(value, at))) for words, value in rows]
+    if about := about_zeros(instance_at(statement, at)):
+        cells.append(("The positive zeros of F", series(map(repr, positive_zeros(about, at))) or "none"))
     return [
         f"It **{fails(claim.id, data)}**. This counterexample {origin}, and both Arb and mpmath confirm it.",
-        table(("Quantity", "Value there"), ((words, text(shown(value, at))) for words, value in rows)),
+        table(("Quantity", "Value there"), cells),
     ]
 
 
