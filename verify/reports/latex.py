@@ -104,8 +104,8 @@ def latex(expression: Expr) -> str:
     r"""The expression, with no command that GitHub blocks and no bar that would split a table.
 
     >>> x = sympy.Symbol("x")
-    >>> print(latex(abs(1 - x) + sympy.asinh(x)))
-    \left\vert {x - 1}\right\vert  + \mathrm{asinh}{\left(x \right)}
+    >>> print(latex(abs(1 - x) + sympy.erf(x)))
+    \left\vert {x - 1}\right\vert  + \mathit{erf}{\left(x \right)}
     """
     return (
         _Printer({"mul_symbol": r"\,"})

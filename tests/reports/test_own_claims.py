@@ -1,0 +1,129 @@
+"""A report on a user's file, through the command line."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from verify.reports import markdown
+
+WORDS = '*a* _b_ `c` | <script>x</script> [d](e) ![f](g) $h$ $$ ~~i~~ &amp; \\ "]; # j_1 k^2'
+NAME = r"\operatorname{a}|$`}<b>"
+CLAIMS = f"""
+import sympy
+from verify import Claim, Equal, Model, Relation, t
+from verify.proofs import Disproof, Erratum, Step
+
+words, x, y = {WORDS!r}, sympy.Symbol({NAME!r}), sympy.Symbol("y")
+Claim("false", x**2 >= x, given=x >= 0, title=words, text="1. " + words + "\\n\\n# more", domain=words,
+      errata=[Erratum(words, words, words), Erratum("here", "a", "b", check=lambda: (y**2 >= 0, y**2 >= 0))],
+      exhibits=lambda model: {{words: 4 * x, "a pole": 1 / (x - x**2 - sympy.Rational(1, 4)), "unknown": y}})
+Claim("left_open", title=words, uses="false", cites=words)
+Claim("true", Step(words, x**2 + 1 >= 2 * x), steps=[Disproof(Step(words, Equal(y, 1)))])
+Claim("no-variable", Relation(sympy.log(2), ">", 1))
+Claim("huge", y <= sympy.Integer(10) ** 400)
+M = Model(d=3, h=[0, 1, 1, 1, 1, 0])
+Claim("one-model", M.F.diff(t, 2) <= 0, given=t >= 0, model=M, uses="lemma-22")
+"""
+OPTIONS = ("--samples", 20, "--max-k", 3, "--seed", 7)
+
+
+@pytest.fixture(scope="module")
+def home(cli, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "my claims.py").write_text(CLAIMS, encoding="utf-8")
+    done = cli("report", "--file", folder / "my claims.py", *OPTIONS, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"left_open +open", done.stdout)
+    return folder
+
+
+def page(home, name):
+    return (home / "reports" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def test_the_pages_are_well_formed(home, assert_well_formed):
+    assert_well_formed(home / "reports")
+
+
+def test_a_users_words_stay_text_on_every_page(home, html):
+    for name in ("README", "false", "left_open", "true", "errata"):
+        tree = html(page(home, name))
+        assert WORDS in "".join(tree.itertext())
+        assert not {node.tag for node in tree.iter()} & {"script", "s", "ol", "b"}
+        assert len(tree.findall("h1")) == 1
+
+
+@given(st.text(st.sampled_from("ab1. )*_`|<>[]()!$~&#;:/\\-+=\n\t\x00w"), min_size=1).filter(markdown.one_line))
+def test_any_text_reads_the_same_as_a_paragraph_and_in_a_cell(html, words):
+    (paragraph,) = html(markdown.text(words))
+    (cell,) = html(markdown.table(["a"], [[markdown.text(words)]])).iter("td")
+    assert paragraph.tag == "p"
+    assert "".join(paragraph.itertext()) == "".join(cell.itertext()) == markdown.one_line(words)
+
+
+def test_no_wording_reaches_the_graph(home):
+    graph = page(home, "README").split("```mermaid")[1].split("```")[0]
+    assert '["left_open<br>open"]:::open' in graph
+    assert "script" not in graph
+    assert graph.count("==>") == graph.count("-->") == 1
+
+
+def test_the_index_speaks_of_the_users_claims_and_not_of_the_papers_faults(home):
+    index = page(home, "README")
+    assert "6 claims from my claims.py, with 1 claim on András Mészáros" in index
+    assert index.index("**[false](false.md) does not hold") < index.index("**[huge](huge.md) does not hold")
+    assert r"[left\_open](left_open.md) is left open" in index
+    assert "Lemma 11" not in index
+    assert not (home / "reports" / "models.md").exists()
+
+
+def test_an_exhibit_without_a_value_says_so(home):
+    rows = page(home, "false")
+    assert re.search(r"\| a pole \| none \(", rows)
+    assert re.search(r"\| unknown \| none \(", rows)
+
+
+def test_an_erratum_whose_check_fails_is_not_listed_as_shown(home):
+    errata = page(home, "errata")
+    assert "Misprints that a computation shows" not in errata
+    assert "| here | a | b (its check did not confirm this) |" in errata
+
+
+def test_a_given_models_formulas_go_by_name(home):
+    assert r"\partial_{t}^{2} F(\beta, t) \le 0" in page(home, "one-model")
+
+
+def test_the_command_on_a_page_has_the_options_and_no_folder(home, snapshot):
+    assert "bethe-verify check true --file 'my claims.py' --seed 7 --samples 20 --max-k 3" in page(home, "true")
+    assert not any(str(home).encode() in data for data in snapshot(home / "reports").values())
+
+
+def test_results_json_is_what_check_prints(home, cli):
+    stored = (home / "reports" / "results.json").read_text(encoding="utf-8")
+    names = [claim["id"] for claim in json.loads(stored)["claims"]]
+    assert cli("check", *names, "--file", "my claims.py", "--json", *OPTIONS, cwd=home).stdout == stored
+
+
+def test_recheck_accepts_the_certificates(home, cli):
+    done = cli("recheck", "--file", "my claims.py", cwd=home)
+    assert done.returncode == 0
+    assert done.stdout.endswith("6 accepted, 0 rejected\n")
+
+
+def test_an_undecided_claim_gives_status_3_and_a_page_with_the_reason(cli, tmp_path):
+    source = "from verify import *\nfrom verify.proofs import *\nClaim('a', cites='b', steps=[Step('Wrong', t > 0)])"
+    (tmp_path / "a.py").write_text(source)
+    assert cli("report", "--file", "a.py", cwd=tmp_path).returncode == 3
+    assert "**Not proved.** Wrong" in page(tmp_path, "a")
+    assert "could not decide [a](a.md)" in page(tmp_path, "README")
+
+
+def test_a_mistake_in_exhibits_is_one_line(cli, tmp_path):
+    (tmp_path / "a.py").write_text("from verify import *\nClaim('a', t > 0, exhibits=lambda model: model.nothing)")
+    done = cli("report", "--file", "a.py", cwd=tmp_path)
+    assert done.returncode == 2
+    assert re.fullmatch(r"bethe-verify: a: exhibits: AttributeError.*\n", done.stderr)
+    assert not (tmp_path / "reports").exists()
