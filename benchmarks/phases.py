@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from math import comb
+from statistics import fmean
 from typing import Any
 
 import mpmath
@@ -138,11 +139,11 @@ def _ten_starts(d: int, h: Sequence[fmpq], ratio: fmpq) -> None:
 
 def rows(seed: int) -> Iterator[Row]:
     generator = random.Random(seed)
-    for d, k, least in ((3, 8, 2), (5, 50, 20), (10, 50, 20)):
-        model, h, ratio = _ordered_model(generator, d, k)
-        ours = timed(partial(fixed_points, model, f"log({ratio})"), 20)
-        peer = timed(partial(_flint_roots, polynomial_g(d, h, ratio)), 20)
-        yield Row("fixed_points", f"d = {d}, k = {k}", ours, "FLINT complex_roots", peer, least)
+    for d, k, count, least in ((3, 8, 20, 2), (5, 50, 2, 20), (10, 50, 2, 20)):
+        drawn = [_ordered_model(generator, d, k) for _ in range(count)]
+        ours = fmean(timed(partial(fixed_points, model, f"log({ratio})"), 20) for model, _, ratio in drawn)
+        peer = fmean(timed(partial(_flint_roots, polynomial_g(d, h, ratio)), 20, 0.5) for _, h, ratio in drawn)
+        yield Row("fixed_points", f"d = {d}, k = {k}, mean of {count}", ours, "FLINT complex_roots", peer, least)
     for k in (8, 50, 200):
         model, h, ratio = _ordered_model(generator, 3, k)
         ours, peer = timed(partial(fixed_points, model, f"log({ratio})"), 20), timed(partial(_ten_starts, 3, h, ratio))

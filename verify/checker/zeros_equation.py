@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import count, zip_longest
 from math import comb
+from operator import mul
 from typing import Any
 
 from flint import arb_poly, fmpq, fmpq_poly
@@ -92,24 +93,26 @@ class Equation:
     def __init__(self, d: int, h: Sequence[Exact], beta: Ball, bits: int, arithmetic: Arithmetic = ARB) -> None:
         self.d, self.arithmetic = d, arithmetic
         self.polynomial = arb_poly if arithmetic is ARB else _Polynomial
-        self._formula = _F.bind(arithmetic, bits)
+        self._formula, self._degree = _F.bind(arithmetic, bits), arithmetic.rational(fmpq(d))
         w, row = weights(h, beta, arithmetic), binomials(len(h) - 2)
-        self.p0, self.p1 = (self.polynomial([c * w[i + ones] for i, c in enumerate(row)]) for ones in (0, 1))
+        terms, scaled = list(map(mul, row, w)), self.polynomial([0, d - 1])
+        self.p0, self.p1 = p0, p1 = self.polynomial(terms), self.polynomial(terms[::-1])  # by the symmetry of h
+        self.q = (scaled * p1.derivative() - p1) * p0 - scaled * p0.derivative() * p1
 
     def value(self, t: Ball) -> Ball:
         """F(β, t)."""
         z = self.arithmetic.exp(t)
-        return self._formula(self.d, t, self.p0(z), self.p1(z))[0]
+        return self._formula(self._degree, t, self.p0(z), self.p1(z))[0]
+
+    def value_and_slope(self, t: Ball) -> tuple[Ball, Ball]:
+        """F and ∂F/∂t."""
+        z = self.arithmetic.exp(t)
+        p0, p1 = self.p0(z), self.p1(z)
+        return self._formula(self._degree, t, p0, p1)[0], self.q(z) / (p0 * p1)
 
     def at(self, t: fmpq) -> Ball:
         """F(β, t) at a rational t."""
         return self.value(self.arithmetic.rational(t))
-
-    @cached_property
-    def q(self) -> Any:
-        """The polynomial Q."""
-        p0, p1 = self.p0, self.p1
-        return self.polynomial([0, self.d - 1]) * (p1.derivative() * p0 - p0.derivative() * p1) - p0 * p1
 
     def critical_points(self, a: fmpq, b: fmpq | None, known: int = 0) -> tuple[int, int, int]:
         """Descartes' bound on the zeros of ∂F/∂t between a and b (None is ∞), and its signs just inside both ends.

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 _BLUE, _ORANGE, _GREY = "#0b62a4", "#d55e00", "#777777"
 _STYLES: dict[bool, dict[str, Any]] = {
-    True: {"color": _BLUE, "label": "stable"},
-    False: {"color": _ORANGE, "ls": "--", "label": "unstable"},
+    True: {"color": _BLUE},
+    False: {"color": _ORANGE, "ls": "--"},
 }
 _GRID = 60
 _MOST_LABELS = 300  # cells of a map that have room for a count
@@ -43,8 +43,8 @@ def _window(diagram: "PhaseDiagram") -> list[float]:
 
 def _draw_zeros(axes: "Axes", diagram: "PhaseDiagram", betas: list[float], largest: list[float]) -> None:
     beta_c = float(diagram.beta_c) if diagram.beta_c else betas[-1]
-    axes.plot([betas[0], beta_c], [0, 0], **_STYLES[True])
-    axes.plot([beta_c, betas[-1]], [0, 0], **_STYLES[False])
+    axes.plot([betas[0], beta_c], [0, 0], label="stable", **_STYLES[True])
+    axes.plot([beta_c, betas[-1]], [0, 0], label="unstable", **_STYLES[False])
     curve = []
     for arc in (stretch.arc for stretch in diagram.stretches):
         centre, radius, slope = arc.patch.centre, arc.patch.radius, arc.polynomial.derivative()
@@ -55,7 +55,7 @@ def _draw_zeros(axes: "Axes", diagram: "PhaseDiagram", betas: list[float], large
     curve += [(beta, t, True) for beta, t in zip(betas, largest, strict=True) if t > end]
     for stable, run in groupby(curve, key=lambda point: point[2]):
         points = [last, *(point[:2] for point in run)]
-        axes.plot(*zip(*points, strict=True), **_STYLES[stable] | {"label": None})
+        axes.plot(*zip(*points, strict=True), **_STYLES[stable])
         last = points[-1]
     for n, fold in enumerate(diagram.folds):
         axes.plot(float(fold.beta), float(fold.t), "o", color="black", ms=4, label=None if n else "fold")
@@ -94,9 +94,9 @@ def diagram_figure(diagram: "PhaseDiagram") -> "Figure":
             axes.axvline(float(diagram.beta_c), color=_GREY, lw=0.6, label="$β_c$" if axes is zeros else None)
         axes.set(xlabel="$β$", xlim=(betas[0], betas[-1]))
         axes.locator_params(nbins=4)
-    for axes, side in ((zeros, "left"), (absolute, "right")):
-        entries = axes.get_legend_handles_labels()
-        figure.legend(*entries, loc=f"outside lower {side}", ncols=5, fontsize="small", frameon=False)
+    style: dict[str, Any] = {"ncols": 5, "fontsize": "small", "frameon": False}
+    figure.legend(handles=zeros.get_legend_handles_labels()[0], loc="outside lower left", **style)
+    figure.legend(handles=absolute.get_legend_handles_labels()[0], loc="outside lower right", **style)
     return figure
 
 

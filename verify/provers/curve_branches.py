@@ -14,7 +14,7 @@ from verify.numeric import exact
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
 from verify.provers.curve import critical_beta, fold
-from verify.provers.zeros import bits_for, value_and_slope
+from verify.provers.zeros import bits_for
 from verify.provers.zeros_newton import dyadic, root
 
 
@@ -48,8 +48,8 @@ def _zero(branches: Branches, branch: int, beta: arb) -> Enclosure:
         return Enclosure(fmpq(0), fmpq(0))
     top = arb(end.t.lo) if end else branches.d * beta.mid() * exact.enclose(h[1] - h[0]) + 1
     equation = Equation(branches.d, h, beta, ctx.prec)
-    t = root(lambda t: value_and_slope(equation, t), arb(start.t.hi), top.mid(), rising=False)
-    value, slope = value_and_slope(equation, t)
+    t = root(equation.value_and_slope, arb(start.t.hi), top.mid(), rising=False)
+    value, slope = equation.value_and_slope(t)
     if not slope < 0:
         raise Rejected("a zero lies too near a fold")
     radius = 16 * dyadic(abs(value).upper() / -slope)

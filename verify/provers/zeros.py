@@ -36,12 +36,6 @@ def magnitude(x: arb) -> int:
     return int(mantissa.bit_length() + exponent)
 
 
-def value_and_slope(equation: Equation, t: arb) -> tuple[arb, arb]:
-    """F and ∂F/∂t."""
-    z = t.exp()
-    return equation.value(t), equation.q(z) / (equation.p0(z) * equation.p1(z))
-
-
 def _clear_sign(value: arb) -> int:
     if not value.is_finite() or value.is_zero() or value.rel_accuracy_bits() < _MARGIN:
         raise Rejected("F is too near zero for its sign to be told")
@@ -119,7 +113,7 @@ class _Search:
         return [cut for cut in (middle - radius, middle + radius) if a < cut < b] or [(a + b) / 2]
 
     def _bracket(self, lo: arb, hi: arb, rising: bool, start: arb | None) -> None:
-        t = root(lambda t: value_and_slope(self.equation, t), lo, hi, rising, start)
+        t = root(self.equation.value_and_slope, lo, hi, rising, start, max(self.accuracy + _MARGIN, ctx.prec - 64))
         unit = fmpq(2) ** (min(magnitude(t) - self.accuracy, magnitude(t - lo), magnitude(hi - t)) - 3)
         middle = (dyadic(t) / unit).round()
         ends = unit * (middle - 1), unit * (middle + 1)

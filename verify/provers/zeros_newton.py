@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
+_ZERO, _THREE = arb(0), arb(3)  # converting an int costs as much as the operation
+
 
 def dyadic(x: arb) -> fmpq:
     """The midpoint of a ball, as a rational.
@@ -21,8 +23,10 @@ def _between(lo: arb, hi: arb) -> arb:
     return ((lo * hi).sqrt() if lo > 0 else hi * hi / (1 + 2 * hi) if hi < 1 else hi.sqrt() / 2).mid()
 
 
-def root(function: Callable[[arb], tuple[arb, arb]], lo: arb, hi: arb, rising: bool, start: arb | None = None) -> arb:
-    """The zero of a function that changes sign once in 0 ≤ lo < x < hi, as nearly as the precision can tell.
+def root(
+    function: Callable[[arb], tuple[arb, arb]], lo: arb, hi: arb, rising: bool, start: arb | None = None, bits: int = 0
+) -> arb:
+    """The zero of a function that changes sign once in 0 ≤ lo < x < hi, to so many bits or to the working precision.
 
     The function returns its value and its derivative.
 
@@ -30,19 +34,22 @@ def root(function: Callable[[arb], tuple[arb, arb]], lo: arb, hi: arb, rising: b
     1.414213562
     """
     x = start.mid() if start is not None and lo < start.mid() <= hi else _between(lo, hi)
-    before = last = hi - lo
+    tolerance, before, last, newton = arb((1, -(bits or ctx.prec))), hi - lo, hi - lo, _ZERO
     for _ in range(2 * ctx.prec):
         value, slope = function(x)
-        if not (value > 0 or value < 0):
+        if not ((positive := value > _ZERO) or value < _ZERO):
             break
-        lo, hi = (lo, x) if (value > 0) == rising else (x, hi)
-        step = value.mid() / slope.mid()
-        proposal = (x - step).mid()
-        if proposal == x:
-            break
-        if not (lo < proposal < hi and 3 * abs(step) < before):
-            proposal = _between(lo, hi)
+        lo, hi = (lo, x) if positive == rising else (x, hi)
+        step = (value / slope).mid()
+        proposal, size = (x - step).mid(), abs(step)
+        if proposal == x or size * size * size < tolerance * x * newton * newton:  # the next step, if quadratic
+            return proposal
+        if lo < proposal < hi and size * _THREE < before:
+            newton = size
+        else:
+            proposal, newton = _between(lo, hi), _ZERO
+            size = abs(proposal - x)
             if not lo < proposal < hi:
                 break
-        before, last, x = last, abs(proposal - x), proposal
+        before, last, x = last, size, proposal
     return x
