@@ -1,5 +1,6 @@
 """A claim, and the kinds of evidence that it can list. None of them has a status: the audit computes that."""
 
+import inspect
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -180,7 +181,7 @@ class Claim:
         if not (self.parts or self.uses or self.cites):
             raise InputError(f"the claim {id} has no statement, and rests on nothing")
         for filename, made in _collectors:
-            frames = list(traceback.walk_stack(None))
+            frames = list(traceback.walk_stack(inspect.currentframe()))
             if not any(frame.f_globals.get("__package__") == "proofs_checks" for frame, _ in frames):
                 made += [(self, line) for frame, line in frames if frame.f_code.co_filename == filename][:1]
 
