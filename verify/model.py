@@ -25,7 +25,7 @@ class Model(Formulas):
     h is symmetric and concave. The attributes F, m, bethe and the others are SymPy expressions in t, β and h.
 
     >>> Model(d=3, h=[0, 1, 0]).F
-    -t - 2*log(exp(-beta + t) + 1) + 2*log(exp(t) + exp(-beta))
+    -t + 2*log(exp(t) + exp(-beta)) - 2*log(exp(-beta + t) + 1)
     >>> Model(d=3, k=4)
     Model(d=3, k=4)
     """
@@ -67,7 +67,10 @@ class Model(Formulas):
         from verify.provers.budget import Budget
 
         budget = Budget(seconds)
-        return decide(self._statement(relation, given), budget, limits.within("seed", seed, 0, 2**64), self)
+        statement = self._statement(relation, given)
+        is_foreign = statement.variables and not statement.standing and symbols.t not in statement.variables
+        seed = limits.within("the seed", seed, -limits.MAX_SEED, limits.MAX_SEED)
+        return decide(statement, budget, seed, Formulas() if is_foreign else self)
 
     def fixed_points(self, beta: object, digits: int = 30) -> "FixedPoints":
         """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others. The model needs d and h.

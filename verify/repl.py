@@ -126,7 +126,11 @@ def namespace() -> dict[str, Any]:
         **{name: getattr(sympy, name) for name in _FROM_SYMPY.split()},
         **{name: getattr(general, name) for name in _QUANTITIES.split()},
         **{name: getattr(verify, name) for name in verify.__all__},
-        "sympy": sympy, "M": Model(d=3, k=4), "lemma": lemma, "theorem": lemma, "claims": _Claims(),
+        "sympy": sympy,
+        "M": Model(d=3, k=4),
+        "lemma": lemma,
+        "theorem": lemma,
+        "claims": _Claims(),
     }
 
 

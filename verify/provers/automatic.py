@@ -138,8 +138,12 @@ def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> 
         return Result(statement, "proved", certificate=certificate, rules=replay(statement, certificate))
 
     result = None
-    with suppress(OutOfTime):
+    try:
         result = budget.run(proof)
+    except OutOfTime:
+        pass
+    except Rejected as error:
+        return Result(statement, "undecided", reason=str(error), region=search.region())
     hunts = search.hunts
     if hunts and hunts.found is not None:
         result = Result(statement, "refuted", Counterexample(statement, hunts.found, model))

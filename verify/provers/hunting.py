@@ -25,7 +25,7 @@ from verify.provers.zeros import isolate
 
 Score = tuple[int, arb]  # how many hypotheses fail, and by how much; or 0 and the conclusion's margin
 _UNDEFINED = (1 << 30, arb(0))
-_MOST_BITS = 8_192
+_MOST_BITS = 1 << 15
 _MOST_DOUBTS = 6  # ties and poles put to the checker in a round: each may cost it every precision that it has
 
 
@@ -51,7 +51,7 @@ def _round_numbers(value: Exact) -> Iterator[Exact]:
     for image, back in ((ball, fmpq), (ball.exp(), exact.log)):
         if abs(image) < 1e12:
             short = Fraction(float(image)).limit_denominator(10**5)
-            if abs(float(image) - short) < 1e-12 * max(abs(short), 1) and (short or back is fmpq):
+            if abs(float(image) - short) < 1e-12 * max(abs(float(short)), 1) and (short or back is fmpq):
                 yield back(fmpq(short.numerator, short.denominator))
     yield value
 
@@ -98,7 +98,7 @@ class Hunt:
         *margins, last = (_margin(gap, r.kind) for gap, r in zip(gaps, self.relations, strict=True))
         failing = [m for m, r in zip(margins, self.relations, strict=False) if m < 0 or (_is_strict(r) and not m > 0)]
         if failing:
-            return len(failing), -sum(failing).mid()
+            return len(failing), -sum(failing, arb(0)).mid()
         self.is_inhabited = True
         if last < 0 or (_is_strict(self.relations[-1]) and not last > 0 and self.doubts > 0):
             self.doubts -= not last < 0

@@ -1,4 +1,4 @@
-"""Write a plan for the checker's rule `Automatic`, by trying moves in the checker itself and undoing those that fail."""
+"""Write a plan for the rule `Automatic`, by trying moves in the checker itself and undoing those that fail."""
 
 import math
 import random
@@ -13,7 +13,7 @@ from verify.checker.automatic import MOVES, terms_of
 from verify.checker.rules import Goal
 from verify.checker.signs import Problem, plain_sign
 from verify.checker.statements import Instance, Relation
-from verify.errors import InputError, Rejected
+from verify.errors import Rejected
 from verify.numeric import notation
 from verify.provers.encoding import Certificate
 from verify.provers.signs import certify
@@ -121,7 +121,7 @@ class Writer:
             data = _written(list(arguments), {term: n for n, term in enumerate(terms_of(goal))} if arguments else {})
             self.plan.append([name, *data])
             MOVES[name](goal, _InTurn(then), *data)
-        except (Rejected, InputError):
+        except (Rejected, ValueError):  # InputError among them
             del self.plan[mark:]
             return False
         return True

@@ -153,7 +153,7 @@ class Planner(Closer):
         return self.move(goal, "cases", Relation(face.gap, "==", 0), then=[side] * 3)
 
     def _by_derivative(self, goal: Goal, splits: int, derivatives: int) -> bool:
-        """The goal holds at an end of some variable's range, or at zero beyond it, and the gap grows away from there."""
+        """The goal holds at an end of a variable's range, or at zero beyond it, and the gap grows from there."""
         for x in _real_variables(goal)[:_MOST_DIFFERENTIATED] if derivatives else ():
             moving = [end for end in linear_ends(x, goal.context) if not end.value.is_number]
             factors = [sign * f for f in _simplifying_factors(goal.relation.gap, x) for sign in (1, -1)]
@@ -188,7 +188,8 @@ class Planner(Closer):
 
     def _split(self, goal: Goal) -> Relation | None:
         """Where the margin vanishes or at zero, if that is inside a range; otherwise halve the variables in turn."""
-        ranges = {x: constant_ends(x, goal.context) for x in _real_variables(goal)}
+        variables = _real_variables(goal) or [x for x in variables_of(goal) if x.is_integer]
+        ranges = {x: constant_ends(x, goal.context) for x in variables}
         for x, ends in ranges.items():
             for value in map(exact.to_sympy, (*self.touches.get(x.name.rstrip("′"), ()), fmpq(0))):
                 if is_inside(value, ends):

@@ -6,6 +6,7 @@ positive factors. So unbounded ranges need no care, and a margin of zero at an e
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
@@ -15,6 +16,7 @@ from verify.provers.encoding import Certificate, encoded
 
 _DEEPEST = 160
 _LARGEST_PIECE = 150_000  # coefficients: a FLINT call on more would overrun the budget of time
+_LONGEST_PAIRED, _MOST_PAIRED = 400, 4  # terms, and negative terms, of a piece on which squares are tried
 _COST_OF_A_PIECE = 40  # in coefficients
 
 
@@ -45,6 +47,31 @@ def _by_facts(problem: Problem) -> tuple[Certificate, fmpq_mpoly, bool]:
                 terms.append([encoded(sign * multiplier), [number], encoded(one)])
                 rest, strict = rest + multiplier * opposite, strict or kind == ">"
     return {"terms": terms} if terms else {}, rest, strict
+
+
+def _by_squares(rest: fmpq_mpoly) -> tuple[list[Any], fmpq_mpoly]:
+    """Pay for each negative term −b·pq by a square (λp − q)²: the terms of a certificate, and what is left.
+
+    No split removes such a term at a corner where the polynomial vanishes, or at infinity in two variables.
+    """
+    ring, terms = rest.context(), []
+    negative = [(powers, c) for powers, c in rest.terms() if c < 0] if len(rest) <= _LONGEST_PAIRED else []
+    for middle, owed in negative if len(negative) <= _MOST_PAIRED else ():
+        positive = {powers: c for powers, c in rest.terms() if c > 0}
+        mirrored = ((first, tuple(2 * m - a for m, a in zip(middle, first, strict=True))) for first in positive)
+        pairs = [
+            (positive[first] * positive[second], first, second) for first, second in mirrored if second in positive
+        ]
+        if not pairs or 4 * max(pairs)[0] < owed**2:
+            break
+        _, first, second = max(pairs)
+        ratio, common = positive[first] / positive[second], ring.term(1, tuple(map(min, first, second)))
+        scale = fmpq((ratio.p << 16).isqrt(), (ratio.q << 16).isqrt())
+        root = scale * (ring.term(1, first) / common).sqrt() - (ring.term(1, second) / common).sqrt()
+        multiplier = common * (-owed / (2 * scale))
+        terms.append([encoded(multiplier), [], encoded(root)])
+        rest -= multiplier * root**2
+    return terms, rest
 
 
 def _forced_split(problem: Problem, variables: list[int]) -> tuple[int, fmpq] | None:
@@ -85,8 +112,9 @@ class _Subdivision:
         split = _forced_split(problem, list(points))
         if split is None or split[1]:
             certificate, rest, strict = _by_facts(problem)
-            if plain_sign(rest.terms(), problem.ranges) in (*wanted, ">=" if strict else ">"):
-                return certificate
+            squares, left = _by_squares(rest)
+            if plain_sign(left.terms(), problem.ranges) in (*wanted, ">=" if strict else ">"):
+                return certificate | {"terms": certificate.get("terms", []) + squares}
         if split is None:
             mixed = [fact for fact, _ in problem.facts if len({c > 0 for c in fact.coeffs()}) == 2]
             helpful = _helpful(rest).union(*map(_used, mixed)) & points.keys()

@@ -30,11 +30,12 @@ def _exactly(number: Expr, upward: bool = True) -> Exact:
 
 def _landmarks(nodes: Iterable[Expr]) -> dict[Expr, list[Exact]]:
     """For each variable, where a short sum such as x − 1/3 or e^x − 3 vanishes: a pole or a narrow dip may be there."""
-    found = defaultdict(list)
+    found: dict[Expr, list[Exact]] = defaultdict(list)
     for node in nodes:
         if node.is_Add and len(node.args) <= _LONGEST_SOLVED and len(variables := symbols_in(node)) == 1:
             with suppress(InputError, Rejected):
-                context = Context([positive := Relation(node, ">", 0), *exponential_bounds([positive])])
+                positive = Relation(node, ">", 0)
+                context = Context([positive, *exponential_bounds([positive])])
                 found[variables[0]] += [_exactly(end.value) for end in linear_ends(variables[0], context)]
     return found
 
@@ -53,7 +54,7 @@ class Terrain:
         self._offsets = [_exactly(expand.expression({m: c for m, c in f.items() if m not in units})) for f in forms]
         context = Context([*hypotheses, *exponential_bounds(hypotheses)], expand)
         ends = (constant_ends(x, context) for x in self.coordinates)
-        self.ends = [[end and _exactly(end.value, end.lower) for end in pair] for pair in ends]
+        self.ends = [[_exactly(end.value, end.lower) if end else None for end in pair] for pair in ends]
         sides = [side for r in (statement.conclusion, *hypotheses) for side in (*r.sides, r.gap)]
         self.landmarks, self.constant_bits = _landmarks(subterms(*sides)), longest_number(*sides)
 

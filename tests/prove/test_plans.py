@@ -1,0 +1,89 @@
+"""The checker's side: no plan, however made, proves a false claim or does anything but raise Rejected."""
+
+import copy
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Rational, exp, log, symbols
+
+from verify import Model, Relation
+from verify.checker.automatic import MOVES
+from verify.checker.statements import Statement
+from verify.errors import Rejected
+from verify.provers.result import replay
+
+x, y = symbols("x y")
+UNIT = [x >= 0, x <= 1]
+NEAR_MISSES = [  # a true claim, and a false one of the same shape
+    (Statement(exp(x) >= 1 + x), Statement(exp(x) > 1 + x)),
+    (Statement(x * log(x) >= x - 1, x > 0), Statement(x * log(x) >= x - Rational(99, 100), x > 0)),
+    (Statement(exp(x) - 2 * x >= Rational(3, 5), UNIT), Statement(exp(x) - 2 * x >= Rational(5, 8), UNIT)),
+    (Statement(log(1 + exp(x)) <= 2, UNIT), Statement(log(1 + exp(x)) <= 1, UNIT)),
+]
+PLANS = [Model().prove(true.conclusion, true.given, seconds=120).certificate["plan"] for true, _ in NEAR_MISSES]
+LEAVES = st.sampled_from(
+    [*MOVES, "+", "*", "1/", ">=", "<", "==", "0", "1/2", "log(2)", "1e30*log(2)", "1/0", "", 1e400]
+)
+DATA = st.recursive(LEAVES | st.integers(-3, 12) | st.none() | st.just({}), lambda inner: st.lists(inner, max_size=5))
+
+
+def check(statement, plan):
+    return replay(statement, {"plan": plan})
+
+
+def places(data):
+    for n, part in enumerate(data if isinstance(data, list) else ()):
+        yield data, n
+        yield from places(part)
+
+
+@pytest.mark.parametrize("n", range(len(PLANS)))
+def test_a_plan_proves_its_claim_but_not_a_near_miss_nor_when_cut_short(n):
+    true, false = NEAR_MISSES[n]
+    assert check(true, PLANS[n])
+    for statement, plan in ((false, PLANS[n]), (true, PLANS[n][:-1])):
+        with pytest.raises(Rejected):
+            check(statement, plan)
+
+
+@pytest.mark.parametrize("n", range(len(PLANS)))
+@given(data=st.data())
+def test_no_change_to_a_plan_proves_a_false_claim(n, data):
+    plan = copy.deepcopy(PLANS[n])
+    for _ in range(data.draw(st.integers(1, 3))):
+        holder, position = data.draw(st.sampled_from(list(places(plan))))
+        holder[position] = data.draw(DATA)
+    with pytest.raises(Rejected):
+        check(NEAR_MISSES[n][1], plan)
+
+
+@given(DATA)
+def test_any_data_is_rejected_for_a_false_claim(plan):
+    with pytest.raises(Rejected):
+        check(Statement(exp(x) >= 2, UNIT), plan)
+
+
+@pytest.mark.parametrize(
+    ("statement", "plan"),
+    [
+        (Statement(x < 2, [x >= 0, x <= 3]), [["boxes", 64, [[0, "0", "1"]], [None]]]),  # too small a box
+        (Statement(x < 2, [x >= 0, x <= 3]), [["boxes", 64, [[0, "0", "3"]], [0, None]]]),  # a half is left out
+        (Statement(x < y, UNIT), [["boxes", 64, [[0, "0", "1"]], [None]]]),  # so is a variable
+        (Statement(Relation(1 / x + 1, ">", 1 / x), UNIT), [["boxes", 64, [[0, "0", "1"]], [None]]]),  # a pole cancels
+        (Statement(x * log(x) >= 0, [x >= 0, x <= 0]), [["boxes", 64, [[0, "0", "0"]], [None]]]),  # 0 · undefined
+        (Statement(x >= 1), [["keep", [[0, ">=", "1"]]], {}, ["algebra"]]),  # a hypothesis out of nothing
+        (Statement(x <= 0, x >= 1), [["times", "-1"], ["algebra"], {}, ["algebra"]]),  # a negative factor
+        (Statement(x <= 0, x >= 1), [["exp", -1], {}]),
+        (Statement(x >= 0), [["monotone", 0, "0", True, False], ["algebra"], {}, ["algebra"], ["algebra"]]),  # no end
+        (Statement(exp(x) <= 2), [["monotone", 0, "1e30*log(2)", True, False]]),  # a power with 1e30 digits
+        (Statement(x >= 0), [["have", [0, ">=", "0"]]] * 5_000),
+    ],
+)
+def test_a_plan_that_cheats_is_rejected(statement, plan):
+    with pytest.raises(Rejected):
+        check(statement, plan)
+
+
+def test_the_box_plan_that_the_cheats_vary_is_accepted():
+    assert check(Statement(x < 2, UNIT), [["boxes", 64, [[0, "0", "1"]], [0, None, None]]])

@@ -1,0 +1,112 @@
+import json
+
+import pytest
+from sympy import Derivative, Eq, Ne, Rational, Symbol, exp, expand, log, sqrt, symbols, tanh
+
+from verify import Model, Relation, beta, d, t
+
+x, y = symbols("x y")
+TINY = Rational(1, 10**40)
+ANY, FOUR, FIVE, SIX = Model(), Model(d=3, k=4), Model(d=3, k=5), Model(d=3, k=6)
+ISING, UNANIMITY = Model(d=3, h=[0, 1, 0]), Model(d=4, k=5, h="unanimity")
+QUADRATIC = Model(d=3, k=8, h="quadratic")
+
+TRUE = {
+    "lemma 11 at k = 4": (FOUR, FOUR.F.diff(t, 2) <= 0, t >= 0),
+    "lemma 11 for quadratic h": (QUADRATIC, QUADRATIC.F.diff(t, 2) <= 0, t >= 0),
+    "general formulas in one model": (FOUR, Derivative(ANY.F, t, 2) <= 0, (t >= 0) & (beta <= 7)),
+    "BC ≤ AD": (SIX, SIX.B * SIX.C <= SIX.A * SIX.D, ()),
+    "an identity with logarithms": (FIVE, Eq(FIVE.bethe.subs(t, -t), FIVE.bethe), ()),
+    "F lies below its tangent": (FOUR, FOUR.F / t <= FOUR.slope, t > 0),
+    "the tangent, away from where it touches": (FOUR, FOUR.slope * t >= FOUR.F, t > 1),
+    "a bound that is met only at infinity": (SIX, SIX.m <= beta * (SIX.h[1] - SIX.h[0]), ()),
+    "no zero up to β_c itself": (ISING, ISING.F < 0, [t > 0, beta <= log(3)]),
+    "no zero below the fold": (UNANIMITY, UNANIMITY.F <= 0, [t >= 0, beta <= 0.88]),
+    "a hypothesis that is not linear": (ISING, ISING.F <= 0, [t >= 0, ISING.slope <= 0]),
+    "bounds on exponentials": (UNANIMITY, UNANIMITY.bethe <= 1, [t >= 0, exp(t) <= 7, exp(-beta) >= exp(-2)]),
+    "strictly, unless h is constant": (FOUR, FOUR.F.diff(t, 2) < 0, [t > 0, beta > 0, FOUR.h[1] > FOUR.h[0]]),
+    "a tangency inside the range": (ANY, t * exp(-t) <= exp(-1), ()),
+    "a tangency of high order": (ANY, exp(x) >= 1 + x + x**2 / 2 + x**3 / 6, ()),
+    "an irrational tangency": (ANY, expand((x**2 - 2) ** 2) >= 0, ()),
+    "a logarithm's coefficient": (ANY, x * log(x) >= x - 1, x > 0),
+    "a quartic in the plane": (ANY, x**4 + x**2 - x * y + x + y**4 + y + 5 > 0, ()),
+    "a root": (ANY, sqrt(x) <= (1 + x) / 2, x > 0),
+    "monotonicity in two points": (ANY, tanh(x) <= tanh(y), x <= y),
+    "a pole that is excluded": (ANY, 1 / (x - 1) ** 2 > 0, Ne(x, 1)),
+    "two unequal sides": (ANY, Ne(exp(x), x), ()),
+    "what SymPy gets wrong": (ANY, Relation(log(1 + Rational(1, 10**15)), ">", Rational(1, 10**16)), ()),
+}
+FALSE = {
+    "lemma 11 at k = 5": (FIVE, FIVE.F.diff(t, 2) <= 0, t >= 0),
+    "equality only on the boundary": (SIX, SIX.B * SIX.C < SIX.A * SIX.D, ()),
+    "an identity with the wrong sign": (FIVE, Eq(FIVE.F.subs(t, -t), FIVE.F), ()),
+    "by 1e-40 on a boundary": (SIX, SIX.F.diff(t) >= -1 + TINY, beta > 0),
+    "by 1e-40 at a tangency": (ANY, t * exp(-t) <= exp(-1) - TINY, ()),
+    "by 1e-40 at an irrational point": (ANY, expand((x**2 - 2) ** 2) >= TINY, ()),
+    "by 1e-40 in a slanted valley": (ANY, expand((x - y - Rational(1, 3)) ** 2 + (y**2 - 3) ** 2) >= TINY, ()),
+    "1e-40 beyond β_c": (ISING, ISING.F <= 0, [t >= 0, beta <= log(3) + TINY]),
+    "between the fold and β_c": (UNANIMITY, UNANIMITY.F <= 0, [t >= 0, UNANIMITY.slope <= 0]),
+    "only at large β": (UNANIMITY, UNANIMITY.slope <= 11 - TINY, ()),
+    "only beyond β = 1e99": (UNANIMITY, UNANIMITY.slope * beta <= 10**100, ()),
+    "only at large d": (Model(k=4), Model(k=4).slope <= 100, ()),
+    "only at t = log 3": (ANY, expand((exp(t) - 3) ** 2) > 0, ()),
+    "only in a spike": (ANY, 2 * exp(-(10**40) * (x - Rational(22, 7)) ** 2) < 1, ()),
+    "only beside a pole": (ANY, 1 / (x - 1) <= 10**30, ()),
+    "about the largest zero": (ISING, ISING.largest_zero() <= 1, ()),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
+    model, relation, given = TRUE[name]
+    result = model.prove(relation, given, seconds=120)
+    assert (result.status, result.vacuous, result.counterexample) == ("proved", False, None)
+    assert json.loads(json.dumps(result.certificate)) == result.certificate and result.recheck()
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
+    model, relation, given = FALSE[name]
+    result = model.prove(relation, given, seconds=120)
+    assert result.status == "refuted" and result.recheck()
+    if "largest" not in name:
+        value = (relation.lhs - relation.rhs).subs(result.counterexample).evalf(30, maxn=2_000, chop=1e-300)
+        assert not relation.func(value, 0)
+
+
+@pytest.mark.parametrize(
+    ("relation", "given"),
+    [
+        ((x**2 - 2) ** 2 > 0, ()),
+        (expand((x**2 - 2) ** 2) > 0, [x >= 1, x <= 2]),
+        ((exp(x) - x - 2) ** 2 > 0, x >= 0),
+        (1 / (x**2 - 2) ** 2 >= 0, ()),
+        (Relation((x**2 - 1) / (x - 1), "==", x + 1), ()),
+        (Relation(log(x**2), "==", 2 * log(x)), ()),
+    ],
+)
+def test_a_claim_that_fails_only_where_no_point_can_show_it_is_never_proved(relation, given):
+    assert ANY.prove(relation, given, seconds=0.5).status == "undecided"
+
+
+def test_the_smallest_counterexample_to_lemma_11_is_found_from_symbolic_k():
+    point = ANY.prove(ANY.F.diff(t, 2) <= 0, given=t >= 0, seconds=120).counterexample
+    assert point.to_json() == {"d": 2, "k": 5, "h": ["0", "1", "1", "1", "1", "0"], "beta": "log(2)", "t": "log(2)"}
+    assert Model(d=point["d"], h=point["h"]).F.diff(t, 2).subs(point) == Rational(370548, 15816529)
+    assert point[d] == 2 and point["beta"] == point[beta] == log(2) and "t" in point and "x" not in point
+
+
+def test_a_true_claim_for_symbolic_k_is_not_passed_off_as_proved():
+    result = ANY.prove(ANY.B * ANY.C <= ANY.A * ANY.D, seconds=2)
+    assert result.status == "undecided" and "fix k" in result.reason
+
+
+@pytest.mark.parametrize("given", [[t > 1, t < 0], [t > log(2), t < log(2)], beta < 0, t**2 + 1 < t, exp(t) < t])
+def test_contradictory_hypotheses_are_pointed_out(given):
+    result = FOUR.prove(FOUR.F >= 5, given, seconds=120)
+    assert result.status == "proved" and result.vacuous and "contradict" in repr(result)
+
+
+def test_a_declared_sign_is_a_hypothesis():
+    p = Symbol("p", positive=True)
+    assert ANY.prove(exp(p) > 1 + p).status == "proved" and ANY.prove(exp(x) > 1 + x).counterexample[x] == 0
