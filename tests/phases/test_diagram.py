@@ -164,3 +164,16 @@ def test_the_command_prints_json_and_draws(cli, tmp_path, d, h):
     done = cli("phase", "--d", d, "--h", h, "--json", "--plot", tmp_path / "a.png")
     assert json.loads(done.stdout) == phase_diagram(Formulas(d, h=h)).to_json()
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("ray", "first", "exchanges", "jumps"), [(9, 2, 2, 2), (9, 4, 1, 1), (11, 6, 2, 1)])
+def test_with_three_stable_branches_each_exchange_is_one_that_solve_sees(ray, first, exchanges, jumps):
+    model = Formulas(5, h=from_rays(32, [fmpq(first * (j == 0) + (j == ray)) for j in range(16)]))
+    diagram = phase_diagram(model, 12)
+    assert (len(diagram.folds), len(diagram.coexistence), len(diagram.jumps)) == (3, exchanges, jumps)
+    for point in diagram.coexistence:
+        for side, t in zip((-1, 1), point.t, strict=True):
+            (leader,) = (p for p in fixed_points(model, point.beta.lo + side * fmpq(1, 10**12)) if p.dominant)
+            assert float(leader.t) == pytest.approx(float(t))
+    bounds = solve(model, 1).free_energy
+    assert float(bounds.upper) - float(bounds.lower) == pytest.approx(sum(float(j.term) for j in diagram.jumps))
