@@ -23,7 +23,7 @@ Claim("false", x**2 >= x, given=x >= 0, title=words, text="1. " + words + "\\n\\
 Claim("left_open", title=words, uses="false", cites=words)
 Claim("true", Step(words, x**2 + 1 >= 2 * x), steps=[Disproof(Step(words, Equal(y, 1)))])
 Claim("no-variable", Relation(sympy.log(2), ">", 1))
-Claim("huge", y <= sympy.Integer(10) ** 400)
+Claim("huge", y + 10**400 <= 10**400 + sympy.sqrt(2))
 M = Model(d=3, h=[0, 1, 1, 1, 1, 0])
 Claim("one-model", M.F.diff(t, 2) <= 0, given=t >= 0, model=M, uses="lemma-22")
 """
@@ -73,7 +73,7 @@ def test_no_wording_reaches_the_graph(home):
 
 def test_the_index_speaks_of_the_users_claims_and_not_of_the_papers_faults(home):
     index = page(home, "README")
-    assert "6 claims from my claims.py, with 1 claim on András Mészáros" in index
+    assert "6 claims from my claims.py, with 1 claim from our audit of András Mészáros" in index
     assert index.index("**[false](false.md) does not hold") < index.index("**[huge](huge.md) does not hold")
     assert r"[left\_open](left_open.md) is left open" in index
     assert "Lemma 11" not in index
@@ -84,6 +84,10 @@ def test_an_exhibit_without_a_value_says_so(home):
     rows = page(home, "false")
     assert re.search(r"\| a pole \| none \(", rows)
     assert re.search(r"\| unknown \| none \(", rows)
+
+
+def test_sides_that_agree_to_the_digits_shown_come_with_their_difference(home):
+    assert re.search(r"\| Left side less right side \| [^−|]*\d+\.\d+… \|", page(home, "huge"))
 
 
 def test_an_erratum_whose_check_fails_is_not_listed_as_shown(home):

@@ -16,7 +16,7 @@ _COLOURS = {  # fill and border
     "undecided": ("#ecd8ff", "#8250df"),
 }
 _LONGEST_VALUE = 80  # characters; a longer one is left to the claim's page
-_COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 14, "rankSpacing": 22, "padding": 6}}}%%'
+_COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 14, "rankSpacing": 22, "padding": 6, "minNodeWidth": 0}}}%%'
 _SURVIVAL = {
     "proved": "Proved on the whole domain",
     "certified": "Certified on part of the domain",
@@ -29,7 +29,7 @@ def _opening(report: Report) -> list[str]:
     own = [name for name in report.verdicts if name not in paper_ids()]
     covered = len(report.verdicts) - len(own)
     if own:
-        used = f", with {counted(covered, 'claim')} on {PAPER}" * bool(covered)
+        used = f", with {counted(covered, 'claim')} from our audit of {PAPER}" * bool(covered)
         subject = f"{counted(len(own), 'claim')}" + (f" from {text(report.file.name)}" if report.file else "") + used
     else:
         subject = PAPER + f", in part: {covered} of its {len(paper_ids())} claims" * (covered < len(paper_ids()))
@@ -39,7 +39,8 @@ def _opening(report: Report) -> list[str]:
 
 def _fault(report: Report, name: str) -> str:
     broken = report.broken(name)
-    words = [f"**{link(name)} does not hold as stated.** The claim “{report.title(name)}” {_grounds(report, name)}."]
+    subject = "It" if report.verdicts[name].claim.title == name else f"The claim “{report.title(name)}”"
+    words = [f"**{link(name)} does not hold as stated.** {subject} {_grounds(report, name)}."]
     for status, one, many in (
         ("refuted", "rests on it, and has a counterexample too", "rest on it, and each has a counterexample too"),
         (

@@ -17,7 +17,7 @@ OPERATORS = {"<=": r"\le", ">=": r"\ge", "<": r"\lt", ">": r"\gt", "==": "=", "!
 _PLAIN_NAME = re.compile(r"([A-Za-z]+)(?:_?([0-9]+)|_([A-Za-z0-9]+)|_\{([A-Za-z0-9+,-]+)\})?('*)")
 _SPECIAL = {
     "\\": r"\backslash ", "{": r"\lbrace ", "}": r"\rbrace ", "|": r"\vert ", "<": r"\lt ", ">": r"\gt ", "&": r"\&",
-    "#": r"\#", "%": r"\%", "_": r"\_", "^": r"\hat{}", "~": r"\sim ", "`": r"\grave{}", "$": r"\text{＄}",
+    "#": r"\#", "%": r"\%", "_": r"\_", "^": r"\hat{}", "~": r"\sim ", "`": r"\grave{}", "$": r"\$ ",
 }  # fmt: skip
 _LONGEST_NAME, _MOST_DIGITS = 40, 60
 _SCRIPT = 0.65  # the size of an exponent or an index

@@ -68,6 +68,7 @@ class Quantity:
     places: Callable[[Iterable[Expr]], Iterable[Place]] = lambda _: [()]
     derivatives: tuple[tuple[Expr, ...], ...] = ()
 
+    @cache  # noqa: B019 - the quantities live as long as the process
     def written(self, place: Place = (), by: tuple[Expr, ...] = ()) -> str:
         """The name in LaTeX, at these arguments and differentiated by these variables."""
         values = {x.name: latex(dict(place).get(x, x)) for x in (beta, t, _s, _x, _i)}
@@ -123,22 +124,18 @@ def _anchor(anchor: Expr, model: Formulas, place: Place) -> Expr:
 
 
 @cache
-def _derived(quantity: Quantity, model: Formulas, by: tuple[Expr, ...], tidied: bool) -> Expr:
-    """SymPy tidies a higher derivative unless told not to, and a claim may hold either form."""
-    if not by:
-        return quantity.formula(model)
-    variables = [model.specialise(x) for x in by]
-    if tidied:
-        return quantity.formula(model).diff(*variables)
-    return _derived(quantity, model, by[:-1], False).diff(variables[-1])
+def _derived(quantity: Quantity, model: Formulas, by: tuple[Expr, ...]) -> Expr:
+    return _derived(quantity, model, by[:-1]).diff(model.specialise(by[-1])) if by else quantity.formula(model)
 
 
-def _forms(quantity: Quantity, model: Formulas, by: tuple[Expr, ...], place: Place) -> Iterator[Expr]:
-    yield _derived(quantity, model, by, False).xreplace(dict(place))
+@cache
+def _form(quantity: Quantity, model: Formulas, by: tuple[Expr, ...], place: Place, is_other: bool) -> Expr:
+    """A derivative at a place. One of higher order has a second form, and a claim may hold either."""
+    if not is_other:
+        return _derived(quantity, model, by).xreplace(dict(place))
     if len(set(by)) > 1:  # as the slope is differentiated: t is set first
-        yield _derived(quantity, model, by[:-1], False).xreplace(dict(place)).diff(by[-1])
-    elif len(by) > 1:
-        yield _derived(quantity, model, by, True).xreplace(dict(place))
+        return _form(quantity, model, by[:-1], place, False).diff(by[-1])
+    return quantity.formula(model).diff(*map(model.specialise, by)).xreplace(dict(place))  # SymPy tidies this one
 
 
 def _taken_out(node: Expr, formula: Expr, name: Name, among_terms: bool) -> Expr:
@@ -180,16 +177,16 @@ class Names:
         nodes = dict.fromkeys(subterms(expression))
         places = cache(lambda find: list(islice(find(nodes), _MOST_PLACES)))
         for quantity, by, among_terms in _SEARCHES:
-            for place in places(quantity.places) if quantity is not without else ():
-                forms = _forms(quantity, model, by, place)
-                while _anchor(quantity.anchor, model, place) in nodes and (formula := next(forms, None)) is not None:
-                    written = quantity.written(place, by)
-                    name = self._names.setdefault((written, formula), Name(written))
-                    named = _replaced(expression, formula, name, among_terms)
-                    if width(formula) >= _NARROWEST and named != expression:
-                        expression, nodes = named, dict.fromkeys(subterms(named))
-                        self.meanings[name] = formula
-                        self.used.add(quantity)
+            for place, is_other in product(places(quantity.places), (False, True)[: 1 + (len(by) > 1)]):
+                if quantity is without or _anchor(quantity.anchor, model, place) not in nodes:
+                    continue
+                formula, written = _form(quantity, model, by, place, is_other), quantity.written(place, by)
+                name = self._names.setdefault((written, formula), Name(written))
+                named = _replaced(expression, formula, name, among_terms)
+                if width(formula) >= _NARROWEST and named != expression:
+                    expression, nodes = named, dict.fromkeys(subterms(named))
+                    self.meanings[name] = formula
+                    self.used.add(quantity)
         return expression
 
     def named(self, expression: Expr, without: Quantity | None = None) -> Expr:
@@ -198,6 +195,8 @@ class Names:
         >>> print(latex(Names().named(GENERAL.F - t * GENERAL.F.diff(t))))
         F(\\beta, t) - t\\,\\partial_{t} F(\\beta, t)
         """
+        if width(expression) < _NARROWEST:
+            return expression
         size = next((node.size for node in subterms(expression) if isinstance(node, Energy)), None)
         for model in (self.model, _model_of(size) if size else GENERAL):
             expression = self._in_model(expression, model, without) if model else expression

@@ -31,7 +31,7 @@ def _point(expression: Expr, values: Values) -> dict[Expr, Expr]:
     return {x: exact.to_sympy(values[x.name]) for x in expression.free_symbols if x.name in values}
 
 
-def written_at(expression: Expr, values: Values) -> Expr:
+def _written_at(expression: Expr, values: Values) -> Expr:
     """The expression with its sums written out for the k and the other indices among the values."""
     whole = {x: value for x, value in _point(expression, values).items() if x.is_integer and x.name != "d"}
     return Formulas(k=int(fmpq(values.get("k", 2)).p)).specialise(expression, whole)
@@ -59,17 +59,21 @@ def _rational(expression: Expr, values: Values) -> fmpq | None:
     point = _point(expression, values)
     with suppress(Rejected):
         form = Field([expression], point, Context(), peeled=point)(expression)
-        if not form.powers and form.constant.height_bits() <= _LONGEST_RATIONAL:
+        if not form.powers:
             return form.constant
     return None
 
 
 def _shown(expression: Expr, values: Values) -> str:
+    if missing := sorted(x.name for x in expression.free_symbols if x.name not in values):
+        raise Rejected(f"the counterexample has no {missing[0]}")
     zeros = {node: positive_zeros(node, values) for node in subterms(expression) if isinstance(node, OfZeros)}
     largest = {node: found[-1] for node, found in zeros.items() if found and isinstance(node, LargestZero)}
     expression = expression.xreplace({n: sympy.Integer(len(found)) for n, found in zeros.items() if n not in largest})
     if not largest and (number := _rational(expression, values)) is not None:
         decimal = repr(Enclosure(number, number, _DIGITS))
+        if number.height_bits() > _LONGEST_RATIONAL:
+            return decimal
         return str(number) if number.q == 1 else f"{number} = {decimal}"
     variables = list(_point(expression, values))
     program = Program([expression], [*variables, *largest])
@@ -91,6 +95,6 @@ def shown(expression: Expr, values: Values) -> str:
     ('1/6 = 0.1666666666…', '−0.3068528194…')
     """
     try:
-        return _shown(written_at(sympy.sympify(expression, strict=True), values), values).replace("-", "−")
+        return _shown(_written_at(expression, values), values).replace("-", "−")
     except (InputError, Rejected, Undecided) as error:
         return f"none ({error})"

@@ -61,12 +61,15 @@ def values(claim: Claim, statement: Statement, refutation: Refutation, setter: T
     sides += [("In a hypothesis", side) for side in telling[:_MOST_HYPOTHESES]]
     rows = [(role + f", {inline_math(setter.inline(x))}" * (not x.is_Rational), x) for role, x in sides]
     rows += [(worded(claim.id, words), value) for words, value in (_exhibits(claim, data) if exhibits else ())]
-    origin = "is stored with the claim" if refutation.is_stored else "was found by the search"
     cells = [(words, text(shown(value, at))) for words, value in rows]
+    if "0" not in (cells[0][1], cells[1][1]):  # the sides may part only beyond the digits shown
+        cells.insert(2, ("Left side less right side", text(shown(conclusion.lhs - conclusion.rhs, at))))
     if about := about_zeros(instance_at(statement, at)):
         cells.append(("The positive zeros of F", series(map(repr, positive_zeros(about, at))) or "none"))
+    origin = "is stored with the claim" if refutation.is_stored else "was found by the search"
+    source = f"This counterexample {origin}, and both" if data else "Both"
     return [
-        f"It **{fails(claim.id, data)}**. This counterexample {origin}, and both Arb and mpmath confirm it.",
+        f"It **{fails(claim.id, data)}**. {source} Arb and mpmath confirm it.",
         table(("Quantity", "Value there"), cells),
     ]
 
