@@ -34,10 +34,11 @@ def _displays(model: Formulas) -> list[Relation]:
     ]
 
 
-def _first_display(printed_beta: Expr | int) -> Relation:
-    """The numerator of F is what the display rewrites."""
+def _first_display(inverse_temperature: Expr | int) -> Relation:
+    """The display's right side, against the numerator of F that it is to stand for."""
     model = Model(k=2)
-    return Equal(cube(model, (1,), t), exp(-t) * at(cube(model, (), t, times=int), beta, printed_beta) / model.k)
+    right = exp(-t) * at(cube(model, (), t, times=int), beta, inverse_temperature) / model.k
+    return Equal(cube(model, (1,), t), right)
 
 
 claim = Claim(
@@ -49,7 +50,7 @@ claim = Claim(
     errata=[
         Erratum(
             "Lemma 16, first display",
-            "exp(−H …) on both sides, which holds but is not the numerator of F",
+            "exp(−H …) on both sides: a true identity, but its sides are not the numerator of F",
             "exp(−βH …)",
             check=lambda: (_first_display(1), _first_display(beta)),
         ),

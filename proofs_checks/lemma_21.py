@@ -186,9 +186,10 @@ claim = Claim(
     errata=[
         Erratum(
             "Equation (6), and the display before it",
-            "f(k − 1)/f(k) ≥ 1/z ends the chain",
-            "f(k)/f(k − 1) ≥ 1/z, as f(k − 1)/f(k) ≤ z",
+            "f(i + 1)/f(i) ≥ f(k − 1)/f(k) ≥ 1/z",
+            "f(i + 1)/f(i) ≥ f(k)/f(k − 1) ≥ 1/z, which follows from f(k − 1)/f(k) ≤ z",
             check=lambda: (_chain_end, _corrected),
-        )
+        ),
+        Erratum("Lemma 21, second case", "We can be finish", "We can finish"),
     ],
 )

@@ -16,7 +16,10 @@ claim = Claim(
     "measure of the fixed point t⁺ gives a_β(t⁺, …, t⁺), and 𝔤 is 0 as long as the slope of F at 0 is not positive.",
     uses=["lemma-6", "lemma-19", "lemma-20"],
     cites="A fixed point of belief propagation defines a Gibbs measure of the tree, with the marginals of Lemma 6.",
-    errata=[Erratum("Lemma 23, proof", "[−𝔤(β), 𝔤(β))]", "[−𝔤(β), 𝔤(β)]")],
+    errata=[
+        Erratum("Lemma 23, proof", "assume that that", "assume that"),
+        Erratum("Lemma 23, proof", "[−𝔤(β), 𝔤(β))]", "[−𝔤(β), 𝔤(β)]"),
+    ],
     exhibits=lambda model: {
         "The claimed bound a_β(0, …, 0)": model.specialise(_bound),
         "The largest zero t⁺": model.largest_zero(),

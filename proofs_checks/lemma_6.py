@@ -59,12 +59,15 @@ claim = Claim(
     ],
     errata=[
         Erratum(
-            "Appendix, fifth line of the computation of ℓ̂",
+            "Appendix, fifth line of the computation of ℓ̂ (checked on a small tree with fields u_j on its leaves)",
             "ℓ̂_{b→i(a)}(x_{i(a)})",
             "ℓ̂_{b→i(b)}(x_{i(b)})",
             check=lambda: (_fixed_point(Model(k=2), as_printed=True), _fixed_point(Model(k=2))),
         ),
         Erratum("§2.2, the Gibbs property", "the product over a ∈ R_F", "over a ∈ F_R"),
+        Erratum("§2.2, first paragraph", "the these numbers from", "that these numbers form"),
+        Erratum("Lemma 6", "the subgraph of G", "the subgraph of the tree"),
+        Erratum("Appendix, before (8)", "us in the statement", "as in the statement"),
         Erratum("Appendix, equation (8)", "x_i(a)", "x_{i(a)}"),
     ],
 )

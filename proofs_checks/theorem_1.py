@@ -22,8 +22,13 @@ claim = Claim(
     ],
     errata=[
         Erratum("§1, after Lemma 2", "a first order phase transition, for continuous 𝔤", "a continuous transition"),
+        Erratum(
+            "§1, after Lemma 2",
+            "𝔤(β) belongs to the measure with the boundary all ones",
+            "the largest zero of F does; the two differ where Lemma 2 fails",
+        ),
         Erratum("§1 and §5, the weak limit", "a is a fixed variable node", "a is a fixed factor node"),
         Erratum("§5, the display after Lemma 7 is applied", "Φ(0, g(0))", "Φ(0, 𝔤(0))"),
-        Erratum("§5, Ruozzi's bound", "Φ(β₁, τ)", "Φ_G(β₁, τ), as in §2.3"),
+        Erratum("§5, Ruozzi's bound", "Φ(β₁, τ), and the polytope of G", "Φ_{G_n}(β₁, τ), and the polytope of G_n"),
     ],
 )

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import sympy
 from flint import fmpq
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from verify import Enclosure, InputError
@@ -106,12 +106,16 @@ def test_a_bad_sequence_is_refused_with_its_cause(typed, k, cause):
         sequence(typed, k)
 
 
+@example(fmpq(3, 4) - fmpq(1, 10**40), 35, 30)
 @given(rationals, st.integers(0, 60), st.integers(1, 40))
 def test_an_enclosure_is_written_outward_and_shown_with_certain_digits_only(lo, tightness, digits):
     enclosure = Enclosure(lo, lo + abs(lo) / 10**tightness, digits)
     ends = enclosure.to_json()
     assert number(ends["lo"]) <= enclosure.lo and enclosure.hi <= number(ends["hi"])
-    if not repr(enclosure).startswith("["):
+    if "±" in repr(enclosure):
+        centre, radius = map(number, repr(enclosure).split("±"))
+        assert centre - radius <= lo and enclosure.hi <= centre + radius
+    elif not repr(enclosure).startswith("["):
         shown = Decimal(repr(enclosure).replace("…", ""))
         last_place = fmpq(10) ** shown.as_tuple().exponent
         assert all(abs(number(shown)) <= abs(end) < abs(number(shown)) + last_place for end in (lo, enclosure.hi))

@@ -11,7 +11,7 @@ from verify.checker.context import Context, tightened
 from verify.checker.expansion import Expansion
 from verify.checker.fractions import Field, Fraction
 from verify.checker.signs import Problem, check_sign, plain_sign
-from verify.checker.statements import Relation, subterms
+from verify.checker.statements import Relation, brief, subterms
 from verify.errors import Rejected
 from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.numeric.programs import as_exponentials
@@ -46,7 +46,7 @@ def domain_conditions(context: Context, *sides: Expr) -> Iterator[Relation]:
         elif isinstance(node, sympy.coth):
             yield Relation(node.args[0], "!=", 0)
         elif not isinstance(node, _TOTAL) and as_exponentials(node) is None:
-            raise Rejected(f"no rule knows the term {str(node)[:60]}")
+            raise Rejected(f"the checker has no rule for the function {node.func.__name__}")
 
 
 def chart(hypotheses: list[Relation]) -> dict[Expr, Expr]:
@@ -154,6 +154,6 @@ def with_domain(context: Context, oracle: Oracle, *sides: Expr) -> Context:
             signed = [Relation(condition.lhs, op, 0) for op in ((">", "<", "!=") if condition.op == "!=" else (">",))]
             shown = next((r for r in signed if follows(r, context, oracle)), None)
             if shown is None:
-                raise Rejected(f"cannot show {str(condition)[:200]}, so the relation may be undefined")
+                raise Rejected(f"cannot show {brief(condition)}, so the relation may be undefined")
             context = context.assuming(shown)
     return context

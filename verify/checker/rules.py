@@ -11,7 +11,7 @@ from sympy import Expr
 from verify.checker.algebra import OPAQUE, Oracle, follows, with_domain
 from verify.checker.context import Context
 from verify.checker.expansion import scaled
-from verify.checker.statements import Instance, Relation, relation, relations, substitute, subterms, symbols_in
+from verify.checker.statements import Instance, Relation, brief, relation, relations, substitute, subterms, symbols_in
 from verify.errors import Rejected
 from verify.numeric.elementary import Arguments, Elementary
 
@@ -100,7 +100,7 @@ class Algebra:
                 continue
             context = with_domain(context, oracle, *item.sides)
             if not follows(item, context, oracle):
-                raise Rejected(f"no certificate shows {str(item)[:200]}")
+                raise Rejected(f"no certificate shows {brief(item)}")
             context = context.assuming(item)
 
     @staticmethod

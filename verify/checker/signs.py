@@ -14,14 +14,17 @@ What is left must be plainly ≥ 0, term by term. A polynomial is a list of [coe
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from verify import limits
 from verify.errors import Rejected
+
+_HIGHEST_COMPOSED = 40
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,16 @@ def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Ran
     return found
 
 
+def _by_columns(polynomial: fmpq_mpoly, variable: int, top: fmpq_mpoly) -> fmpq_mpoly:
+    """Put a linear polynomial in the variable for it. At high degree, one call of `compose` would take minutes."""
+    columns: dict[Any, list[fmpq | int]] = defaultdict(lambda: [0] * (int(polynomial.degrees()[variable]) + 1))
+    for powers, coefficient in polynomial.terms():
+        columns[powers[:variable], powers[variable + 1 :]][powers[variable]] = coefficient
+    line = fmpq_poly([top(*[0] * len(top.degrees())), top.leading_coefficient()])
+    moved = ((key, fmpq_poly(column)(line).coeffs()) for key, column in columns.items())
+    return polynomial.context().from_dict({(*a, n, *b): c for (a, b), row in moved for n, c in enumerate(row)})
+
+
 def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpoly | None, new: Range) -> Problem:
     """Put top/bottom for a variable, and clear the denominator, which is positive."""
 
@@ -76,6 +89,8 @@ def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpol
             raise Rejected("a polynomial is too large to write out")
         if degrees[variable] <= 1:
             return polynomial
+        if bottom is None and degrees[variable] > _HIGHEST_COMPOSED:
+            return _by_columns(polynomial, variable, top)
         if bottom is None:
             return polynomial.compose(*(top if n == variable else x for n, x in enumerate(ring.gens())))
         result, power, x = ring.constant(0), ring.constant(1), ring.gen(variable)

@@ -6,6 +6,7 @@ A relation holds at a point when both sides are defined there and compare as it 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import sympy
 from sympy import Expr
@@ -13,6 +14,7 @@ from sympy import Expr
 from verify.errors import InputError, Rejected
 from verify.formulas.symbols import Energy, beta, d, h, k
 
+_LONGEST_SHOWN = 60  # nodes
 _NEGATED = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 _DECLARED_SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
 
@@ -91,6 +93,17 @@ class Relation:
 
     def __repr__(self) -> str:
         return f"{self.lhs} {self.op} {self.rhs}"
+
+
+def is_short(side: Expr) -> bool:
+    """Whether the expression is fit to print in a line."""
+    nodes = list(islice(sympy.preorder_traversal(side), _LONGEST_SHOWN + 1))
+    return len(nodes) <= _LONGEST_SHOWN and all(max(abs(n.p), n.q).bit_length() < 500 for n in nodes if n.is_Rational)
+
+
+def brief(relation: Relation) -> str:
+    """The relation on one line, with a long side left out."""
+    return f" {relation.op} ".join(str(side) if is_short(side) else "(…)" for side in relation.sides)
 
 
 @dataclass(frozen=True)

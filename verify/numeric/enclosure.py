@@ -1,6 +1,7 @@
 """A real number known to lie between two rationals, and how to show only the digits that are certain."""
 
 import decimal
+import re
 from dataclasses import dataclass
 
 from flint import fmpq, fmpz
@@ -8,6 +9,7 @@ from flint import fmpq, fmpz
 from verify.errors import Undecided
 from verify.numeric.arithmetic import ARB, FLOATS, Arithmetic, Ball
 
+_UNROUNDED = decimal.Context(prec=decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 _SPARE_DIGITS = 5  # shown in `lo` and `hi` beyond those asked for
 
 
@@ -75,7 +77,7 @@ class Enclosure:
         return FLOATS.rational((self.lo + self.hi) / 2)
 
     def __repr__(self) -> str:
-        """The leading digits that the two ends share, or the interval if they part before the value is clear."""
+        """The leading digits that the two ends share; or, if they part early, a centre and radius, or both ends."""
         lo, hi = (_rounded(end, self.digits, decimal.ROUND_DOWN) for end in (self.lo, self.hi))
         if self.lo == self.hi and lo == _rounded(self.lo, self.digits, decimal.ROUND_UP):
             return _written(lo)
@@ -87,9 +89,16 @@ class Enclosure:
                 shown = _written(certain) if shared > lo.adjusted() else f"{certain:e}"
                 mantissa, e, exponent = shown.partition("e")
                 return f"{mantissa}…{e}{exponent}"
+        middle = _rounded((self.lo + self.hi) / 2, self.digits, decimal.ROUND_HALF_EVEN).normalize(_UNROUNDED)
+        centre = fmpq(*middle.as_integer_ratio()) if abs(middle.adjusted()) < 10**5 else fmpq(0)
+        radius = max(self.hi - centre, centre - self.lo)
+        if radius * 1000 < abs(centre):
+            return f"{_written(middle)} ± {_rounded(radius, 1, decimal.ROUND_CEILING):e}"
         return "[{lo}, {hi}]".format(**self.to_json())
 
     def _repr_latex_(self) -> str:
-        import re
-
-        return "$" + re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", repr(self).replace("…", r"\ldots")) + "$"
+        return (
+            "$"
+            + re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", repr(self).replace("…", r"\ldots").replace("±", r"\pm"))
+            + "$"
+        )
