@@ -10,8 +10,9 @@ from verify.claims.claim import Claim
 from verify.claims.evidence import Evidence, Findings
 from verify.claims.obligations import earned, step_of
 from verify.errors import Inconsistent
-from verify.formulas.symbols import Energy, beta, d, k
+from verify.formulas.symbols import Energy, OfZeros, beta, d, k
 
+ZEROS = "rule: Descartes' rule of signs, the intermediate value theorem and ∂F/∂t ≥ −1 isolate the zeros of F"
 STATUSES = {
     "refuted": "a counterexample passed the checker",
     "proved": "holds on its whole domain; the checker passed every step, using only its listed rules",
@@ -149,6 +150,10 @@ def conclude(claim: Claim, findings: Findings, uses: Mapping[str, Verdict]) -> V
         status, domain = "tested", f"{points:,} random points, out of {domain}"
     if status in ("assumed", "open"):
         assumes += sorted({rule for found in findings.steps if found.proof for rule in found.proof.rules})
+    if any(step_of(part).statement.conclusion.gap.has(OfZeros) for part in claim.parts) or (
+        certificate and certificate.get("zeros")
+    ):
+        assumes.append(ZEROS)
     if certificate:
         certificate = {"format": FORMAT, "id": claim.id, "status": status} | certificate
     unique = (tuple(dict.fromkeys(texts)) for texts in (broken_by, assumes))
