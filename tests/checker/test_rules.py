@@ -236,3 +236,32 @@ def test_a_users_own_beta_takes_on_no_hypothesis():
 def test_a_symbol_whose_assumptions_are_not_read_is_refused(symbol):
     with pytest.raises(InputError, match="declared"):
         Statement(Relation(symbol, ">=", 0))
+
+
+def test_a_substitution_cannot_cancel_a_pole_in_a_condition():
+    same_sign = Step("", x * y > 0, given=y / x > 0)
+    assert passes(Step("", s**2 > 0, given=s < 0, by=Algebra(same_sign(x=s, y=s))))
+    assert not passes(Step("", s**2 > 0, by=Algebra(same_sign(x=s, y=s))))
+
+
+def test_a_power_in_a_hypothesis_is_not_taken_for_positive():
+    assert passes(Step("", y > 0, given=[x > 0, sqrt(x) <= y]))
+    assert not passes(Step("", y > 0, given=[x >= 0, sqrt(x) <= y]))
+    assert not passes(Step("", x > 0, given=[n >= 100, (-1) ** n * x > 0]))
+
+
+def test_a_sum_that_may_run_backwards_has_no_value():
+    split = Equal(Sum(index, (index, 4, n)), Sum(index, (index, 1, n)) - 6)
+    assert passes(Step("", split, given=n >= 3, by=Termwise(i, 1, n)))
+    assert not passes(Step("", split, given=n >= 2, by=Termwise(i, 1, n)))
+
+
+def test_a_float_keeps_all_its_digits():
+    assert passes(Step("", x**2 + 1 >= 2.0 * x))
+    assert not passes(Step("", x**2 + 1 >= 2.000000000000001 * x))
+
+
+@pytest.mark.parametrize("relation", [Relation(IndexedBase("p", positive=True)[n], ">", 0), a[n] >= Symbol("a")])
+def test_a_family_that_would_be_misread_is_refused(relation):
+    with pytest.raises(InputError, match="family"):
+        Statement(relation)

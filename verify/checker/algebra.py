@@ -1,6 +1,6 @@
 """The end of every branch of a proof: a relation follows from the hypotheses by exact polynomial algebra."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import sympy
@@ -11,7 +11,7 @@ from verify.checker.context import Context, tightened
 from verify.checker.expansion import Expansion
 from verify.checker.fractions import Field, Fraction
 from verify.checker.signs import Problem, check_sign, plain_sign
-from verify.checker.statements import Relation, brief, subterms
+from verify.checker.statements import Every, Relation, brief, subterms
 from verify.errors import Rejected
 from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.numeric.programs import as_exponentials
@@ -30,7 +30,7 @@ def domain_conditions(context: Context, *sides: Expr) -> Iterator[Relation]:
         if isinstance(node, sympy.Sum):
             inner = context.inside(node)
             if not inner or not all(inner.is_positive(r.gap) for r in domain_conditions(inner, node.function)):
-                raise Rejected(f"cannot see that this sum is defined: {node}")
+                raise Rejected("cannot see that a sum runs forwards, or that its terms are defined")
             continue
         if not isinstance(node, sympy.IndexedBase):
             yield from domain_conditions(context, *node.args)
@@ -145,6 +145,22 @@ def follows(goal: Relation, context: Context, oracle: Oracle) -> bool:
     if certificate is not None:
         check_sign(problem, certificate)
     return certificate is not None
+
+
+def usable(hypotheses: Sequence[Relation | Every], oracle: Oracle) -> Context:
+    """The hypotheses, less any with a power whose base may not be positive: a reader gives √0 and (−1)ⁿ a value."""
+
+    def bases(part: Relation | Every) -> list[Expr]:
+        return [node.base for node in subterms(*part.sides) if node.is_Pow and not node.exp.is_Integer]
+
+    def is_shown(base: Expr) -> bool:
+        return context.is_positive(base) or follows(Relation(base, ">", 0), context, oracle)
+
+    context = Context(part for part in hypotheses if not bases(part))
+    for part in filter(bases, hypotheses):
+        if all(map(is_shown, bases(part))):
+            context = Context((*context.hypotheses, part), context.expand)
+    return context
 
 
 def with_domain(context: Context, oracle: Oracle, *sides: Expr) -> Context:

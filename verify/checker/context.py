@@ -105,11 +105,13 @@ class Context:
         return _infeasible(self.expand, self._system)
 
     def inside(self, total: sympy.Sum) -> "Context | None":
-        """The context of a sum's term, if it is a plain sum between integers over an index that is new here."""
+        """The context of a sum's term, if it runs forwards between integers, over an index that is new here."""
         variable, low, high = total.limits[0]
         if len(total.limits) > 1 or self.mentions(variable) or variable in symbols_in(low, high):
             return None
         if not all(map(self.expand.is_integer, (variable, low, high))):
+            return None
+        if not self.implies(high - low + 1):  # conventions differ on a sum that runs backwards
             return None
         return self.assuming(Relation(variable, ">=", low), Relation(variable, "<=", high))
 
@@ -138,7 +140,7 @@ class Context:
         if isinstance(node, sympy.Sum):
             _, low, high = node.limits[0]
             inner = self.inside(node)
-            if inner and self.implies(high - low + int(not strict)) and inner.is_positive(node.function, strict):
+            if inner and (not strict or self.implies(high - low)) and inner.is_positive(node.function, strict):
                 return True
         if node.is_Add and all(self.is_positive(part, False) for part in node.args):
             rests = (sympy.Mul(*filterfalse(self.is_positive, sympy.Mul.make_args(part))) for part in node.args)

@@ -17,6 +17,7 @@ from verify.numeric.elementary import Argument, Arguments, Elementary
 Indices = Mapping[sympy.Symbol, int]
 
 
+@lru_cache(maxsize=4096)
 def indices(statement: Statement) -> list[sympy.Symbol]:
     """The integer variables that fix the statement's shape: k, and those in a limit, an index or a degree."""
     places: list[Expr] = [k]

@@ -107,7 +107,8 @@ class Algebra:
     def _shown(condition: Relation, context: Context, oracle: Oracle) -> bool:
         if context.expand.is_integer(condition.gap) and not any(n.is_Pow for n in subterms(*condition.sides)):
             return context.implies(condition.gap, condition.kind)
-        return follows(condition, with_domain(context, oracle, *condition.sides), oracle)
+        context = with_domain(context, oracle, *condition.sides)
+        return (condition.kind != "==" and context.is_positive(condition.gap)) or follows(condition, context, oracle)
 
 
 @dataclass(frozen=True)

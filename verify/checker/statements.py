@@ -13,7 +13,9 @@ from sympy import Expr
 
 from verify.errors import InputError, Rejected
 from verify.formulas.symbols import Energy, beta, d, h, k
+from verify.numeric.programs import as_exponentials
 
+_PLAIN_FAMILIES = [sympy.IndexedBase("a", **declared).assumptions0 for declared in ({}, {"real": True})]
 _LONGEST_SHOWN = 60  # nodes
 _NEGATED = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 _DECLARED_SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
@@ -68,7 +70,7 @@ class Relation:
             if isinstance(side, bool) or not (isinstance(side, Expr) or hasattr(side, "as_integer_ratio")):
                 raise InputError(f"a relation's sides are SymPy expressions or numbers, not {type(side).__name__}")
             side = sympy.sympify(side, strict=True)
-            decimals = {node: sympy.Rational(str(node)) for node in subterms(side) if node.is_Float}
+            decimals = {node: as_exponentials(node) for node in subterms(side) if node.is_Float}
             object.__setattr__(self, name, side.xreplace(decimals))
 
     @cached_property
@@ -224,6 +226,11 @@ class Statement:
         self.hypotheses = (*self.standing, *self.conditions)
         if len({x.name for x in self.variables}) < len(self.variables):
             raise InputError("two different symbols share a name; import t, beta, d and k from verify")
+        for family in (node for node in nodes if isinstance(node, sympy.IndexedBase)):
+            if family.label in self.variables:
+                raise InputError(f"{family} is both a symbol and an indexed family")
+            if family.assumptions0 not in _PLAIN_FAMILIES:
+                raise InputError(f"what is declared of the family {family} is not read; state it with every(...)")
 
     def __repr__(self) -> str:
         return f"{self.conclusion}" + (f" given {', '.join(map(repr, self.given))}" if self.given else "")

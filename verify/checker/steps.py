@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import sympy
 from sympy import Expr, binomial
 
-from verify.checker.algebra import Oracle, with_domain
+from verify.checker.algebra import Oracle, domain_conditions, usable, with_domain
 from verify.checker.context import Context
 from verify.checker.rules import Algebra, Goal, Rule, derivative
 from verify.checker.statements import Every, Instance, Relation, Statement, substitute, symbols_in
@@ -136,10 +136,15 @@ class _Facts:
         if not all(context.expand.is_integer(value) for x, value in values.items() if x.is_integer):
             raise Rejected("an integer variable is given a value that may not be an integer")
         with_domain(context, self.oracle, *values.values())
-        hypotheses = [part.substituted(values) for part in hypotheses]
+        source = Context([*hypotheses, *(context.hypotheses if isinstance(instance.source, Every) else ())])
+        hypotheses = [  # a substitution can cancel a pole, so the domain of each condition goes along with it
+            needed.substituted(values)
+            for part in hypotheses
+            for needed in (*(domain_conditions(source, *part.sides) if isinstance(part, Relation) else ()), part)
+        ]
         if any(isinstance(part, Every) and part not in context.hypotheses for part in hypotheses):
             raise Rejected("a cited fact needs a hypothesis that this step lacks")
-        conditions = [part for part in hypotheses if isinstance(part, Relation)]
+        conditions = [part for part in dict.fromkeys(hypotheses) if isinstance(part, Relation)]
         if instance.source is earlier:
             measure = sympy.S(self.step.induction)
             if not context.expand.is_integer(measure) or not set(symbols_in(measure)) <= set(variables):
@@ -152,5 +157,5 @@ class _Facts:
 def check_step(step: Step, established: Container[Step], oracle: Oracle) -> set[str]:
     """Return the names of the rules used, if the step's statement is proved. Otherwise raise Rejected."""
     facts = _Facts(step, established, oracle)
-    (step.rule or Algebra()).prove(Goal(step.statement.conclusion, Context(step.statement.hypotheses), facts))
+    (step.rule or Algebra()).prove(Goal(step.statement.conclusion, usable(step.statement.hypotheses, oracle), facts))
     return facts.used

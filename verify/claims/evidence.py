@@ -192,8 +192,7 @@ def _erratum(claim: Claim, erratum: Erratum, options: Options) -> Evidence:
 def _prove_claim(claim: Claim, options: Options) -> Proof:
     """For every k if that can be done, and else for each k up to the limit."""
     proof = prove(obligations(claim, None))
-    shapes = [indices(step_of(part).statement) for part in claim.parts]
-    if proof.failure and [k] in shapes and all(shape in ([], [k]) for shape in shapes):
+    if proof.failure and any(indices(step_of(part).statement) == [k] for part in claim.parts):
         with suppress(Rejected):
             each_k = prove(obligations(claim, options.max_k), range(2, options.max_k + 1))
             return proof if each_k.failure else each_k

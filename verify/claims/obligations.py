@@ -22,7 +22,7 @@ def obligations(claim: Claim, max_k: int | None) -> list[Step]:
     """The steps that prove the claim: for every k if `max_k` is None, and else for each k up to it."""
     steps = []
     for step in map(step_of, claim.parts):
-        if max_k is None or indices(step.statement)[:1] != [k]:
+        if max_k is None or indices(step.statement) != [k]:  # any other index has infinitely many values
             steps.append(step)
         else:
             family = EachK.of(step)

@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from verify.cli.kinds import WHOLE, Place
 from verify.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -14,18 +14,18 @@ if TYPE_CHECKING:
 
 _COLOURS = {"refuted": "bold red", "proved": "green", "certified": "green", "open": "yellow", "undecided": "magenta"}
 
-file_option = click.option(
-    "--file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A Python file of your own claims."
-)
+file_option = click.option("--file", type=Place(exists=True, dir_okay=False), help="A Python file of your own claims.")
 
 
 def audit_options(function: Callable[..., Any]) -> Callable[..., Any]:
     options = [
         click.argument("ids", nargs=-1, metavar="[ID ...]"),
         file_option,
-        click.option("--seed", type=int, default=0, show_default=True, help="Seed of the random samples."),
-        click.option("--samples", type=int, default=1_000, show_default=True, help="Random points for each statement."),
-        click.option("--max-k", type=int, default=16, show_default=True, help="Largest k for fixed-k certificates."),
+        click.option("--seed", type=WHOLE, default=0, show_default=True, help="Seed of the random samples."),
+        click.option(
+            "--samples", type=WHOLE, default=1_000, show_default=True, help="Random points for each statement."
+        ),
+        click.option("--max-k", type=WHOLE, default=16, show_default=True, help="Largest k for fixed-k certificates."),
         click.option(
             "--arithmetic",
             type=click.Choice(["arb", "mpmath"], case_sensitive=False),
@@ -33,7 +33,7 @@ def audit_options(function: Callable[..., Any]) -> Callable[..., Any]:
             show_default=True,
             help="Decides the samples. The other one confirms the failures and the tightest cases.",
         ),
-        click.option("--jobs", type=int, help="Number of processes.  [default: all cores]"),
+        click.option("--jobs", type=WHOLE, help="Number of processes.  [default: all cores]"),
         click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table."),
     ]
     for option in reversed(options):

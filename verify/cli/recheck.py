@@ -5,12 +5,11 @@ from pathlib import Path
 import click
 
 from verify.cli.auditing import file_option
+from verify.cli.kinds import Place
 
 
 @click.command()
-@click.argument(
-    "folder", metavar="[DIR]", default="reports", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+@click.argument("folder", metavar="[DIR]", default="reports", type=Place(exists=True, file_okay=False))
 @file_option
 def command(folder: Path, file: Path | None) -> int:
     """Replay the certificates of a report, with no search.

@@ -6,13 +6,14 @@ from typing import Any
 import click
 
 from verify.cli.auditing import audit_options, run_audit, show
+from verify.cli.kinds import Place
 
 
 @click.command()
 @click.option(
     "--out",
     metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=Place(file_okay=False),
     default="reports",
     show_default=True,
     help="The folder to write.",

@@ -1,16 +1,18 @@
 """The paper's quantities, each typed once, for symbolic d, k and h. Every other form is computed from these."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import sympy
 from sympy import Expr, Sum, binomial, exp, log
 
 from verify import limits
+from verify.errors import InputError
 from verify.formulas import sequences, symbols
 from verify.formulas.symbols import beta, d, h, index, k, last, t
 from verify.numeric import exact
 from verify.numeric.elementary import Argument, Arguments, Elementary
+from verify.numeric.exact import Exact
 
 _WRITTEN_OUT = 6  # up to this k, sums over independent arguments are plain sums of exponentials
 
@@ -73,28 +75,30 @@ class Formulas:
         if node in known or not node.args:
             return known.get(node, node)
         if isinstance(node, Sum):
-            variable, low, high = node.limits[0]
-            outer = {old: new for old, new in known.items() if not old.args}
-            positions = range(self._written_out(low, known), self._written_out(high, known) + 1)
-            terms = (self._written_out(node.function, outer | {variable: sympy.Integer(i)}) for i in positions)
-            known[node] = sympy.Add(*terms)
+            present = node.free_symbols
+            known[node] = _unrolled(
+                node,
+                self.k,
+                self.sequence,
+                frozenset((x, known[x]) for x in present if x.is_Symbol and not x.args and x in known),
+            )
         else:
             known[node] = self._rebuilt(node, [self._written_out(part, known) for part in node.args])
         return known[node]
 
     def _rebuilt(self, node: Expr, parts: list[Expr]) -> Expr:
-        if isinstance(node, sympy.Indexed) and parts[1].is_Integer:
-            if node.base == h:
+        if isinstance(node, sympy.Indexed) and all(part.is_Integer for part in parts[1:]):
+            if node.base == h and len(parts) == 2:
                 return self.h[limits.within("an index of h", parts[1], 0, self.k)]
-            return sympy.Symbol(f"{node.base}_{parts[1]}")
+            return symbols.Entry("_".join(map(str, (node.base, *parts[1:]))))
         if isinstance(node, symbols.OfZeros) and parts[-1] == h:
             return node.func(*parts[:2], *self.h)
         if isinstance(node, Argument) and parts[0].is_Integer:
             return symbols.argument(parts[0])
         if isinstance(node, Elementary):
-            runs = [self.ts[: max(part.args[0], 0)] if isinstance(part, Arguments) else [part] for part in parts]
+            runs = [_run(part.args[0]) if isinstance(part, Arguments) else [part] for part in parts]
             value = Elementary(*(part for run in runs for part in run))
-            return value.doit() if self.k <= _WRITTEN_OUT else value
+            return value.doit() if self.k <= _WRITTEN_OUT and len(value.args) <= _WRITTEN_OUT + 1 else value
         return node if tuple(parts) == node.args else node.func(*parts)
 
     @cached_property
@@ -193,6 +197,22 @@ class Formulas:
     def q(self, x: Expr, i: Expr) -> Expr:
         """q(x) = (x + x^{k−2i−1}) / (1 + x^{k−2i}), of Lemma 22."""
         return (x + x ** (self.k - 2 * i - 1)) / (1 + x ** (self.k - 2 * i))
+
+
+def _run(length: Expr) -> list[Expr]:
+    return [symbols.argument(n + 1) for n in range(limits.within("a number of arguments", length, 0, limits.MAX_K))]
+
+
+@lru_cache(maxsize=1024)
+def _unrolled(total: Sum, size: int, sequence: tuple[Exact, ...] | None, values: frozenset[tuple[Expr, Expr]]) -> Expr:
+    """A sum, term by term. The same few sums make up most statements, so they are remembered."""
+    model, outer, (*inner, (variable, *ends)) = Formulas(k=size, h=sequence), dict(values), total.limits
+    term = Sum(total.function, *inner) if inner else total.function
+    low, high = (model._written_out(end, outer.copy()) for end in ends)
+    if not (low.is_Integer and high.is_Integer and -1 <= high - low <= limits.MAX_K):
+        raise InputError(f"a sum from {low} to {high} runs backwards, is too long or has no whole ends")
+    terms = (model._written_out(term, outer | {variable: sympy.Integer(i)}) for i in range(low, high + 1))
+    return sympy.Add(*terms)
 
 
 GENERAL = Formulas()

@@ -16,6 +16,12 @@ class Parameter(sympy.Symbol):
     __slots__ = ()
 
 
+class Entry(sympy.Symbol):
+    """An entry of an indexed family, such as a[1], once a sum over it is written out."""
+
+    __slots__ = ()
+
+
 class Energy(sympy.Symbol):
     """The entry h_position of a symmetric sequence h_0, …, h_size. Mirrored entries are one symbol."""
 

@@ -73,7 +73,7 @@ def _from_sympy(value: Any, name: str) -> Exact:
         elif term.is_Rational:
             total += fmpq(term.p, term.q)
         elif term.is_Float:
-            total += _parse(str(term), name)
+            total += _parse(repr(float(term)) if term._prec == 53 and term == float(term) else str(term), name)
         else:
             raise InputError(f"{name}: {value} is not a rational number or a sum of logarithms of such")
     return total

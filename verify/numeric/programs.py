@@ -9,6 +9,7 @@ import sympy
 from flint import fmpq
 
 from verify.errors import InputError
+from verify.numeric import exact, notation
 from verify.numeric.arithmetic import Arithmetic, Ball
 from verify.numeric.elementary import Elementary, elementary_values
 
@@ -24,16 +25,17 @@ def as_exponentials(node: sympy.Expr) -> sympy.Expr | None:
         return (odd / 2, even / 2, odd / even, even / odd)[_REWRITTEN.index(node.func)]
     if node is sympy.E:
         return sympy.exp(1, evaluate=False)
-    return sympy.Rational(str(node)) if node.is_Float else None
+    return exact.to_sympy(notation.number(node)) if node.is_Float else None
 
 
 class Program:
     """Computes `outputs` from the values of `inputs`, which are symbols or any other subexpressions.
 
-    >>> from verify.numeric.arithmetic import FLOATS
-    >>> x = sympy.Symbol("x")
-    >>> Program([x**2 / 4, sympy.exp(x - 3)], [x]).bind(FLOATS, 53)(3.0)
-    (2.25, 1.0)
+        >>> from verify.numeric import exact, notation
+    from verify.numeric.arithmetic import FLOATS
+        >>> x = sympy.Symbol("x")
+        >>> Program([x**2 / 4, sympy.exp(x - 3)], [x]).bind(FLOATS, 53)(3.0)
+        (2.25, 1.0)
     """
 
     def __init__(self, outputs: Sequence[sympy.Expr], inputs: Sequence[sympy.Expr]) -> None:

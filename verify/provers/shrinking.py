@@ -26,7 +26,7 @@ from verify.numeric.exact import Exact, Logs
 from verify.provers.sampling import Sampler
 from verify.provers.zeros import isolate
 
-_DRAWS, _MOST_TRIES, _LARGEST_D = 12, 3_000, 10
+_DRAWS, _MOST_TRIES, _LARGEST_D = 12, 6_000, 10
 _DENOMINATORS = (*range(1, 33), *(10**n for n in (2, 3, 4, 6, 9, 12, 20, 30, 45, 60, 100)))
 
 
@@ -55,8 +55,9 @@ def _scan(statement: Statement, values: Values) -> Iterator[Values]:
     for chosen in choices:
         instance = written_out(statement, chosen)
         sampler, names = Sampler(instance), [x.name for x in instance.variables]
+        draws = _DRAWS if sampler.size and d in instance.variables else 10 * _DRAWS  # else there are few models
         for fixed in _simple_models(instance):
-            for point in filter(None, (sampler(draw, fixed) for _ in range(_DRAWS if sampler.size else 5 * _DRAWS))):
+            for point in filter(None, (sampler(draw, fixed) for _ in range(draws))):
                 yield {x.name: fmpq(n) for x, n in chosen.items()} | dict(zip(names, point, strict=True))
 
 
