@@ -45,6 +45,12 @@ def test_a_failure_too_small_for_samples_is_found():
     assert verdict((x - Rational(1, 3)) ** 2 >= Rational(1, 10**40)).status == "refuted"
 
 
+def test_the_domain_says_that_a_symbol_is_whole_or_that_no_point_was_found():
+    whole = Symbol("n", integer=True)
+    assert verdict(whole**2 >= whole).domain == "every integer n"
+    assert "may contradict" in verdict(x > 5, given=[x > 1, x < 0]).domain
+
+
 def test_a_counterexample_carries_the_models_numbers():
     model = Model(d=4, h="unanimity", k=5)
     found = verdict(model.F <= 0, given=[t > 0, beta <= log(Rational(27, 11))], model=model).counterexample

@@ -147,18 +147,15 @@ def follows(goal: Relation, context: Context, oracle: Oracle) -> bool:
     return certificate is not None
 
 
-def usable(hypotheses: Sequence[Relation | Every], oracle: Oracle) -> Context:
+def usable(hypotheses: Sequence[Relation | Every]) -> Context:
     """The hypotheses, less any with a power whose base may not be positive: a reader gives √0 and (−1)ⁿ a value."""
 
     def bases(part: Relation | Every) -> list[Expr]:
         return [node.base for node in subterms(*part.sides) if node.is_Pow and not node.exp.is_Integer]
 
-    def is_shown(base: Expr) -> bool:
-        return context.is_positive(base) or follows(Relation(base, ">", 0), context, oracle)
-
     context = Context(part for part in hypotheses if not bases(part))
     for part in filter(bases, hypotheses):
-        if all(map(is_shown, bases(part))):
+        if all(map(context.is_positive, bases(part))):
             context = Context((*context.hypotheses, part), context.expand)
     return context
 

@@ -135,6 +135,8 @@ class Context:
             return bool(node.p > 0 or (not strict and node.p == 0))
         if isinstance(node, sympy.exp) or (node.is_Pow and not self.expand.is_integer(node.exp)):
             return True
+        if node.is_Pow and node.exp.is_Integer and node.exp.p % 2 == 0 and not strict:
+            return True
         if counts := self._counts(node):
             return not strict or (self.implies(counts[0]) and self.implies(counts[1] - counts[0]))
         if isinstance(node, sympy.Sum):

@@ -157,5 +157,5 @@ class _Facts:
 def check_step(step: Step, established: Container[Step], oracle: Oracle) -> set[str]:
     """Return the names of the rules used, if the step's statement is proved. Otherwise raise Rejected."""
     facts = _Facts(step, established, oracle)
-    (step.rule or Algebra()).prove(Goal(step.statement.conclusion, usable(step.statement.hypotheses, oracle), facts))
+    (step.rule or Algebra()).prove(Goal(step.statement.conclusion, usable(step.statement.hypotheses), facts))
     return facts.used

@@ -45,6 +45,8 @@ class Verdict:
     @property
     def grounds(self) -> str:
         """The counterexample, the domain or the reason, whichever says most, in one line."""
+        if self.counterexample == {}:
+            return "fails, and has no variables"
         if self.counterexample:
             shown = {name: f"({', '.join(v)})" if isinstance(v, list) else v for name, v in self.counterexample.items()}
             return "fails at " + ", ".join(f"{'β' if name == 'beta' else name} = {v}" for name, v in shown.items())
@@ -90,6 +92,7 @@ def _stated_domain(claim: Claim) -> str:
     ranges = ["d"] * (d in variables) + ["k"] * (k in variables) + ["h"] * has_h + ["β"] * (beta in variables)
     listed = " and ".join(filter(None, [", ".join(ranges[:-1]), *ranges[-1:]]))
     words = [f"every {listed}"] * bool(ranges) + [f"k = {n}" for n in sizes if k not in variables]
+    words += [f"every integer {name}" for name in sorted(x.name for x in variables - {d, k} if x.is_integer)]
     given = list(dict.fromkeys(part for statement in statements for part in statement.conditions))
     brief = len(statements) == 1 and all(isinstance(part, Relation) and len(str(part)) <= 30 for part in given)
     words += map(str, given) if brief else ["under the stated hypotheses"] * bool(given)
@@ -131,6 +134,8 @@ def conclude(claim: Claim, findings: Findings, uses: Mapping[str, Verdict]) -> V
         max_k = max(proof.sizes, default=None)
         status, reason, broken_by = earned(claim, max_k), claim.missing, []
         domain += f"; but only k ≤ {max_k}" if max_k else ""
+        if any(found.tally and not found.tally.decided for found in findings.parts):
+            domain += "; no sample meets the hypotheses, which may contradict each other"
         assumes, certificate = sorted(proof.rules), {"max_k": max_k, "proofs": list(proof.answers)}
     elif broken_by:
         status, reason = "open", f"its argument uses {', '.join(dict.fromkeys(broken_by))}, which the audit refutes"
