@@ -15,7 +15,7 @@ from verify.errors import InputError
 from verify.formulas.sequences import from_rays
 from verify.provers.smtlib import obligation
 
-_DIGITS = 80
+_DIGITS, _POINT_DIGITS = 80, 400
 _TIE = mpmath.mpf(10) ** -50
 
 
@@ -124,10 +124,10 @@ def sampling_contradicts(conjecture: Conjecture, result: Result, count: int) -> 
     if result.status == "proved":
         return min(_sampled(conjecture, conjecture.relation.gap, count, random.Random(0))) < -_TIE
     if result.status == "refuted":
-        *given, gap = (
-            r.gap.doit().xreplace(dict(result.counterexample)).evalf(_DIGITS, maxn=2_000)
-            for r in (*conjecture.given, conjecture.relation)
-        )
+        variables, gaps = result.statement.variables, [r.gap.doit() for r in (*conjecture.given, conjecture.relation)]
+        with mpmath.workdps(_POINT_DIGITS):
+            point = [mpmath.mpf(result.counterexample[x].evalf(_POINT_DIGITS)) for x in variables]
+            *given, gap = sympy.lambdify(variables, gaps, "mpmath", cse=True)(*point)
         return bool(gap > _TIE or any(margin < -_TIE for margin in given))
     return False
 

@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 
 import verify
-from verify.checker.statements import Statement
+from verify.checker.statements import Statement, brief
 from verify.claims.audit import audit
 from verify.claims.catalogue import Catalogue
 from verify.claims.evidence import Evidence
@@ -20,7 +20,6 @@ from verify.claims.obligations import step_of
 from verify.claims.verdicts import Verdict
 from verify.errors import InputError, Undecided
 from verify.model import Model
-from verify.provers.result import brief
 from verify.reports import markdown
 
 EXAMPLES = {

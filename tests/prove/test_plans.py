@@ -70,11 +70,16 @@ def test_any_data_is_rejected_for_a_false_claim(plan):
         (Statement(x < 2, [x >= 0, x <= 3]), [["boxes", 64, [[0, "0", "1"]], [None]]]),  # too small a box
         (Statement(x < 2, [x >= 0, x <= 3]), [["boxes", 64, [[0, "0", "3"]], [0, None]]]),  # a half is left out
         (Statement(x < y, UNIT), [["boxes", 64, [[0, "0", "1"]], [None]]]),  # so is a variable
-        (Statement(Relation(1 / x + 1, ">", 1 / x), UNIT), [["boxes", 64, [[0, "0", "1"]], [None]]]),  # a pole cancels
+        (
+            Statement(Relation(1 / x + exp(x), ">", 1 / x), UNIT),
+            [["boxes", 64, [[0, "0", "1"]], [None]]],
+        ),  # a pole cancels
         (Statement(x * log(x) >= 0, [x >= 0, x <= 0]), [["boxes", 64, [[0, "0", "0"]], [None]]]),  # 0 · undefined
         (Statement(x >= 1), [["keep", [[0, ">=", "1"]]], {}, ["algebra"]]),  # a hypothesis out of nothing
         (Statement(x <= 0, x >= 1), [["times", "-1"], ["algebra"], {}, ["algebra"]]),  # a negative factor
         (Statement(x <= 0, x >= 1), [["exp", -1], {}]),
+        (Statement(exp(x) <= 2), [["log", 0, "0"], ["algebra"], {}]),
+        (Statement(Relation(exp(x) + 1 / x, ">", 1 / x)), [["log", 0, "1"], ["algebra"], {}]),
         (Statement(x >= 0), [["monotone", 0, "0", True, False], ["algebra"], {}, ["algebra"], ["algebra"]]),  # no end
         (Statement(exp(x) <= 2), [["monotone", 0, "1e30*log(2)", True, False]]),  # a power with 1e30 digits
         (Statement(x >= 0), [["have", [0, ">=", "0"]]] * 5_000),
@@ -85,5 +90,6 @@ def test_a_plan_that_cheats_is_rejected(statement, plan):
         check(statement, plan)
 
 
-def test_the_box_plan_that_the_cheats_vary_is_accepted():
+def test_the_plans_that_the_cheats_vary_are_accepted():
+    assert check(Statement(exp(x) > 0), [["log", 0, "1"], ["algebra"], {}])
     assert check(Statement(x < 2, UNIT), [["boxes", 64, [[0, "0", "1"]], [0, None, None]]])

@@ -30,6 +30,7 @@ TRUE = {
     "an irrational tangency": (ANY, expand((x**2 - 2) ** 2) >= 0, ()),
     "a logarithm's coefficient": (ANY, x * log(x) >= x - 1, x > 0),
     "a quartic in the plane": (ANY, x**4 + x**2 - x * y + x + y**4 + y + 5 > 0, ()),
+    "a box that reaches β = ∞": (ISING, t * ISING.slope - ISING.F < 2, [t >= 0, t <= 0.75]),
     "a root": (ANY, sqrt(x) <= (1 + x) / 2, x > 0),
     "monotonicity in two points": (ANY, tanh(x) <= tanh(y), x <= y),
     "a pole that is excluded": (ANY, 1 / (x - 1) ** 2 > 0, Ne(x, 1)),
@@ -39,6 +40,7 @@ TRUE = {
 FALSE = {
     "lemma 11 at k = 5": (FIVE, FIVE.F.diff(t, 2) <= 0, t >= 0),
     "equality only on the boundary": (SIX, SIX.B * SIX.C < SIX.A * SIX.D, ()),
+    "only for a constant h": (SIX, SIX.F.diff(t) > -1, [beta >= 1, t > 0]),
     "an identity with the wrong sign": (FIVE, Eq(FIVE.F.subs(t, -t), FIVE.F), ()),
     "by 1e-40 on a boundary": (SIX, SIX.F.diff(t) >= -1 + TINY, beta > 0),
     "by 1e-40 at a tangency": (ANY, t * exp(-t) <= exp(-1) - TINY, ()),

@@ -10,6 +10,7 @@ the goal or leaves smaller goals, which the entries after it prove:
 - ["have", relation] leaves the relation, and then the goal with it as a hypothesis.
 - ["keep", [relation, …]] shows these by `Algebra`, and leaves the goal with no other hypothesis.
 - ["times", factor] leaves factor > 0, and then the goal times the factor.
+- ["log", variable, rate] leaves the goal in a new variable y > 0, with log(y)/rate in the old one's place.
 - ["monotone", variable, start, upward, strict] leaves the goal at `start`, and then the sign of its derivative.
 
 A relation is [expression, operator, expression]. An expression is an exact number as text, the position of a term
@@ -37,6 +38,7 @@ from verify.numeric.elementary import Arguments
 
 BOXES = "rule: ball arithmetic on boxes, with the mean value theorem"
 INCREASING = "rule: exp, and multiplying by a positive number, keep the order"
+RENAMING = "rule: every real number is a logarithm"
 
 LARGEST_POWER = 1_000
 _MOST_DIFFERENTIATED = 20_000  # distinct terms
@@ -130,6 +132,21 @@ def value_at(function: Expr, x: sympy.Symbol, value: Expr) -> Expr:
     return substitute(function, {x: value})
 
 
+def _log(goal: Goal, by: Rule, position: Any, data: Any) -> None:
+    goal.facts.used.add(RENAMING)
+    x, rate = terms_of(goal)[position], exact.to_sympy(fmpq(notation.number(data)))
+    y = sympy.Symbol(f"exp({x})")
+    goal.require_fresh(y)
+    if not x.is_Symbol or not rate or x._assumptions_orig.keys() - {"real", "commutative"}:
+        raise Rejected("only a variable that may be any real number can be written as a logarithm")
+    relation, *hypotheses = (
+        Relation(value_at(r.lhs, x, sympy.log(y) / rate), r.op, value_at(r.rhs, x, sympy.log(y) / rate))
+        for r in (goal.relation, *goal.context.relations)
+    )
+    with_domain(goal.context, goal.facts.oracle, *goal.relation.sides)
+    by.prove(Goal(relation, Context([Relation(y, ">", 0), *hypotheses]), goal.facts))
+
+
 def _monotone(goal: Goal, by: Rule, position: Any, data: Any, upward: Any, strict: Any) -> None:
     terms, gap = terms_of(goal), goal.relation.gap
     x, start = terms[position], _expression(data, terms)
@@ -147,7 +164,7 @@ def _monotone(goal: Goal, by: Rule, position: Any, data: Any, upward: Any, stric
 
 
 MOVES: dict[str, Callable[..., None]] = {
-    move.__name__[1:]: move for move in (_algebra, _exp, _boxes, _cases, _have, _keep, _times, _monotone)
+    move.__name__[1:]: move for move in (_algebra, _exp, _boxes, _cases, _have, _keep, _times, _log, _monotone)
 }
 """Each takes the goal, the rule for smaller goals, and the rest of the move."""
 

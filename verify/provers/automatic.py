@@ -13,19 +13,19 @@ from verify.checker.automatic import PlanFacts
 from verify.checker.context import Context
 from verify.checker.rules import Goal
 from verify.checker.signs import Problem
-from verify.checker.statements import Relation, Statement
+from verify.checker.statements import Relation, Statement, brief
 from verify.errors import InputError, Rejected, Undecided
 from verify.formulas.quantities import Formulas
 from verify.numeric.exact import Exact
 from verify.provers.budget import Budget, OutOfTime
 from verify.provers.instances import Hunts
 from verify.provers.planning import Planner
-from verify.provers.result import Counterexample, Region, Result, brief, described, replay
+from verify.provers.result import Counterexample, Region, Result, described, replay
 from verify.provers.signs import certify
 from verify.provers.subdivision import subdivide
 
 _WORK = 300_000  # of subdivision, on a problem from a rule other than `Automatic`
-_HUNTS = ([0], [1, 2], *([n + 1] for n in range(2, 8)))  # before each round of planning, which costs more
+_FIRST_MOVES = 200  # of the first round of planning; each later round has three times as many
 _NO_POINT = "no point was found that satisfies the hypotheses"
 
 
@@ -39,27 +39,33 @@ class _Search:
         self.doubts: list[Relation] = []
         self.is_vacuous = False
 
-    def _round(self, hunts: Hunts, effort: int) -> bool:
-        planner = self.planner
-        planner.signs.effort = effort
-        planner.touches = hunts.hunts[()].touches if () in hunts.hunts else {}
-        if not hunts.is_inhabited and effort < 2:
+    def _is_settled_at_once(self, hunts: Hunts) -> bool:
+        if not hunts.is_inhabited or self.goal.context.is_contradictory:
             suspects = [r for r in self.statement.given if isinstance(r, Relation)]
-            self.is_vacuous = planner.by_contradiction(self.goal, suspects)
-        if self.is_vacuous or planner.solve(self.goal, 1 + 2 * effort, min(2 + effort, 6), whole=True):
+            self.planner.moves_left = _FIRST_MOVES
+            self.is_vacuous = self.planner.by_contradiction(self.goal, suspects)
+        self.planner.moves_left = _FIRST_MOVES
+        if self.is_vacuous or self.planner.solve(self.goal, 0, 0):
             return True
-        self.doubts = self.doubts if effort else planner.doubts(self.goal)
+        self.doubts = self.planner.doubts(self.goal)
         return False
 
     def plan(self) -> list[Any] | None:
-        """A plan; or None, if a counterexample turns up or every effort is spent."""
+        """A plan; or None, if a counterexample turns up or every effort is spent. Each round hunts first."""
+        planner = self.planner
         hunts = self.hunts = Hunts(self.statement, self.seed)
-        for effort in hunts.efforts:
-            hints, self.planner.hints = self.planner.hints[-2 - effort :], []
-            if any(hunts.round(n, hints) for n in _HUNTS[effort] if n in hunts.efforts):
+        if hunts.round(0):
+            return None
+        if self._is_settled_at_once(hunts):
+            return planner.plan
+        for effort in hunts.efforts[1:]:
+            hints, planner.hints = planner.hints[-1 - effort :], []
+            if hunts.round(effort, hints):
                 return None
-            if self._round(hunts, effort):
-                return self.planner.plan
+            planner.signs.effort, planner.moves_left = effort - 1, _FIRST_MOVES * 3 ** (effort - 1)
+            planner.touches = hunts.hunts[()].touches if () in hunts.hunts else {}
+            if planner.solve(self.goal, 2 * effort - 1, min(1 + effort, 6), whole=True):
+                return planner.plan
         return None
 
     def region(self) -> Region:
@@ -142,15 +148,15 @@ def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> 
         result = budget.run(proof)
     except OutOfTime:
         pass
-    except Rejected as error:
-        return Result(statement, "undecided", reason=str(error), region=search.region())
+    except (Rejected, Undecided) as error:
+        result = Result(statement, "undecided", reason=str(error), region=search.region())
     hunts = search.hunts
     if hunts and hunts.found is not None:
         result = Result(statement, "refuted", Counterexample(statement, hunts.found, model))
     elif result is None:
         result = Result(statement, "undecided", reason=search.reason(budget), region=search.region())
-    elif search.is_vacuous:
+    elif result.status == "proved" and search.is_vacuous:
         result = replace(result, reason="the hypotheses contradict each other, so the claim says nothing", vacuous=True)
-    elif hunts and not hunts.is_inhabited:
+    elif result.status == "proved" and hunts and not hunts.is_inhabited:
         result = replace(result, reason=_NO_POINT)
     return replace(result, seconds=time.perf_counter() - start)

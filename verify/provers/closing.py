@@ -12,7 +12,7 @@ from verify.checker.boxes import MOST_BITS, Boxes
 from verify.checker.context import Context
 from verify.checker.fractions import Field
 from verify.checker.rules import Goal
-from verify.checker.statements import Relation, symbols_in
+from verify.checker.statements import Relation, subterms, symbols_in
 from verify.errors import InputError, Rejected
 from verify.numeric import exact, notation
 from verify.numeric.exact import Exact
@@ -38,6 +38,14 @@ def _clearing_power(goal: Goal) -> int | None:
         return None
     power = math.lcm(*(int(terms[m].q) for m in logs))
     return power if max(power, *(abs(terms[m]) * power for m in logs)) <= LARGEST_POWER else None
+
+
+def _decay_rate(relation: Relation, x: sympy.Symbol) -> Expr | None:
+    """The s < 0 for which x occurs only in powers of exp(s·x), if there is one."""
+    powers = [node for node in subterms(*relation.sides) if isinstance(node, sympy.exp) and node.has(x)]
+    rates = [power.args[0].diff(x) for power in powers]
+    outside = (side.xreplace({power: sympy.Dummy() for power in powers}).has(x) for side in relation.sides)
+    return -abs(sympy.gcd(rates)) if all(r.is_Rational and r < 0 for r in rates) and not any(outside) else None
 
 
 def _generators(gap: Expr) -> list[Expr]:
@@ -126,12 +134,26 @@ class Closer(Writer):
         last: Tactic = (lambda g: self.move(g, "exp", power)) if power else self.algebra
         return self.having(goal, lemmas, lambda g: self.move(g, "keep", kept, then=[last]))
 
+    def _by_decay(self, goal: Goal, unbounded: list[sympy.Symbol]) -> bool:
+        """If each unbounded variable occurs only in exponentials that die away, those range over a box."""
+        rates = [_decay_rate(goal.relation, x) for x in unbounded]
+        x, low = unbounded[0], constant_ends(unbounded[0], goal.context)[0]
+        if not all(rates) or low is None or abs(ball_of(rates[0] * low.value)) > _LARGEST_EXPONENT:
+            return False
+        power = sympy.exp(rates[0] * x)
+        top = exact.to_sympy(rational_beyond(power.xreplace({x: low.value}), True, 30))
+        lemma = (Relation(power, "<=", top), partial(self._exponential, x=x, end=End(low.value, True, False)))
+        rate = notation.text(notation.number(rates[0]))
+        return self.having(goal, [lemma], lambda g: self.move(g, "log", x, rate, then=[self._by_boxes]))
+
     def _by_boxes(self, goal: Goal) -> bool:
         variables = variables_of(goal)
         ends = [constant_ends(x, goal.context) for x in variables[:_MOST_BOX_VARIABLES]]
         pairs = [(low, high) for low, high in ends if low and high]
         if len(pairs) < len(variables):
-            return False
+            return len(ends) == len(variables) and self._by_decay(
+                goal, [x for x, e in zip(variables, ends, strict=True) if not all(e)]
+            )
         longest = longest_number(goal.relation.gap, *(end.value for pair in pairs for end in pair))
         bits = min(64 * (1 + self.effort) + 2 * longest, MOST_BITS)
         try:

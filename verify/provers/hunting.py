@@ -2,10 +2,10 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from flint import arb, fmpq
 from sympy import Expr
@@ -26,14 +26,16 @@ from verify.provers.zeros import isolate
 Score = tuple[int, arb]  # how many hypotheses fail, and by how much; or 0 and the conclusion's margin
 _UNDEFINED = (1 << 30, arb(0))
 _MOST_BITS = 1 << 15
+_SAMPLES = (32, 250)  # in the first round, and in the next two
+_MODEST = (0, 1, 4, 16, 100, 1_000)
 _MOST_DOUBTS = 6  # ties and poles put to the checker in a round: each may cost it every precision that it has
 
 
 class Found(Exception):
-    """The checker agrees that the statement fails at `point`."""
+    """The checker agrees that the statement fails at `point`. `place` holds its coordinates, if they are known."""
 
-    def __init__(self, point: list[Exact]) -> None:
-        self.point = point
+    def __init__(self, point: list[Exact], place: list[Exact]) -> None:
+        self.point, self.place = point, place
 
 
 def _margin(gap: arb, kind: str) -> arb:
@@ -75,16 +77,14 @@ class Hunt:
     def _set_effort(self, effort: int) -> None:
         self.reach = min((8 << effort) + 2 * self.terrain.constant_bits, _MOST_BITS // 2)
         self.bits = min(128 + 4 * self.reach, _MOST_BITS)
-        self.doubts, self._far = _MOST_DOUBTS, arb(2) ** self.reach
+        self.doubts = _MOST_DOUBTS
 
-    def _judge(self, point: list[Exact]) -> Truth | None:
+    def _judge(self, point: list[Exact], place: Sequence[Exact] = ()) -> None:
         with suppress(InputError, Rejected, Undecided):
             truth, _ = self.checker.judge(point, ARB, isolate)
             if truth is Truth.FAILS:
-                raise Found(point)
+                raise Found(point, list(place))
             self.is_inhabited |= truth is Truth.HOLDS
-            return truth
-        return None
 
     def score(self, place: list[Exact]) -> Score:
         """Lower is nearer to a counterexample. Call it at the precision `bits`."""
@@ -102,7 +102,7 @@ class Hunt:
         self.is_inhabited = True
         if last < 0 or (_is_strict(self.relations[-1]) and not last > 0 and self.doubts > 0):
             self.doubts -= not last < 0
-            self._judge(point)
+            self._judge(point, place)
         return 0, last.mid() if last > 0 or last < 0 else arb(0)
 
     def sample(self, count: int, effort: int) -> list[tuple[Score, list[Exact]]]:
@@ -111,13 +111,16 @@ class Hunt:
         count = 1 if not self.terrain.coordinates else count if self.program else count // 8
         reaches = (self.draw.choice((6, self.reach)) if self.program else 2 for _ in range(count))
         with ARB.precision(self.bits):
-            return [(self.score(place), place) for place in (self.terrain.place(self.draw, r) for r in reaches)]
+            apexes = (self.terrain.apex(self.draw) for _ in range(count // 12))
+            places = chain(apexes, (self.terrain.place(self.draw, reach) for reach in reaches))
+            return [(self.score(place), place) for place in places]
 
     def _slide(self, start: list[Exact], iterations: int, tethered: bool) -> list[Exact]:
         """Go downhill in the real coordinates.
 
         The margin often vanishes at an end or far out, which draws every descent there. So if `tethered`, most
-        coordinates stay within a factor of two of their first distance from their end.
+        coordinates stay within a factor of two of their first distance from their end. None runs far out, where
+        a counterexample would be needlessly large.
         """
         terrain = self.terrain
         moving = [n for n, x in enumerate(terrain.coordinates) if not x.is_integer]
@@ -127,8 +130,11 @@ class Hunt:
             distance = ball - next(end for end in (low, high, 0) if end is not None)
             size = (abs(distance) / 4 or arb(0.125)) if low is None or high is None else (high - low) / 8
             steps.append(-size if high is not None and ball + size > high else size)
-            near = sorted(((ball - distance / 2).mid(), (ball + distance).mid()))
-            tethers.append(near if tethered and self.draw.random() < 0.7 else (-self._far, self._far))
+            near, far = (
+                sorted(((ball - distance / 2).mid(), (ball + distance).mid())),
+                (4 * abs(ball) + self.reach).mid(),
+            )
+            tethers.append(near if tethered and self.draw.random() < 0.7 else (-far, far))
 
         def placed(vector: Vector) -> list[Exact]:
             place = list(start)
@@ -157,9 +163,23 @@ class Hunt:
     def _has_margin(self, place: list[Exact]) -> bool:
         return self.score(place) > (0, arb(0))
 
+    def nearer(self, found: Found) -> Found:
+        """The counterexample with no coordinate needlessly far out. Shrinking cannot move h's entries together."""
+        coordinates = self.terrain.coordinates
+        for n in sorted(range(len(found.place)), key=lambda n: not coordinates[n].is_Dummy):
+            value, place = exact.enclose(found.place[n]), list(found.place)
+            try:
+                for size in (size for size in _MODEST if size < abs(value)):
+                    place[n] = self.terrain.clamped(n, fmpq(size if value > 0 else -size))
+                    self._judge(self.terrain.point(place), place)
+            except Found as better:
+                found = better
+        return found
+
     def round(self, effort: int, hints: Iterable[Mapping[Expr, Exact]] = ()) -> None:
-        """Sample, and from the second round on go downhill from the hints, the best places and some ordinary ones."""
-        scored = sorted(self.sample(32 * 3**effort, effort), key=lambda pair: pair[0])
+        """Sample, and from the third round on go downhill from the hints, the best places and some ordinary ones."""
+        count, effort = _SAMPLES[min(effort, 1)] * 2 ** max(effort - 2, 0), max(effort - 1, 0)
+        scored = sorted(self.sample(count, effort), key=lambda pair: pair[0])
         terrain, size = self.terrain, len(self.terrain.coordinates)
         if not effort or self.program is None or not size:
             return

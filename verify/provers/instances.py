@@ -27,7 +27,7 @@ class Hunts:
         self.statement, self.seed, self.indices = statement, seed, indices(statement)
         self.found: dict[str, Exact] | None = None
         self.hunts: dict[Choice, Hunt] = {} if self.indices else {(): Hunt(written_out(statement, {}), seed)}
-        self.efforts = range(len(_STEPS) if self.indices else 8)
+        self.efforts = range(len(_STEPS) if self.indices else 9)
 
     @property
     def is_inhabited(self) -> bool:
@@ -50,7 +50,11 @@ class Hunts:
         low, _ = constant_ends(self.indices[0], Context(self.statement.hypotheses))
         least = int(rational_beyond(low.value, False, 20).ceil()) if low else 2
         yield from ((*found, 0) for step in _STEPS[effort] for found in self._at(least + step))
-        yield from ((*found, 1) for step in _STEPS[0] if effort == 1 for found in self._at(least + step))
+        yield from ((*found, 2) for step in _STEPS[0] if effort == 1 for found in self._at(least + step))
+
+    def _record(self, choice: Choice, failure: Found) -> None:
+        names = (x.name for x in (*self.indices, *self.hunts[choice].statement.variables))
+        self.found = dict(zip(names, (*map(fmpq, choice), *failure.point), strict=True))
 
     def round(self, effort: int, hints: Sequence[Mapping[Expr, Exact]] = ()) -> bool:
         """Whether this round finds a counterexample. It stands in `found` while it is being shrunk."""
@@ -58,8 +62,8 @@ class Hunts:
             try:
                 hunt.round(own_effort, hints)
             except Found as failure:
-                names = (x.name for x in (*self.indices, *hunt.statement.variables))
-                self.found = dict(zip(names, (*map(fmpq, choice), *failure.point), strict=True))
-                self.found = dict(shrink(self.statement, self.found))
+                self._record(choice, failure)
+                self._record(choice, hunt.nearer(failure))
+                self.found = dict(shrink(self.statement, self.found or {}))
                 return True
         return False

@@ -108,6 +108,7 @@ class Writer:
     def __init__(self) -> None:
         self.plan: list[Any] = []
         self.signs = Signs()
+        self.moves_left = math.inf
 
     def answer(self, problem: Problem) -> Certificate | None:
         """The oracle that the moves see."""
@@ -116,7 +117,9 @@ class Writer:
 
     def move(self, goal: Goal, name: str, *arguments: object, then: Sequence[Tactic] = ()) -> bool:
         """Make a move, and prove the smaller goals by the tactics `then`, in order."""
-        mark = len(self.plan)
+        mark, self.moves_left = len(self.plan), self.moves_left - 1
+        if self.moves_left < 0:
+            return False
         try:
             data = _written(list(arguments), {term: n for n, term in enumerate(terms_of(goal))} if arguments else {})
             self.plan.append([name, *data])

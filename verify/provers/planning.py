@@ -108,7 +108,9 @@ class Planner(Closer):
         if kind == "!=":
             found = any(self.having(goal, [(Relation(lhs, op, rhs), again)], self.algebra) for op in "><")
         else:
-            found = (kind == ">" and self._by_faces(goal, 12)) or self._by_derivative(goal, splits // 2, derivatives)
+            found = (kind == ">" and derivatives > 0 and self._by_faces(goal, 12)) or self._by_derivative(
+                goal, splits // 2, derivatives
+            )
         return found or (splits > 0 and self._by_splitting(goal, splits - 1, derivatives, whole))
 
     def _defined(self, goal: Goal, then: Tactic) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NoReturn
 
 import sympy
@@ -13,7 +12,7 @@ from verify.checker import counterexamples
 from verify.checker.automatic import Automatic
 from verify.checker.counterexamples import Values
 from verify.checker.instances import indices
-from verify.checker.statements import Relation, Statement
+from verify.checker.statements import Relation, Statement, brief, is_short
 from verify.checker.steps import Step, check_step
 from verify.errors import Rejected
 from verify.formulas import symbols
@@ -23,19 +22,8 @@ from verify.provers.smtlib import smtlib
 from verify.provers.zeros import isolate
 
 Region = tuple[tuple[Relation, ...], ...]
-_LONGEST_SHOWN = 60  # nodes of an expression
 _MOST_PIECES_SHOWN = 4
 _LATEX = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
-
-
-def _is_short(side: Expr) -> bool:
-    nodes = list(islice(sympy.preorder_traversal(side), _LONGEST_SHOWN + 1))
-    return len(nodes) <= _LONGEST_SHOWN and all(max(abs(n.p), n.q).bit_length() < 500 for n in nodes if n.is_Rational)
-
-
-def brief(relation: Relation) -> str:
-    """The relation on one line, with a long side left out."""
-    return f" {relation.op} ".join(str(side) if _is_short(side) else "(…)" for side in relation.sides)
 
 
 def described(region: Region) -> str:
@@ -52,7 +40,7 @@ def replay(statement: Statement, certificate: Mapping[str, Any]) -> tuple[str, .
 
 
 def _latex(relation: Relation) -> str:
-    sides = (sympy.latex(side) if _is_short(side) else r"(\dots)" for side in relation.sides)
+    sides = (sympy.latex(side) if is_short(side) else r"(\dots)" for side in relation.sides)
     return f" {_LATEX.get(relation.op, relation.op)} ".join(sides)
 
 
@@ -104,7 +92,7 @@ class Counterexample(Mapping[Expr, Any]):
         return ", ".join(parts) or "(there is no variable)"
 
     def _repr_latex_(self) -> str | None:
-        if all(map(_is_short, self._values.values())):
+        if all(map(is_short, self._values.values())):
             return "$" + r",\ ".join(f"{sympy.latex(x)} = {sympy.latex(v)}" for x, v in self._shown().items()) + "$"
         return None
 

@@ -90,6 +90,12 @@ class Terrain:
         mark = draw.choice(marks)
         return mark + size * (1 if mark is low else -1 if mark is high else draw.choice((-1, 1)))
 
+    def apex(self, draw: random.Random) -> list[Exact]:
+        """An ordinary place at which each hypothesis about several variables is tight, as for a constant h."""
+        return [
+            self.clamped(n, fmpq(0)) if self.coordinates[n].is_Dummy else v for n, v in enumerate(self.place(draw, 0))
+        ]
+
     def place(self, draw: random.Random, reach: int) -> list[Exact]:
         """Coordinates at an end or a landmark, or at a distance from one that is between 2^−reach and 2^reach."""
         return [self.clamped(n, self._drawn(n, draw, reach)) for n in range(len(self.coordinates))]
