@@ -1,11 +1,18 @@
 """What the benchmarks share: a row of the table, and ways to time a call or a command."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+
+# A child starts out with its parent's peak memory, so a small process stands in between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
+"""
 
 
 @dataclass(frozen=True)
@@ -50,10 +57,8 @@ def timed(call: Callable[[], object], repeats: int = 5, patience: float = 2.0) -
 
 def command(*arguments: object, statuses: tuple[int, ...] = (0,)) -> tuple[float, float]:
     """The wall time of `bethe-verify` with these arguments, and the peak megabytes of its largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "verify", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in statuses:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - start, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    words = [sys.executable, "-m", "verify", *map(str, arguments)]
+    seconds, peak, status = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *words]).split()
+    if int(status) not in statuses:
+        raise subprocess.CalledProcessError(int(status), words)
+    return float(seconds), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10)

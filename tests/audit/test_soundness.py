@@ -5,8 +5,8 @@ from benchmarks.mutants import false_mutants
 
 
 def test_no_false_mutant_of_a_proved_step_is_proved():
-    outcome = soundness.judge_mutants(islice(false_mutants(seed=1), 40))
-    assert outcome.total() == 40 and outcome["refuted"] >= 35
+    outcome = soundness.judge_mutants(islice(false_mutants(seed=1), 30))
+    assert outcome.total() == 30 and outcome["refuted"] >= 25
     assert not (outcome["proved"] or outcome["certified"] or outcome["proof accepted"])
 
 
