@@ -1,10 +1,12 @@
 """BC ≤ AD and B♯C♯ ≤ A♯D♯, which Lemmas 11, 12 and 18 take from Lemma 10."""
 
-from sympy import Expr
+from itertools import combinations_with_replacement
+
+from sympy import Expr, exp
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.letters import A, B, C, D, M, a, i, j, n
-from verify import Claim, Equal, Relation, k
+from verify import Claim, Equal, Relation, beta, k
 from verify.proofs import CONCAVE, Algebra, EachK, Formulas, Pairs, Step, field_sum
 
 log_convex = Step(
@@ -32,6 +34,13 @@ def _as_printed(model: Formulas) -> list[Relation]:
     return [Equal(model.specialise(total), cube(model, tail, model.ts)) for tail, total in every_sum]
 
 
+def _log_supermodular(model: Formulas) -> list[Relation]:
+    """The fields cancel, so two vectors count only by their numbers of ones, and by those of their meet and join."""
+    w = [exp(-beta * energy) for energy in model.h]
+    triples = combinations_with_replacement(range(model.k + 1), 3)
+    return [Relation(w[v] * w[u], "<=", w[meet] * w[v + u - meet]) for meet, v, u in triples if v + u - meet <= model.k]
+
+
 claim = Claim(
     "bc-le-ad",
     [plain, sharp],
@@ -43,5 +52,6 @@ claim = Claim(
         EachK.of(plain),
         EachK.of(sharp, range(3, 1 << 30)),
         EachK("These are the printed sums", _as_printed, SMALL),
+        EachK("The function f to which the paper applies Lemma 10 is log-supermodular", _log_supermodular, SMALL),
     ],
 )

@@ -181,6 +181,13 @@ claim = Claim(
     domain="every k, and every box [−r, r]^k",
     steps=[
         EachK("The same at the corners of the box", _at_corners, SMALL),
+        Step(
+            "The equation that ends each of the two cases",
+            Equal(
+                alpha * N(i) - N(i + 1) + alpha ** (_far - i) * (N(i) - alpha * N(i + 1)),
+                N(i) * (alpha + alpha ** (_far - i)) - N(i + 1) * (1 + alpha ** (k - 2 * i)),
+            ),
+        ),
         EachK("The displays of the proof", _displays, SMALL),
     ],
     errata=[

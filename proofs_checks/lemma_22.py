@@ -16,7 +16,7 @@ derivative = Step(
     by=Algebra(),
 )
 _negative = Step(
-    "From 1 on, both groups of terms in the derivative are negative",
+    "From 1 on, neither group of terms in the derivative is positive",
     _rate <= 0,
     given=[_range, s >= 1],
     by=Algebra(power_rises(x=1, y=s, p=2 * _n - 2)),

@@ -68,7 +68,7 @@ claim = Claim(
         Erratum("Lemma 5, first sentence", "ν̂_{i→a}", "ν̂_{a→i}"),
         Erratum("§2.1, equation (1)", "∂R, which is not defined", "the factors outside R with a neighbour in V_R"),
         Erratum("§2.1, before (1), and Lemma 6", "is a connected", "is connected"),
-        Erratum("§2.1, equation (3)", "x_{∂_a}", "x_{∂a}"),
+        Erratum("§2.1, equation (3), and the appendix's last display", "x_{∂_a}", "x_{∂a}"),
         Erratum("§2.1, last display", "p(x_R)", "p(x_{V_R})"),
     ],
 )

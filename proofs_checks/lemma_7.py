@@ -73,6 +73,13 @@ claim = Claim(
         mean,
         EachK("The Bethe functional at τ, derived from its definition", _functional, SMALL),
         Step("The derivative of H₂", Equal(binary_entropy(x).diff(x), -log(x / (1 - x))), given=[x > 0, x < 1]),
+        Step(
+            "The terms that are left with the derivative of t_v, as printed",
+            Equal(
+                (-d * t * M.t_v - (d - 1) * binary_entropy(M.t_v)).diff(t) + d * M.t_v,
+                M.t_v.diff(t) * ((d - 1) * log(M.t_v / (1 - M.t_v)) - d * t),
+            ),
+        ),
         derivative,
         Sampled(partial),
     ],

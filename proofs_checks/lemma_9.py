@@ -38,12 +38,13 @@ claim = Claim(
     "lemma-9",
     [_for_any_set("f/g rises with K", "<="), _for_any_set("f/g falls as K rises", ">=")],
     title="The correlation inequality for a ratio",
-    text="If f/g is ordered like K, then K has a larger mean under the weights νf than under νg; if oppositely, a "
-    "smaller one. The ratio needs g > 0. The printed hypothesis forces f/g to be equal wherever K is, so it does not "
+    text="If f/g is ordered like K, then K has no smaller a mean under the weights νf than under νg; if oppositely, no "
+    "larger a one. The ratio needs g > 0. The printed hypothesis forces f/g to be equal wherever K is, so it does not "
     "cover a plateau of h. Our proofs of Lemmas 16 and 20 pair the terms directly, and do cover it.",
     domain="every finite set, and all ν ≥ 0, g > 0, f and K",
     steps=[*(EachK.of(step, range(2, 9)) for step in _listed), *map(Sampled, _listed), Disproof(_as_applied)],
     errata=[
+        Erratum("Lemma 9, proof", "Lemma 8 for ν·g, f/g, K", "for ν·g, K, f/g, which is the order of the hypothesis"),
         Erratum("Lemma 9", "g ≥ 0", "g > 0, since the hypothesis divides by g"),
         Erratum(
             "Lemma 9, as used in Lemmas 16 and 20",

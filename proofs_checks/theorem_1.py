@@ -24,8 +24,8 @@ claim = Claim(
         Erratum("§1, after Lemma 2", "a first order phase transition, for continuous 𝔤", "a continuous transition"),
         Erratum(
             "§1, after Lemma 2",
-            "𝔤(β) belongs to the measure with the boundary all ones",
-            "the largest zero of F does; the two differ where Lemma 2 fails",
+            "𝔤(β) belongs to the measure μ₁, so μ₀ = μ₁ exactly when β ≤ β_c, and μ₁'s energy is −Φ(β, 𝔤(β))′",
+            "the largest zero of F belongs to μ₁; all three statements fail where it is positive before β_c",
         ),
         Erratum("§1 and §5, the weak limit", "a is a fixed variable node", "a is a fixed factor node"),
         Erratum("§5, the display after Lemma 7 is applied", "Φ(0, g(0))", "Φ(0, 𝔤(0))"),

@@ -10,7 +10,7 @@ _where_zero = {"conclusion": claimed_limit >= ground_states, "given": M.slope <=
 
 claim = Claim(
     "theorem-3",
-    Step("Where 𝔤 = 0, the claimed limit is at least the weight of a ground state", **_where_zero),
+    Step("Where 𝔤 = 0, the claimed limit is at least a ground state's log-weight per variable", **_where_zero),
     title="The limit is the Bethe value Φ(β, 𝔤(β))",
     text="The limit in Theorem 1 equals Φ(β, 𝔤(β)), where 𝔤(β) = 0 as long as the slope of F at 0 is not positive. On "
     "every graph the configuration of all zeros has the weight exp(−β h₀ d |V| / k), and Z_G is no smaller. So the "

@@ -256,9 +256,14 @@ def test_a_sum_that_may_run_backwards_has_no_value():
     assert not passes(Step("", split, given=n >= 2, by=Termwise(i, 1, n)))
 
 
-def test_a_float_keeps_all_its_digits():
-    assert passes(Step("", x**2 + 1 >= 2.0 * x))
-    assert not passes(Step("", x**2 + 1 >= 2.000000000000001 * x))
+def test_a_typed_float_is_exact_and_a_rounded_one_is_refused():
+    assert passes(Step("", x**2 + 0.01 >= 0.2 * x))
+    assert not passes(Step("", x**2 + 1 >= 2.0000000000001 * x))
+    with pytest.raises(InputError, match="rounded"):
+        Statement(Model(d=3, h=[0, 1, 0]).F.subs(t, 0.5) >= 0)
+    with pytest.raises(InputError, match="rounded"):
+        above_one(x=1 / 3)
+    assert not passes(Step("", exp(x) >= 1, given=x >= 0, by=Monotone(exp(1.0 * s), s, 0, x)))
 
 
 @pytest.mark.parametrize("relation", [Relation(IndexedBase("p", positive=True)[n], ">", 0), a[n] >= Symbol("a")])

@@ -12,10 +12,9 @@ import sympy
 from sympy import Expr
 
 from verify.errors import InputError, Rejected
-from verify.formulas.symbols import Energy, beta, d, h, k
+from verify.formulas.symbols import Energy, beta, d, h, k, require_plain
 from verify.numeric.programs import as_exponentials
 
-_PLAIN_FAMILIES = [sympy.IndexedBase("a", **declared).assumptions0 for declared in ({}, {"real": True})]
 _LONGEST_SHOWN = 60  # nodes
 _NEGATED = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 _DECLARED_SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
@@ -41,8 +40,20 @@ def symbols_in(*expressions: Expr) -> list[sympy.Symbol]:
     return [node for node in subterms(*expressions) if isinstance(node, sympy.Symbol)]
 
 
+def exactly(value: object) -> Expr:
+    """A number or an expression, with each float as the decimal that it prints as. A rounded result is refused."""
+    expression = sympy.sympify(value, strict=True)
+    floats = [node for node in subterms(expression) if node.is_Float]
+    for node in floats:
+        if node._prec <= 53 and float(f"{float(node):.14g}") != float(node):
+            raise InputError(f"the float {float(node)} seems to be a rounded result; write Rational(1, 2) for 0.5")
+    return expression.xreplace({node: as_exponentials(node) for node in floats})
+
+
 def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
     """Replace subexpressions all at once. No sum's index may be replaced or brought in."""
+    if any(node.is_Float for node in subterms(expression, *values.values())):
+        raise Rejected("a rule was given a float, which SymPy would round; write a Rational")
     bound = {limit[0] for node in subterms(expression) if isinstance(node, sympy.Sum) for limit in node.limits}
     for old, new in values.items() if bound else ():
         if bound & (old.free_symbols | new.free_symbols):
@@ -69,9 +80,7 @@ class Relation:
             side = getattr(self, name)
             if isinstance(side, bool) or not (isinstance(side, Expr) or hasattr(side, "as_integer_ratio")):
                 raise InputError(f"a relation's sides are SymPy expressions or numbers, not {type(side).__name__}")
-            side = sympy.sympify(side, strict=True)
-            decimals = {node: as_exponentials(node) for node in subterms(side) if node.is_Float}
-            object.__setattr__(self, name, side.xreplace(decimals))
+            object.__setattr__(self, name, exactly(side))
 
     @cached_property
     def gap(self) -> Expr:
@@ -124,7 +133,7 @@ class Every:
         return tuple(side for relation in (self.conclusion, *self.given) for side in relation.sides)
 
     def __call__(self, *values: Expr | int) -> "Instance":
-        return Instance(self, dict(zip(self.bound, map(sympy.S, values), strict=True)))
+        return Instance(self, dict(zip(self.bound, map(exactly, values), strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,8 +238,7 @@ class Statement:
         for family in (node for node in nodes if isinstance(node, sympy.IndexedBase)):
             if family.label in self.variables:
                 raise InputError(f"{family} is both a symbol and an indexed family")
-            if family.assumptions0 not in _PLAIN_FAMILIES:
-                raise InputError(f"what is declared of the family {family} is not read; state it with every(...)")
+            require_plain(family)
 
     def __repr__(self) -> str:
         return f"{self.conclusion}" + (f" given {', '.join(map(repr, self.given))}" if self.given else "")

@@ -9,7 +9,7 @@ from sympy import Expr, binomial
 from verify.checker.algebra import Oracle, domain_conditions, usable, with_domain
 from verify.checker.context import Context
 from verify.checker.rules import Algebra, Goal, Rule, derivative
-from verify.checker.statements import Every, Instance, Relation, Statement, substitute, symbols_in
+from verify.checker.statements import Every, Instance, Relation, Statement, exactly, substitute, symbols_in
 from verify.errors import Rejected
 from verify.formulas.symbols import index
 from verify.numeric.elementary import Argument, Arguments, Elementary
@@ -21,7 +21,7 @@ DIFFERENTIATION = "rule: an identity may be differentiated"
 class _Citable:
     def __call__(self, **values: Expr | int) -> Instance:
         """This fact, with values for some of its symbols, by name."""
-        return Instance(self, {name: sympy.S(value) for name, value in values.items()})
+        return Instance(self, {name: exactly(value) for name, value in values.items()})
 
     def derivative(self, *variables: sympy.Symbol, **values: Expr | int) -> Instance:
         """This identity, differentiated by the variables and then taken at the values."""

@@ -90,6 +90,7 @@ class Formulas:
         if isinstance(node, sympy.Indexed) and all(part.is_Integer for part in parts[1:]):
             if node.base == h and len(parts) == 2:
                 return self.h[limits.within("an index of h", parts[1], 0, self.k)]
+            symbols.require_plain(node.base)
             return symbols.Entry("_".join(map(str, (node.base, *parts[1:]))))
         if isinstance(node, symbols.OfZeros) and parts[-1] == h:
             return node.func(*parts[:2], *self.h)

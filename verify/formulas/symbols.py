@@ -9,6 +9,8 @@ from typing import Any
 
 import sympy
 
+from verify.errors import InputError
+
 
 class Parameter(sympy.Symbol):
     """β, d or k."""
@@ -45,8 +47,15 @@ beta = Parameter("beta")
 d = Parameter("d", integer=True)
 k = Parameter("k", integer=True)
 h = sympy.IndexedBase(Parameter("h"))
+_REAL_FAMILY = sympy.IndexedBase("a", real=True)
 last = sympy.Symbol("t_{k-1}")  # the last argument of a message, while k is symbolic
 index = sympy.Dummy("i", integer=True, dummy_index=0)  # bound in every sum, and never free
+
+
+def require_plain(family: sympy.IndexedBase) -> None:
+    """Refuse a family that is declared to be more than real: its entries would not keep what is declared."""
+    if family.assumptions0 not in (h.assumptions0, _REAL_FAMILY.assumptions0):
+        raise InputError(f"what is declared of the family {family} is not read; state it with every(...)")
 
 
 def argument(position: int) -> sympy.Symbol:
