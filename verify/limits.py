@@ -17,6 +17,7 @@ MAX_JOBS = 1_024
 MAX_FILE_BYTES = 64 << 20  # a certificate, a graph or a file of claims
 MAX_ATLAS_MODELS = 10_000_000
 MAX_GRAPH_EDGES = 10_000_000  # of a graph that we construct
+MAX_PLANE_ORDER = 211  # the largest q for which PG(2,q) is within that
 MAX_COUNTING_BYTES = 3 << 30  # memory for the density of states
 MAX_COUNTING_STEPS = 10**12
 MAX_COUNTED_VARIABLES = 2_000  # the search for an order of elimination is cubic in it

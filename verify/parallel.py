@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
@@ -60,7 +60,7 @@ def completed(
             yield future.result()
 
 
-def unordered(function: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int) -> Iterator[Outcome]:
+def unordered(function: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int) -> Generator[Outcome, None, None]:
     """The outcomes of `function` on the tasks, in any order. Workers are spawned, as on every platform."""
     if jobs == 1:
         yield from map(function, tasks)

@@ -105,7 +105,7 @@ def test_the_length_of_h_chooses_the_reading_of_a_bipartite_cage(cli):
         ("fano --beta 1", "--beta needs --h"),
         ("fano --plot a.svg", "--plot needs --h"),
         ("fano --h unanimity --plot a.txt", "must end in .svg"),
-        ("hexagon --h unanimity --beta −1", "beta must not be negative"),
+        ("hexagon --h unanimity --beta −1", "β must not be negative"),
         ("fano --h unanimity --beta 0,5", "has a comma"),
         ("fano --h unanimity --beta 1 --digits 0", "digits must be from 1"),
         ("fano --h unanimity --k 4", "the model has k = 4, but the graph's factors have degree 3"),

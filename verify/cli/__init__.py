@@ -1,14 +1,18 @@
 """The command line. Each command's module imports the mathematics only when it runs."""
 
 import io
+import os
 import sys
+import traceback
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
-from verify.errors import Inconsistent, InputError, Rejected, Undecided
+from verify.errors import InputError, Rejected, Undecided
 
 _COMMANDS = ("check", "report", "recheck", "solve", "phase", "atlas", "graph", "repl")
 
@@ -20,15 +24,6 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"verify.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt:
-            _fail("interrupted", 130)
-        except BrokenPipeError:  # click would exit with 1, which here means "refuted"
-            sys.stdout = io.StringIO()
-            sys.exit(141)
-
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="bethe-verify")
@@ -36,33 +31,56 @@ def group() -> None:
     """Check Mészáros's paper on factor models by machine, and answer for models of your own."""
 
 
-def _fail(message: object, status: int) -> NoReturn:
-    click.echo("bethe-verify: " + " ".join(str(message).split()), err=True)
-    sys.exit(status)
+def _fail(message: object, status: int) -> int:
+    with suppress(OSError):
+        click.echo("bethe-verify: " + " ".join(str(message).split()), err=True)
+    return status
+
+
+def _run() -> int:
+    """The exit status. Click's own `main` and Python's traceback would both give 1, which here means "refuted"."""
+    try:
+        with group.make_context("bethe-verify", sys.argv[1:]) as context:
+            status = group.invoke(context) or 0
+        print(end="", flush=True)
+        return status
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        message = error.format_message()
+        return _fail(message + "; put a value that has blanks in quotes" * ("extra argument" in message), 2)
+    except InputError as error:
+        return _fail(error, 2)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        return _fail(f"{error.filename or 'output'}: {error.strerror or error}", 2)
+    except (Undecided, Rejected) as error:
+        return _fail(f"undecided: {error}", 3)
+    except MemoryError:
+        return _fail("undecided: memory ran out", 3)
+    except BrokenExecutor:
+        return _fail("undecided: a worker process was killed, perhaps for lack of memory", 3)
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {str(error)[:300]}"
+        return _fail(f"internal error, please report it: {cause}", 70)
 
 
 def main() -> NoReturn:
-    """Run a command, and turn each expected failure into one line and its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        sys.exit(group.main(prog_name="bethe-verify", standalone_mode=False) or 0)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(2)
-    except click.ClickException as error:
-        _fail(error.format_message(), 2)
-    except InputError as error:
-        _fail(error, 2)
-    except OSError as error:
-        sys.stdout = io.StringIO()  # its last flush would fail again
-        _fail(f"{error.filename or 'output'}: {error.strerror or error}", 2)
-    except (Undecided, Rejected) as error:
-        _fail(f"undecided: {error}", 3)
-    except Inconsistent as error:
-        _fail(f"internal error, please report it: {error}", 70)
-    except MemoryError:
-        _fail("undecided: memory ran out", 3)
-    except BrokenExecutor:
-        _fail("undecided: a worker process was killed, perhaps for lack of memory", 3)
+    """Run a command, and turn each failure into one line and its exit status."""
+    streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    status = _run()
+    for stream in streams:
+        try:
+            stream.flush()
+        except OSError:  # Python's last flush would fail again, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)

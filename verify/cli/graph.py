@@ -4,17 +4,20 @@ from pathlib import Path
 
 import click
 
+from verify.cli.kinds import WHOLE, Place
+from verify.cli.model_options import LONG_HELP
+
 _LONGEST_Z = 400  # characters of an exact Z that are still worth reading
 
 
-@click.command("graph")
+@click.command("graph", context_settings=LONG_HELP)
 @click.argument("source", metavar="FILE_OR_NAME")
 @click.option("--transpose", is_flag=True, help="Exchange the variables and the factors.")
 @click.option("--h", "h", metavar="H", help="The energies of a factor, such as 0,1,1,0, or unanimity or quadratic.")
-@click.option("--k", "k", type=int, help="The degree of the factors. It is the graph's own by default.")
+@click.option("--k", "k", type=WHOLE, help="The degree of the factors. It is the graph's own by default.")
 @click.option("--beta", metavar="B", help="The inverse temperature, such as 0.5 or log(2).")
-@click.option("--digits", type=int, default=30, show_default=True, help="Significant digits of the free energies.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw to this .svg, .png or .pdf file.")
+@click.option("--digits", type=WHOLE, default=30, show_default=True, help="Significant digits of the free energies.")
+@click.option("--plot", type=Place(dir_okay=False), help="Draw to this .svg, .png or .pdf file.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(
     source: str,
@@ -36,8 +39,8 @@ def command(
     from verify import figures, limits
     from verify.cli.progress import progress_bar
     from verify.formulas import sequences
-    from verify.graphs.density import inverse_temperature
     from verify.graphs.graph import FactorGraph
+    from verify.phases.inputs import inverse_temperature
 
     if h is None and (beta is not None or plot):
         raise click.UsageError(f"{'--plot' if plot else '--beta'} needs --h as well")

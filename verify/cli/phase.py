@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from verify.cli.model_options import model_options, show
+from verify.cli.kinds import Place
+from verify.cli.model_options import LONG_HELP, model_options, show
 
 
-@click.command("phase")
+@click.command("phase", context_settings=LONG_HELP)
 @model_options
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw it, in a .svg, .png or .pdf file.")
+@click.option("--plot", type=Place(dir_okay=False), help="Draw it, in a .svg, .png or .pdf file.")
 def command(d: int, h: str, k: int | None, digits: int, as_json: bool, plot: Path | None) -> int:
     """Find a model's phase diagram for all β."""
     from verify import figures

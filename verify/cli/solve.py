@@ -2,10 +2,10 @@
 
 import click
 
-from verify.cli.model_options import model_options, show
+from verify.cli.model_options import LONG_HELP, model_options, show
 
 
-@click.command("solve")
+@click.command("solve", context_settings=LONG_HELP)
 @model_options
 @click.option("--beta", required=True, help="The inverse temperature, as 0.1, 1/3 or log(27/11).")
 def command(d: int, h: str, k: int | None, digits: int, as_json: bool, beta: str) -> int:

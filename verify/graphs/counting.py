@@ -1,5 +1,6 @@
 """The exact density of states: plan several sweeps, estimate what each would cost, and run the cheapest."""
 
+import logging
 import math
 import time
 from collections import Counter
@@ -16,7 +17,8 @@ from verify.graphs.running_counts import RunningCountSweep, state_bits
 Plan = FrontierSweep | RunningCountSweep
 Progress = Callable[[int, int], None]
 
-_STEPS_PER_SECOND = 10**9  # roughly; it only decides how long to search for a better plan
+_STEPS_PER_SECOND = 10**9  # on one core of a slow machine
+_WORTH_SAYING = 10  # seconds
 _PILOTS = ((1_000, 0.5), (4_000, 0.25), (16_000, 0.0), (64_000, 0.4))  # states followed, and the entropy's order
 _ORDERS_PER_PILOT = 8
 _SPARSE_FROM, _DENSE_UP_TO = 16, 10**6  # of a factor's highest energy
@@ -83,6 +85,7 @@ def count_by_energy(
     """The number of configurations x for each value of Σ_a energies[a][number of ones of x at a].
 
     Each table is symmetric and concave, and starts at 0. `progress` is told the per cent done, and 100.
+    A long count first logs its estimate, which Python prints on standard error.
     """
     done = 0.0
 
@@ -92,4 +95,8 @@ def count_by_energy(
         if progress:
             progress(round(100 * done), 100)
 
-    return cheapest_plan(graph, energies).run(advance)
+    plan = cheapest_plan(graph, energies)
+    if (seconds := plan.steps / _STEPS_PER_SECOND) >= _WORTH_SAYING:
+        wait = f"{math.ceil(seconds / 60)} minutes" if seconds > 90 else f"{10 * math.ceil(seconds / 10)} seconds"
+        logging.getLogger(__name__).warning(f"Counting takes about {plan.steps:.1e} steps: allow {wait}.")
+    return plan.run(advance)

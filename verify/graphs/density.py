@@ -9,18 +9,11 @@ from flint import arb, fmpq
 
 from verify import limits
 from verify.errors import InputError, Undecided
-from verify.numeric import exact, notation
+from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, precisions
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-
-
-def inverse_temperature(beta: object) -> Exact:
-    """β as an exact number, which must not be negative."""
-    value = notation.number(beta, "beta")
-    if exact.sign(value) < 0:
-        raise InputError(f"beta must not be negative, but it is {notation.text(value)[:40]}")
-    return value
+from verify.phases.inputs import inverse_temperature
 
 
 class DensityOfStates(dict[Fraction, int]):

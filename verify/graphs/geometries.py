@@ -8,12 +8,10 @@ from flint import fmpz, fq_default_ctx
 from verify import limits
 from verify.errors import InputError
 
-_LARGEST_ORDER = int(limits.MAX_GRAPH_EDGES ** (1 / 3)) - 1
-
 
 def projective_plane(q: int) -> np.ndarray:
     """PG(2, q): the lines y = mx + b and x = c over GF(q), each with a point at infinity, and the line of those."""
-    primes = fmpz(limits.within("the order q of PG(2,q)", q, 2, _LARGEST_ORDER)).factor()
+    primes = fmpz(limits.within("the order q of PG(2,q)", q, 2, limits.MAX_PLANE_ORDER)).factor()
     if len(primes) != 1:
         raise InputError(f"PG(2,{q}) does not exist: {q} is not a prime power")
     p, power = map(int, primes[0])

@@ -14,10 +14,11 @@ from verify.errors import InputError
 from verify.formulas import sequences
 from verify.graphs import names, readings
 from verify.graphs.counting import Progress, count_by_energy
-from verify.graphs.density import DensityOfStates, inverse_temperature
+from verify.graphs.density import DensityOfStates
 from verify.graphs.incidence import Incidence, Reading
 from verify.graphs.random_graphs import random_reading
 from verify.numeric.enclosure import Enclosure
+from verify.phases.inputs import inverse_temperature
 
 Energies = str | Iterable[object]
 

@@ -61,7 +61,7 @@ def _random(arguments: str) -> Reading:
     usage = InputError("write a random graph as random(d,k,variables) or random(d,k,variables,girth=6,seed=1)")
     values: dict[str, int] = {}
     for position, argument in enumerate(arguments.split(",")):
-        match = re.fullmatch(r"\s*(?:([a-z]+)\s*=\s*)?([0-9]{1,20})\s*", argument)
+        match = re.fullmatch(r"\s*(?:([a-z]+)\s*=\s*)?([0-9]{1,50})\s*", argument)
         if not match or position >= len(_RANDOM_ARGUMENTS):
             raise usage
         name = "variables" if match[1] == "n" else match[1] or _RANDOM_ARGUMENTS[position]

@@ -91,7 +91,7 @@ def random_reading(d: int, k: int, variables: int, girth: int | None = None, see
     variables = limits.within(f"with d = {d}, the number of variables", variables, 2, limits.MAX_GRAPH_EDGES // d)
     girth = limits.within("the girth", (6 if k == 2 else 4) if girth is None else girth, 4, limits.MAX_GRAPH_EDGES)
     girth += girth % 2
-    seed = limits.within("the seed", seed, 0, 2**64 - 1)
+    seed = limits.within("the seed", seed, 0, limits.MAX_SEED)
     if variables * d % k:
         raise InputError(f"k = {k} must divide the number of edges, {d} × {variables} variables")
     if variables < (least := _moore_bound(d, k, girth)):

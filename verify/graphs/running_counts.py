@@ -17,6 +17,7 @@ from verify.graphs.incidence import Incidence
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
 _LATER_MERGES = 0.9  # a pilot misses merges with the states that it drops; this power of its scale allows for them
+_PART_SLACK = 2  # halving leaves a part between half full and full
 _PIECE_BITS = 32  # an energy that is part of the state is cut into pieces, which are added without carrying
 _SORT_STEPS, _SORT_BYTES = 120, 110  # for each new state, before equal ones are merged
 _WORD_STEPS, _WORD_BYTES = 40, 24  # and for each word of it
@@ -99,18 +100,21 @@ class RunningCountSweep:
         """Sweep the states alone, and follow a random half of them whenever they are more than `pilot`."""
         generator = np.random.default_rng(0)
         keys, scale = self._start(), 1.0
-        self.costs = np.full(len(self.order), float(_CALL_STEPS))
+        states, each = np.zeros((2, len(self.order)))
         for step, (touched, mirror, places) in enumerate(self._steps()):
-            states = scale**_LATER_MERGES * keys.shape[1]
-            states *= max(states / self._capacity(step), 1) ** (1 / _LATER_MERGES - 1)  # halves do not merge either
-            per_state = _SORT_STEPS + _WORD_STEPS * len(keys) + 10 * len(touched) + term_steps(self.sizes[step])
-            self.costs[step] += 2 * states * per_state
-            if states > limits.MAX_COUNTING_STEPS**2:
+            states[step] = scale**_LATER_MERGES * keys.shape[1]
+            each[step] = _SORT_STEPS + _WORD_STEPS * len(keys) + 10 * len(touched) + term_steps(self.sizes[step])
+            if states[step] > limits.MAX_COUNTING_STEPS**2:
                 break
             keys, _ = self._advanced(keys, touched, mirror)
             while keys.shape[1] > pilot:
                 keys, scale = keys.compress(self._halves(keys, places) == generator.integers(2), axis=1), 2 * scale
-        self.steps = float(self.costs.sum())
+        # Each part is swept from the start, and its states do not merge with those of another part.
+        capacity = limits.MAX_COUNTING_BYTES / self._state_bytes
+        excess = float((states / np.maximum(capacity, 1)).max())
+        parts = 1 if excess <= 1 else _PART_SLACK * excess ** (1 / _LATER_MERGES)
+        self.costs = _CALL_STEPS + 2 * np.minimum(states, np.maximum(capacity, 1)) * each
+        self.steps = parts * float(self.costs.sum())
 
     def _halves(self, keys: np.ndarray, places: dict[int, tuple[int, int]]) -> np.ndarray:
         """0 or 1 for each state. The factors that close last decide, so that few merges would cross the divide."""
@@ -191,7 +195,7 @@ class RunningCountSweep:
                     for (old, powers), share in zip(blocks, shares, strict=True)
                 ]
             table.step(blocks, keys.shape[1], int(self.tops[step]), len(blocks[-1][0]), 2 << step)
-            advance(self.costs[step] / self.steps / 2**made * (made >= repeated))
+            advance(self.costs[step] / self.costs.sum() / 2**made * (made >= repeated))
         density: Counter[int] = Counter()
         for pieces, row in zip(keys[self.words :].T.tolist(), table.rows(), strict=True):
             energy = sum(piece << _PIECE_BITS * position for position, piece in enumerate(pieces))

@@ -1,14 +1,12 @@
 """Classify many models over a range of (d, k), into a table and a map. A run that was stopped resumes."""
 
-import csv
-import io
-import json
 import os
 import random
 import re
 import threading
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,16 +19,14 @@ from verify.formulas import sequences
 from verify.formulas.quantities import Formulas
 from verify.numeric import notation
 from verify.numeric.exact import Exact
+from verify.phases.atlas_table import AtlasTable
+from verify.phases.cluster import on_cluster
 from verify.phases.diagram import phase_diagram
 from verify.phases.plots import map_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-COLUMNS = (
-    *("d", "k", "sample", "h", "transition", "lemma_2", "theorem_3"),
-    *("beta_c_lo", "beta_c_hi", "folds", "coexistence", "reason"),
-)
 _DIGITS = 10
 _PRECISION_LOCK = threading.Lock()  # Arb's precision is shared by the threads of a Dask worker
 Task = tuple[int, int, int, int]  # d, k, sample, seed
@@ -86,8 +82,9 @@ class Atlas:
     def __repr__(self) -> str:
         totals = self.totals
         return (
-            f"{totals.total():,} models: Theorem 3 holds for {totals['holds']:,}, fails for {totals['fails']:,} and is"
-            f" undecided for {totals['undecided']:,}. The table and the map are in {self.folder}"
+            f"{totals.total():,} model{'s' * (totals.total() > 1)}: Theorem 3 holds for {totals['holds']:,}, fails for"
+            f" {totals['fails']:,} and is undecided for {totals['undecided']:,}."
+            f" The table and the map are in {self.folder}"
         )
 
     def _repr_png_(self) -> bytes:
@@ -110,59 +107,6 @@ def _degrees(name: str, given: str | int | Iterable[int], most: int) -> list[int
     if not degrees:
         raise InputError(f"{name}: the range is empty")
     return sorted(degrees)
-
-
-def _line(row: Iterable[str]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(row)
-    return text.getvalue().encode()
-
-
-def _open_run(folder: Path, settings: dict[str, object]) -> Path:
-    """The table of this run, begun if it is new, and without a last line that a kill cut short."""
-    record, table = folder / "run.json", folder / "atlas.csv"
-    text = json.dumps(settings) + "\n"
-    if files.read_text(record).strip() != text.strip() if record.exists() else table.exists():
-        raise InputError(f"{folder} holds an atlas with other settings; repeat those, or choose another folder")
-    if not table.exists():
-        files.write_whole({record: text.encode(), table: _line(COLUMNS)})
-    with table.open("rb") as stream:
-        if stream.readline().decode("utf-8-sig", "replace").rstrip() != ",".join(COLUMNS):
-            raise InputError(f"{table}: the first line is not the header of an atlas")
-        whole = stream.tell() + sum(len(line) for line in stream if line.endswith(b"\n"))
-    os.truncate(table, whole)
-    return table
-
-
-def _rows(table: Path, wanted: Callable[[int, int, int], bool]) -> dict[tuple[int, ...], bytes]:
-    """The lines already written, by d, k and sample."""
-    rows: dict[tuple[int, ...], bytes] = {}
-    with table.open(encoding="utf-8", errors="replace") as stream:
-        for number, line in enumerate(stream, 1):
-            if number > 1 and line.strip():
-                row = next(csv.reader([line[: csv.field_size_limit()]]))
-                key = tuple(int(cell) for cell in row[:3] if re.fullmatch("[0-9]{1,9}", cell))
-                if len(row) != len(COLUMNS) or len(key) != 3 or not wanted(*key):
-                    raise InputError(f"{table}, line {number}: not a row of this atlas; delete the line to go on")
-                rows[key] = _line(row)
-    return rows
-
-
-def _on_cluster(address: str, tasks: Iterable[Task]) -> Iterator[list[str]]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise InputError("a scheduler needs Dask: install bethe-verify[cluster]") from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address[:80]}: {error}") from None
-    with client:
-        window = max(16, 4 * sum(client.nthreads().values()))
-        try:
-            yield from parallel.completed(client.get_executor(pure=False), classify, tasks, window)
-        except KilledWorker:
-            raise Undecided("the cluster's workers were killed; run again to resume") from None
 
 
 def atlas(
@@ -189,22 +133,18 @@ def atlas(
         limits.within("seed", seed, 0, limits.MAX_SEED),
     )
     total = limits.within("the number of models", len(ds) * len(ks) * samples, 1, limits.MAX_ATLAS_MODELS)
-    table = _open_run(Path(out), {"version": 1, "d": ds, "k": ks, "samples": samples, "seed": seed})
-    d_set, k_set = set(ds), set(ks)
-    rows = _rows(table, lambda d, k, sample: d in d_set and k in k_set and sample < samples)
-    tasks = ((d, k, n, seed) for d in ds for k in ks for n in range(samples) if (d, k, n) not in rows)
-    jobs = max(1, min(jobs, total - len(rows)))
-    with table.open("ab") as stream:
-        for row in _on_cluster(scheduler, tasks) if scheduler else parallel.unordered(classify, tasks, jobs):
-            rows[tuple(map(int, row[:3]))] = line = _line(row)
-            stream.write(line)
-            stream.flush()
-            progress(len(rows), total)
-    ordered = [rows[key] for key in sorted(rows)]
-    verdicts: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for row in csv.reader(line.decode() for line in ordered):
-        verdicts[int(row[0]), int(row[1])][row[COLUMNS.index("theorem_3")]] += 1
-    result = Atlas(Path(out), dict(verdicts))
-    contents = b"".join([_line(COLUMNS), *ordered])
-    files.write_whole({table: contents, table.with_name("map.svg"): figures.rendered(result.plot())})
+    folder = Path(out).expanduser()
+    with files.sole_use(folder):
+        table = AtlasTable(folder, ds, ks, samples, seed)
+        tasks = ((*model, seed) for model in table.missing())
+        jobs = max(1, min(jobs, total - table.done))
+        rows = (
+            parallel.unordered(classify, tasks, jobs) if scheduler is None else on_cluster(classify, tasks, scheduler)
+        )
+        with closing(rows):
+            for row in rows:
+                table.append(row)
+                progress(table.done, total)
+        result = Atlas(folder, table.finish())
+        figures.save(result.plot(), folder / "map.svg")
     return result

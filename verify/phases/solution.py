@@ -15,6 +15,7 @@ from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.inputs import inverse_temperature
 from verify.provers.curve import trace
 from verify.provers.curve_branches import branches_of, jump_terms, working_bits, working_digits
 from verify.provers.zeros import bits_for, isolate, magnitude
@@ -51,9 +52,7 @@ class _Problem:
 
     def __init__(self, model: Formulas, beta: object, digits: int) -> None:
         self.d, self.h, self.digits = parameters(model, digits)
-        self.beta = notation.number(beta, "β")
-        if exact.sign(self.beta) < 0:
-            raise InputError(f"β must not be negative, and is {notation.text(self.beta)[:40]}")
+        self.beta = inverse_temperature(beta)
 
     def zeros(self, digits: int) -> tuple[Zero, ...]:
         return check_all_zeros(self.d, self.h, self.beta, isolate(self.d, self.h, self.beta, digits))
