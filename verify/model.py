@@ -41,7 +41,7 @@ class Model(Formulas):
         if self.sequence is not None:
             side = side.xreplace({x: self.h[x.position] for x in energies})
         general = (symbols.d, symbols.k, symbols.h)
-        return self.specialise(side) if any(n in general or isinstance(n, sympy.Sum) for n in nodes) else side
+        return self.specialise(side) if any(node in general for node in nodes) else side
 
     def _statement(self, claim: object, given: object) -> Statement:
         conclusion, *hypotheses = (

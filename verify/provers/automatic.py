@@ -108,7 +108,7 @@ def oracle(seconds: float) -> Oracle:
             search = _Search(Statement(goal.relation, goal.context.hypotheses), 0)
             search.goal = replace(search.goal, context=goal.context)
             return budget.run(search.plan)
-        except (InputError, Rejected):  # a term that cannot be evaluated
+        except (InputError, RecursionError, Rejected):  # a term that cannot be evaluated
             return None
         except OutOfTime:
             raise Undecided(f"{search.reason(budget)}; left: {described(search.region())}") from None
@@ -150,6 +150,8 @@ def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> 
         pass
     except (Rejected, Undecided) as error:
         result = Result(statement, "undecided", reason=str(error), region=search.region())
+    except RecursionError:  # each entry of a symbolic h is written in terms of the next, which fails by k = 200
+        result = Result(statement, "undecided", reason="the formulas are nested too deeply", region=search.region())
     hunts = search.hunts
     if hunts and hunts.found is not None:
         result = Result(statement, "refuted", Counterexample(statement, hunts.found, model))

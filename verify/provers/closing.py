@@ -159,7 +159,7 @@ class Closer(Writer):
         try:
             box = tuple((rational_beyond(a.value, False, bits), rational_beyond(b.value, True, bits)) for a, b in pairs)
             judge = Boxes(goal.relation, goal.context.relations, variables, bits)
-            cuts = find_cuts(judge, box, 150 * 5 ** min(self.effort, 5))
+            cuts = find_cuts(judge, box, 800 * 4 ** min(self.effort, 5))
         except Stuck as stuck:
             self.hints.append(dict(zip(variables, stuck.centre, strict=True)))
             return False
