@@ -44,9 +44,14 @@ class Model(Formulas):
         return self.specialise(side) if any(node in general for node in nodes) else side
 
     def _statement(self, claim: object, given: object) -> Statement:
+        parts = [relation(claim), *relations(() if given is None else given)]
+        if self.has_k and any(isinstance(part, Every) for part in parts):
+            raise InputError("with a given k, list the hypotheses one by one instead of using every(...)")
         conclusion, *hypotheses = (
-            part if isinstance(part, Every) else Relation(self._own(part.lhs), part.op, self._own(part.rhs))
-            for part in (relation(claim), *relations(() if given is None else given))
+            part.substituted({symbols.d: sympy.S(self.d)})
+            if isinstance(part, Every)
+            else Relation(self._own(part.lhs), part.op, self._own(part.rhs))
+            for part in parts
         )
         return Statement(conclusion, hypotheses)
 

@@ -1,11 +1,11 @@
 import pytest
 from sympy import IndexedBase, Sum, Symbol, binomial, exp, symbols
 
-from verify import Claim, Equal, InputError, Model, k
+from verify import Claim, Equal, InputError, Model, audit, k
 from verify.checker.instances import written_out
 from verify.claims.certificates import check_certificate
 from verify.errors import Rejected
-from verify.proofs import Arguments, Elementary, Statement
+from verify.proofs import Arguments, Elementary, Statement, every
 
 i, j, n = symbols("i j n", integer=True)
 a, x = IndexedBase("a"), Symbol("x")
@@ -50,3 +50,13 @@ def test_a_certificate_cannot_limit_an_index_other_than_k():
         }
         with pytest.raises(Rejected):
             check_certificate(claim, certificate)
+
+
+def test_a_statement_that_is_undefined_at_one_k_is_not_certified_but_can_be_refuted_at_another():
+    verdicts = audit(Claim("pole", x**2 / (k - 2) >= 0), Claim("false", x / (k - 2) >= 0), samples=20, max_k=4)
+    assert (verdicts["pole"].status, verdicts["false"].counterexample) == ("tested", {"k": 3, "x": "-1"})
+
+
+def test_a_model_with_a_given_k_refuses_a_hypothesis_about_all_indices():
+    with pytest.raises(InputError, match="one by one"):
+        Model(k=3).prove(Sum(a[i], (i, 1, k)) > 0, given=every(j, a[j] > 0, [j >= 1, j <= k]))

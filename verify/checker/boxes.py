@@ -20,8 +20,6 @@ Box = tuple[tuple[fmpq, fmpq], ...]
 MOST_BITS = 4_096
 MOST_BOXES = 1_000_000
 
-_SIGNS = {">=": (0, 1), ">": (1,), "==": (0,), "!=": (-1, 1)}
-
 
 def halved(box: Box, variable: int) -> tuple[Box, Box]:
     """The lower and the upper half, which share a face."""
@@ -30,20 +28,15 @@ def halved(box: Box, variable: int) -> tuple[Box, Box]:
     return (*before, (low, middle), *after), (*before, (middle, high), *after)
 
 
-def _ordered(relation: Relation) -> tuple[sympy.Expr, ...]:
-    """The sides, the one that should be larger first. Both are computed, so that a cancelled pole is noticed."""
-    return relation.sides[::-1] if relation.op[0] == "<" else relation.sides
-
-
 class Boxes:
     """Judges a relation on boxes of values of `variables`. Call its methods inside `ARB.precision(bits)`."""
 
     def __init__(self, goal: Relation, hypotheses: Iterable[Relation], variables: Sequence[sympy.Symbol], bits: int):
         self.goal, self.variables, self.bits = goal, variables, bits
         self.real = [n for n, x in enumerate(variables) if not x.is_integer]
-        self._sides = self._compiled(_ordered(goal))
+        self._sides = self._compiled(goal.ordered)  # both, so that a cancelled pole is noticed
         relevant = (r for r in hypotheses if set(symbols_in(*r.sides)) <= set(variables))
-        self._hypotheses = [(self._compiled([r.gap]), _SIGNS[r.kind]) for r in relevant]
+        self._hypotheses = [(self._compiled([r.gap]), r.signs) for r in relevant]
 
     def _compiled(self, outputs: Sequence[sympy.Expr]) -> Any:
         return Program(outputs, self.variables).bind(ARB, self.bits)
@@ -67,7 +60,7 @@ class Boxes:
         A finite ball shows that every operation is defined on the box, and each is then smooth there.
         """
         balls = [ARB.hull(ARB.rational(low), ARB.rational(high)) for low, high in box]
-        whole, signs = self.gap(balls), _SIGNS[self.goal.kind]
+        whole, signs = self.gap(balls), self.goal.signs
         if ARB.sign(whole) in signs or self.is_outside(balls):
             return True
         if not whole.is_finite():

@@ -1,6 +1,7 @@
 """A statement about every k, written out for given values of k and of its other indices."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 
@@ -74,6 +75,13 @@ def written_out(statement: Statement, chosen: Indices) -> Statement:
     return _written_out(statement, tuple(chosen.items()))
 
 
+def instances(statement: Statement, choices: Iterable[Indices]) -> Iterator[tuple[Indices, Statement]]:
+    """The statement at each choice at which it can be written out. That suits a search, but not a proof."""
+    for chosen in choices:
+        with suppress(Rejected):
+            yield chosen, written_out(statement, chosen)
+
+
 @lru_cache(maxsize=4096)
 def _written_out(statement: Statement, pairs: tuple[tuple[sympy.Symbol, int], ...]) -> Statement:
     chosen, parts = dict(pairs), (*statement.given, statement.conclusion)
@@ -84,7 +92,10 @@ def _written_out(statement: Statement, pairs: tuple[tuple[sympy.Symbol, int], ..
     model, values = Formulas(k=chosen.get(k, 2)), {x: sympy.Integer(n) for x, n in chosen.items()}
 
     def at(relation: Relation, case: dict[Expr, Expr]) -> Relation:
-        return Relation(model.specialise(relation.lhs, case), relation.op, model.specialise(relation.rhs, case))
+        lhs, rhs = (model.specialise(side, case) for side in relation.sides)
+        if any(node is sympy.nan or node is sympy.zoo for node in subterms(lhs, rhs)):
+            raise Rejected("the statement is undefined at these indices")
+        return Relation(lhs, relation.op, rhs)
 
     given = []
     for part in statement.conditions:

@@ -26,7 +26,6 @@ Point = Sequence[Exact]  # in the order of the statement's variables
 Isolator = Callable[[int, tuple[Exact, ...], Exact, int], Any]
 """Proposes a certificate of the zeros of F, from d, h, β and a number of digits. It is not trusted."""
 
-_HOLDS = {">=": (0, 1), ">": (1,), "==": (0,), "!=": (-1, 1)}
 _FIRST_BITS, _EXACT_FROM_BITS, _LAST_BITS = 64, 256, 1 << 15
 
 
@@ -57,10 +56,9 @@ class _Sign:
     """The sign of one relation's gap. Its sides are computed too, so that a cancelled pole is still noticed."""
 
     def __init__(self, relation: Relation, variables: Sequence[sympy.Symbol]) -> None:
-        self.relation, self.variables, self.allowed = relation, variables, _HOLDS[relation.kind]
+        self.relation, self.variables, self.allowed = relation, variables, relation.signs
         self.of_zeros = [node for node in subterms(*relation.sides) if isinstance(node, OfZeros)]
-        sides = relation.sides[::-1] if relation.op[0] == "<" else relation.sides
-        self.program = Program(sides, [*variables, *self.of_zeros])
+        self.program = Program(relation.ordered, [*variables, *self.of_zeros])
         self._ties: dict[tuple[tuple[Expr, Expr], ...], bool] = {}
 
     def _read_off(self, node: OfZeros, point: Point, bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Ball:

@@ -82,15 +82,25 @@ class Relation:
                 raise InputError(f"a relation's sides are SymPy expressions or numbers, not {type(side).__name__}")
             object.__setattr__(self, name, exactly(side))
 
+    @property
+    def ordered(self) -> tuple[Expr, Expr]:
+        """The sides, the one that should be larger first."""
+        return (self.rhs, self.lhs) if self.op[0] == "<" else (self.lhs, self.rhs)
+
     @cached_property
     def gap(self) -> Expr:
         """The expression that the relation compares with zero, by `kind`."""
-        return self.rhs - self.lhs if self.op[0] == "<" else self.lhs - self.rhs
+        return self.ordered[0] - self.ordered[1]
 
     @property
     def kind(self) -> str:
         """One of >=, >, == and !=."""
         return self.op.replace("<", ">")
+
+    @property
+    def signs(self) -> tuple[int, ...]:
+        """The signs of the gap at which the relation holds."""
+        return {">=": (0, 1), ">": (1,), "==": (0,), "!=": (-1, 1)}[self.kind]
 
     def negated(self) -> "Relation":
         return Relation(self.lhs, _NEGATED[self.op], self.rhs)

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from flint import fmpq
 
 from verify.checker.counterexamples import Values, point_checker
-from verify.checker.instances import Indices, all_indices, indices, written_out
+from verify.checker.instances import Indices, all_indices, indices, instances
 from verify.checker.points import Point, PointChecker, Truth
 from verify.checker.statements import Statement
 from verify.checker.steps import Step
 from verify.claims.claim import EachK
-from verify.errors import Inconsistent, Undecided
+from verify.errors import Inconsistent, Rejected, Undecided
 from verify.formulas.symbols import k
 from verify.numeric import notation
 from verify.numeric.arithmetic import ARB, MPMATH, Arithmetic
@@ -66,7 +66,7 @@ def _cases(subject: Step | EachK) -> Iterator[tuple[int | None, Indices, Stateme
         return
     statement = subject.statement
     for size in range(2, LARGEST_K + 1) if k in indices(statement) else [LARGEST_K]:
-        yield from ((c.get(k), c, written_out(statement, c)) for c in all_indices(statement, size))
+        yield from ((c.get(k), c, case) for c, case in instances(statement, all_indices(statement, size)))
 
 
 def _confirm(case: _Case, point: Point, sign: int, arithmetic: Arithmetic) -> None:
@@ -80,6 +80,8 @@ def _confirm(case: _Case, point: Point, sign: int, arithmetic: Arithmetic) -> No
 def sample(subject: Step | EachK, count: int, seed: str, arithmetic: Arithmetic, first_failure: bool = False) -> Tally:
     """Decide the subject at `count` points that meet its hypotheses, taking each k in turn."""
     cases = deque(_Case(size, c, point_checker(s), Sampler(s)) for size, c, s in _cases(subject))
+    if not cases:
+        raise Rejected("the statement cannot be written out")
     draw, tally = random.Random(seed), Tally()
     tightest: list[tuple[bool, float, int, int, _Case, Point]] = []  # a heap whose top is the least tight
     while (

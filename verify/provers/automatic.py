@@ -8,9 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from verify.checker.algebra import Oracle
+from verify.checker.algebra import Oracle, usable
 from verify.checker.automatic import PlanFacts
-from verify.checker.context import Context
 from verify.checker.rules import Goal
 from verify.checker.signs import Problem
 from verify.checker.statements import Relation, Statement, brief
@@ -34,7 +33,7 @@ class _Search:
 
     def __init__(self, statement: Statement, seed: int) -> None:
         self.statement, self.seed, self.planner = statement, seed, Planner()
-        self.goal = Goal(statement.conclusion, Context(statement.hypotheses), PlanFacts(set(), self.planner.answer))
+        self.goal = Goal(statement.conclusion, usable(statement.hypotheses), PlanFacts(set(), self.planner.answer))
         self.hunts: Hunts | None = None
         self.doubts: list[Relation] = []
         self.is_vacuous = False

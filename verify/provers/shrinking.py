@@ -15,7 +15,7 @@ import sympy
 from flint import fmpq
 
 from verify.checker.counterexamples import Values, check_counterexample, instance_at
-from verify.checker.instances import all_indices, indices, written_out
+from verify.checker.instances import all_indices, indices, instances
 from verify.checker.statements import Statement, symbols_in
 from verify.errors import Rejected
 from verify.formulas import sequences
@@ -52,8 +52,7 @@ def _scan(statement: Statement, values: Values) -> Iterator[Values]:
     own = {x: int(fmpq(values[x.name]).p) for x in shape}
     choices = [c for size in range(2, own[k] + 1) for c in all_indices(statement, size)] if k in own else [own]
     draw = random.Random(0)
-    for chosen in choices:
-        instance = written_out(statement, chosen)
+    for chosen, instance in instances(statement, choices):
         sampler, names = Sampler(instance), [x.name for x in instance.variables]
         draws = _DRAWS if sampler.size and d in instance.variables else 10 * _DRAWS  # else there are few models
         for fixed in _simple_models(instance):

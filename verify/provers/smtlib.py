@@ -3,8 +3,7 @@
 from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 
-from verify.checker.algebra import polynomial_problem
-from verify.checker.context import Context
+from verify.checker.algebra import polynomial_problem, usable
 from verify.checker.signs import Problem, plain_sign
 from verify.checker.statements import Statement
 from verify.errors import InputError, Rejected
@@ -37,7 +36,7 @@ def _comparison(polynomial: fmpq_mpoly, kind: str) -> str:
 def obligation(statement: Statement) -> tuple[Problem, dict[int, Expr]]:
     """The problem that implies the statement, without facts that its ranges imply, and what its variables stand for."""
     try:
-        problem, field = polynomial_problem(statement.conclusion, Context(statement.hypotheses))
+        problem, field = polynomial_problem(statement.conclusion, usable(statement.hypotheses))
     except Rejected as error:
         raise InputError(f"there is no polynomial obligation to export: {error}") from None
     facts = tuple(
