@@ -21,6 +21,7 @@ MAX_PLANE_ORDER = 211  # the largest q for which PG(2,q) is within that
 MAX_COUNTING_BYTES = 3 << 30  # memory for the density of states
 MAX_COUNTING_STEPS = 10**12
 MAX_COUNTED_VARIABLES = 2_000  # the search for an order of elimination is cubic in it
+MAX_DRAWN = 10**100  # an energy or β in a figure, which is drawn in floating point
 
 
 def within(name: str, value: object, least: int, most: int) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 from matplotlib.figure import Figure
 
-from verify import figures
+from verify import figures, limits
 from verify.errors import InputError
 from verify.graphs.graph import Energies, FactorGraph
 from verify.numeric import exact
@@ -16,7 +16,6 @@ from verify.numeric.exact import Exact
 
 DIGITS = 12
 _POINTS = 40
-_LARGEST = 1e100  # of an energy or β that floating point can draw
 
 
 def grid(end: fmpq, points: int = _POINTS) -> list[fmpq]:
@@ -51,7 +50,7 @@ def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None) -> 
     typical = sum(math.comb(graph.k, i) * (entry - entries[0]) for i, entry in enumerate(entries)) / 2**graph.k
     end = 3 * graph.k / (graph.d * typical) if typical else fmpq(1)
     marked = 0.0 if beta is None else float(exact.enclose(beta))
-    if not max(*np.abs(floats([*entries, end])), marked) < _LARGEST:
+    if not max(*np.abs(floats([*entries, end])), marked) < limits.MAX_DRAWN:
         raise InputError("h or beta is too large or too small to draw")
     betas = grid(max(end, fmpq(*(1.2 * marked).as_integer_ratio())))
 

@@ -90,7 +90,7 @@ class AtlasTable:
     def _rows(self) -> Iterator[list[str]]:
         with self._path.open("rb") as stream:
             for start in self._starts.flat:
-                stream.seek(start)
+                stream.seek(int(start))
                 yield _cells(stream.readline())
 
     def finish(self) -> dict[tuple[int, int], Counter[str]]:

@@ -21,9 +21,9 @@ def on_cluster(
     except ImportError:
         raise InputError("a scheduler needs Dask: install bethe-verify[cluster]") from None
     with ExitStack() as stack:
-        log = logging.getLogger("distributed.client")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)  # it logs a traceback for each fault that is raised here as well
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)  # they log a traceback for each fault that is raised here as well
         try:
             client, cause = stack.enter_context(Client(address, timeout=10, set_as_default=False)), None
         except (OSError, ValueError, TypeError) as error:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
+from verify import limits
 from verify.checker.zeros_quantities import quantities
 from verify.errors import InputError
 from verify.figures import new_figure
@@ -32,7 +33,7 @@ _MOST_LABELS = 300  # cells of a map that have room for a count
 def _window(diagram: "PhaseDiagram") -> list[float]:
     """The values of β to draw: around the folds if there are any, and just beside each special value."""
     special = [float(beta) for beta in (diagram.beta_c, *(fold.beta for fold in diagram.folds)) if beta] or [1.0]
-    if not 1e-300 < min(special) <= max(special) < 1e300:
+    if not 1 / limits.MAX_DRAWN < min(special) <= max(special) < limits.MAX_DRAWN:
         raise InputError("the transition is at too extreme a β to draw; rescale h")
     margin = max(0.6 * (max(special) - min(special)), 1e-7 * special[0]) if diagram.folds else special[0]
     lo, hi = max(0.0, min(special) - margin), max(special) + margin
