@@ -28,8 +28,11 @@ def write_whole(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
         for path, data in contents.items():
             with named(path):
                 _make_folder(path.parent)
-                with drafts[path].open("wb") as stream:
-                    stream.writelines([data] if isinstance(data, bytes) else data)
+                if isinstance(data, bytes):
+                    drafts[path].write_bytes(data)
+                else:
+                    with drafts[path].open("wb") as stream:
+                        stream.writelines(data)
         try:
             _move_in(drafts)
         except KeyboardInterrupt:  # old and new files must not stay mixed
