@@ -151,8 +151,11 @@ def _piped_statements(shell: Any) -> list[str]:
         raise InputError(f"the input, line {error.lineno}: {error.msg}") from None
 
 
-def start() -> None:
-    """Talk to a terminal, or run piped input with no banner, prompt or history, so that only results come out."""
+def start() -> int:
+    """Talk to a terminal, or run piped input with no banner, prompt or history, so that only results come out.
+
+    Returns the exit status: piped input goes on after an error, and then ends with 2.
+    """
     from IPython.terminal.interactiveshell import TerminalInteractiveShell
     from IPython.terminal.prompts import Prompts
     from traitlets.config import Config
@@ -161,6 +164,8 @@ def start() -> None:
         def out_prompt_tokens(self) -> list[Any]:
             return []
 
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
     is_terminal = sys.stdin.isatty()
     options: dict[str, object] = {"confirm_exit": False, "warn_venv": False, "term_title": False}
     options |= {} if is_terminal else {"prompts_class": Silent, "colors": "nocolor"}
@@ -170,8 +175,10 @@ def start() -> None:
     if is_terminal:
         print(BANNER)
         shell.mainloop()
-        return
-    shell.keep_running = True
+        return 0
+    shell.keep_running, status = True, 0
     for statement in takewhile(lambda _: shell.keep_running, _piped_statements(shell)):
         if isinstance(error := shell.run_cell(statement).error_in_exec, KeyboardInterrupt | BrokenPipeError):
             raise error
+        status = 2 if error and not isinstance(error, SystemExit) else status
+    return status

@@ -14,7 +14,7 @@ COMMAND = [sys.executable, "-m", "verify"]
 
 @pytest.mark.parametrize(("typed", "status"), [("lemma-22", 0), ("Lemma 17", 1), ("17", 1), ("lemma_22,lemma17", 1)])
 def test_the_exit_status_says_whether_something_was_refuted(cli, typed, status):
-    assert cli("check", typed, "--samples", 10, "--max-k", 3).returncode == status
+    assert cli("check", *typed.split(), "--samples", 10, "--max-k", 3).returncode == status
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,8 @@ def test_a_sequence_reads_the_same_however_it_is_typed(typed):
         ("0; 1,000; 0", None, "comma"),
         ("0,1,,0", None, r"h\[2\]"),
         ("0,0", None, "entries"),
+        (range(10**12), None, "entries"),
+        (np.array(3), None, "must be a list"),
         ("0,1,0", 3, "k = 3 needs 4"),
         ("unanimity", None, "needs k"),
         ("unanimty", 4, "unknown family"),

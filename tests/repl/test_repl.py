@@ -48,7 +48,7 @@ def test_piped_input_is_read_as_saved_and_goes_on_after_an_error(cli):
         "\ufeffdef twice(β):\r\n    y = 2\r\n\r\n    return y * β\r\n1 / 0\r\nfor n in (1, 2):\r\n    print(twice(n))"
     )
     done = cli("repl", input=script + "\r\nexit\r\nprint(9)", env=os.environ | {"LC_ALL": "C"})
-    assert (done.returncode, done.stdout, done.stderr) == (0, "2\n4\n", "ZeroDivisionError: division by zero\n")
+    assert (done.returncode, done.stdout, done.stderr) == (2, "2\n4\n", "ZeroDivisionError: division by zero\n")
 
 
 def test_a_piped_syntax_error_names_its_line(cli):

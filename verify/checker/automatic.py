@@ -27,7 +27,7 @@ from sympy import Expr
 
 from verify import limits
 from verify.checker.algebra import Oracle, with_domain
-from verify.checker.boxes import MOST_BITS, Boxes
+from verify.checker.boxes import Boxes
 from verify.checker.context import Context
 from verify.checker.rules import Algebra, Cases, Goal, Monotone, Rule
 from verify.checker.statements import Instance, Relation, substitute, subterms, symbols_in
@@ -40,7 +40,6 @@ BOXES = "rule: ball arithmetic on boxes, with the mean value theorem"
 INCREASING = "rule: exp, and multiplying by a positive number, keep the order"
 RENAMING = "rule: every real number is a logarithm"
 
-LARGEST_POWER = 1_000
 _MOST_DIFFERENTIATED = 20_000  # distinct terms
 
 
@@ -78,7 +77,7 @@ def exponentiated(relation: Relation, power: int) -> Relation:
 
 def _exp(goal: Goal, by: Rule, power: Any) -> None:
     goal.facts.used.add(INCREASING)
-    Algebra().prove(goal.sub(exponentiated(goal.relation, limits.within("a power", power, 1, LARGEST_POWER))))
+    Algebra().prove(goal.sub(exponentiated(goal.relation, limits.within("a power", power, 1, limits.MAX_PLAN_POWER))))
 
 
 def _boxes(goal: Goal, by: Rule, bits: Any, sides: Any, cuts: Any) -> None:
@@ -91,7 +90,7 @@ def _boxes(goal: Goal, by: Rule, bits: Any, sides: Any, cuts: Any) -> None:
             raise Rejected("the hypotheses do not keep a variable in its box")
         variables.append(x)
         box.append((low, high))
-    with ARB.precision(limits.within("bits", bits, 2, MOST_BITS)):
+    with ARB.precision(limits.within("bits", bits, 2, limits.MAX_BOX_BITS)):
         Boxes(goal.relation, goal.context.relations, variables, bits).check(tuple(box), cuts)
 
 
@@ -127,7 +126,7 @@ def value_at(function: Expr, x: sympy.Symbol, value: Expr) -> Expr:
     for node in subterms(function):
         if (node.is_Pow or isinstance(node, sympy.exp)) and x in symbols_in(node.exp):
             for term in sympy.Add.make_args(substitute(node.exp, {x: value})):
-                if (node.is_Pow or term.has(sympy.log)) and abs(term.as_coeff_Mul()[0]) > LARGEST_POWER:
+                if (node.is_Pow or term.has(sympy.log)) and abs(term.as_coeff_Mul()[0]) > limits.MAX_PLAN_POWER:
                     raise Rejected("a power is too large to write out")
     return substitute(function, {x: value})
 

@@ -11,14 +11,13 @@ from typing import Any
 import sympy
 from flint import fmpq
 
+from verify import limits
 from verify.checker.statements import Relation, symbols_in
 from verify.errors import Rejected
 from verify.numeric.arithmetic import ARB, Ball
 from verify.numeric.programs import Program
 
 Box = tuple[tuple[fmpq, fmpq], ...]
-MOST_BITS = 4_096
-MOST_BOXES = 1_000_000
 
 
 def halved(box: Box, variable: int) -> tuple[Box, Box]:
@@ -71,7 +70,7 @@ class Boxes:
 
     def check(self, box: Box, cuts: Sequence[int | None]) -> None:
         """Return if the cuts show the goal at every point of the box that satisfies the hypotheses."""
-        if len(cuts) > MOST_BOXES:
+        if len(cuts) > limits.MAX_BOXES:
             raise Rejected("there are too many boxes")
         waiting = [(box, 0)]
         for cut in cuts:

@@ -8,7 +8,7 @@ With z = eᵗ, the two sums in F are polynomials P₀(z) and P₁(z) with positi
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import count, zip_longest
+from itertools import accumulate, count, repeat, zip_longest
 from math import comb
 from operator import mul
 from typing import Any
@@ -42,9 +42,6 @@ class _Polynomial:
     def __sub__(self, other: "_Polynomial") -> "_Polynomial":
         return _Polynomial([a - b for a, b in zip_longest(self.coeffs(), other.coeffs(), fillvalue=0)])
 
-    def __add__(self, constant: Ball) -> "_Polynomial":
-        return self - _Polynomial([-constant])
-
     def __mul__(self, other: "_Polynomial") -> "_Polynomial":
         product: list[Ball] = [0] * (len(self.coeffs()) + len(other.coeffs()) - 1)
         for i, a in enumerate(self.coeffs()):
@@ -52,9 +49,18 @@ class _Polynomial:
                 product[i + j] += a * b
         return _Polynomial(product)
 
+    def _at_line(self, start: Ball, slope: Ball) -> "_Polynomial":
+        """p(start + slope·x), by repeated synthetic division."""
+        shifted = self.coeffs().copy()
+        for low in range(len(shifted) - 1):
+            for i in range(len(shifted) - 2, low - 1, -1):
+                shifted[i] += start * shifted[i + 1]
+        return _Polynomial(list(map(mul, shifted, accumulate(repeat(slope), mul, initial=1))))
+
     def __call__(self, x: Any) -> Any:
+        if isinstance(x, _Polynomial):
+            return self._at_line(*x.coeffs())
         *lower, value = self.coeffs()
-        value = _Polynomial([value]) if isinstance(x, _Polynomial) else value
         for coefficient in reversed(lower):
             value = value * x + coefficient
         return value

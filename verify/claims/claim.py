@@ -17,9 +17,9 @@ from verify.checker.statements import Relation, Statement
 from verify.checker.steps import Step
 from verify.errors import InputError
 from verify.formulas.quantities import Formulas
+from verify.limits import MAX_ID_LENGTH
 
 _ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
-_LONGEST_ID = 80
 _RESERVED_IDS = {"readme", "errata", "models"}  # the report's own pages
 
 
@@ -161,9 +161,9 @@ class Claim:
         model: Formulas | None = None,
         exhibits: Callable[[Formulas], Mapping[str, sympy.Expr]] | None = None,
     ) -> None:
-        if not isinstance(id, str) or not _ID.fullmatch(id) or len(id) > _LONGEST_ID or id in _RESERVED_IDS:
+        if not isinstance(id, str) or not _ID.fullmatch(id) or len(id) > MAX_ID_LENGTH or id in _RESERVED_IDS:
             raise InputError(
-                f"{str(id)[:_LONGEST_ID]!r} cannot be an ID: use up to {_LONGEST_ID} lower-case letters, digits and "
+                f"{str(id)[:MAX_ID_LENGTH]!r} cannot be an ID: use up to {MAX_ID_LENGTH} lower-case letters, digits and "
                 f"inner hyphens or underscores, and none of {', '.join(sorted(_RESERVED_IDS))}"
             )
         self.id, self.model, self.exhibits = id, model, exhibits

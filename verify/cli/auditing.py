@@ -1,5 +1,6 @@
 """What `check` and `report` share: their options, the run with its progress bar, and the table of verdicts."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -44,8 +45,9 @@ def audit_options(function: Callable[..., Any]) -> Callable[..., Any]:
 def run_audit(ids: tuple[str, ...], **options: Any) -> dict[str, "Verdict"]:
     from verify.claims.audit import audit
 
+    joined = re.sub(r"(?i)\b(lemma|theorem),(?=\d)", r"\1-", ",".join(ids))  # `Lemma 22`, typed as two words
     with progress_bar("Judging") as progress:
-        return audit(*(name for typed in ids for name in typed.split(",") if name), progress=progress, **options)
+        return audit(*filter(None, joined.split(",")), progress=progress, **options)
 
 
 def show(verdicts: Mapping[str, "Verdict"], as_json: bool) -> None:

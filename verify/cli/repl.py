@@ -4,8 +4,8 @@ import click
 
 
 @click.command("repl")
-def command() -> None:
+def command() -> int:
     """Open IPython with the model and the paper's claims loaded."""
     from verify.repl import start
 
-    start()
+    return start()

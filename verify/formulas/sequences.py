@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from flint import fmpq
 
@@ -54,10 +54,11 @@ def sequence(given: str | Iterable[object], k: int | None = None) -> tuple[Exact
         if k is None:
             raise InputError(f"h: the family {given.strip()} needs k as well")
         return tuple(fmpq(family(i, k)) for i in range(k + 1))
-    if not isinstance(given, Iterable) or isinstance(given, Set | Mapping | bytes):
+    if not isinstance(given, Iterable) or isinstance(given, Set | Mapping | bytes) or getattr(given, "ndim", 1) != 1:
         raise InputError("h must be a list of numbers, such as [0, 1, 1, 0]")
-    entries = _entries(given) if isinstance(given, str) else list(given)
-    limits.within("the number of entries of h", len(entries), 3, limits.MAX_K + 1)
+    entries = _entries(given) if isinstance(given, str) else list(islice(given, limits.MAX_K + 2))
+    if not 3 <= len(entries) <= limits.MAX_K + 1:
+        raise InputError(f"h must have from 3 to {limits.MAX_K + 1:,} entries")
     if k is not None and len(entries) != k + 1:
         raise InputError(f"h has {len(entries)} entries, but k = {k} needs {k + 1}")
     h = tuple(notation.number(entry, f"h[{i}]") for i, entry in enumerate(entries))

@@ -41,7 +41,7 @@ class AtlasTable:
         self._path, record = folder / "atlas.csv", folder / "run.json"
         self._ds, self._ks = ({degree: n for n, degree in enumerate(degrees)} for degrees in (ds, ks))
         self._starts = np.zeros((len(ds), len(ks), samples), np.int64)  # 0 while the row is missing
-        settings = json.dumps({"version": 1, "d": ds, "k": ks, "samples": samples, "seed": seed})
+        settings = json.dumps({"format": 1, "d": ds, "k": ks, "samples": samples, "seed": seed})
         if files.read_text(record).strip() != settings if record.exists() else self._path.exists():
             raise InputError(f"{folder} holds an atlas with other settings; repeat those, or choose another folder")
         if not self._path.exists():

@@ -69,7 +69,7 @@ class PhaseDiagram:
     def to_json(self) -> dict[str, Any]:
         """As the command `phase` prints it."""
         return {
-            "version": 1,
+            "format": 1,
             "beta_c": self.beta_c.to_json() if self.beta_c else None,
             "folds": [{"beta": fold.beta.to_json(), "t": fold.t.to_json()} for fold in self.folds],
             "coexistence": [

@@ -183,7 +183,7 @@ class Solution:
 
     def to_json(self) -> dict[str, Any]:
         """As the command `solve` prints it."""
-        return {"version": 1, "fixed_points": self.fixed_points.to_json(), "free_energy": self.free_energy.to_json()}
+        return {"format": 1, "fixed_points": self.fixed_points.to_json(), "free_energy": self.free_energy.to_json()}
 
     def __repr__(self) -> str:
         return f"{self.fixed_points!r}\n{self.free_energy!r}"

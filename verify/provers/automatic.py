@@ -139,7 +139,7 @@ def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> 
     def proof() -> Result | None:
         if (plan := search.plan()) is None:
             return None
-        certificate = {"version": 1, "plan": plan}
+        certificate = {"format": 1, "plan": plan}
         return Result(statement, "proved", certificate=certificate, rules=replay(statement, certificate))
 
     result = None

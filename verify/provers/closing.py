@@ -7,8 +7,9 @@ from functools import partial
 import sympy
 from sympy import Expr
 
-from verify.checker.automatic import LARGEST_POWER, exponentiated
-from verify.checker.boxes import MOST_BITS, Boxes
+from verify import limits
+from verify.checker.automatic import exponentiated
+from verify.checker.boxes import Boxes
 from verify.checker.context import Context
 from verify.checker.fractions import Field
 from verify.checker.rules import Goal
@@ -37,7 +38,7 @@ def _clearing_power(goal: Goal) -> int | None:
     if not logs or not all(atoms[a].is_Atom or atoms[a].is_number for m in terms if m not in logs for a, _ in m):
         return None
     power = math.lcm(*(int(terms[m].q) for m in logs))
-    return power if max(power, *(abs(terms[m]) * power for m in logs)) <= LARGEST_POWER else None
+    return power if max(power, *(abs(terms[m]) * power for m in logs)) <= limits.MAX_PLAN_POWER else None
 
 
 def _decay_rate(relation: Relation, x: sympy.Symbol) -> Expr | None:
@@ -96,7 +97,9 @@ class Closer(Writer):
 
     def _constant(self, goal: Goal) -> bool:
         """A relation between two numbers."""
-        return any(self.move(goal, "boxes", bits, [], [None]) for bits in (256, MOST_BITS)) or self.algebra(goal)
+        return any(self.move(goal, "boxes", bits, [], [None]) for bits in (256, limits.MAX_BOX_BITS)) or self.algebra(
+            goal
+        )
 
     def _bounds_on(self, generator: Expr, goal: Goal) -> Iterator[tuple[Relation, Tactic]]:
         """Rational bounds on a constant, or on exp(s·x) from the ends of x, each with the way to prove it."""
@@ -155,7 +158,7 @@ class Closer(Writer):
                 goal, [x for x, e in zip(variables, ends, strict=True) if not all(e)]
             )
         longest = longest_number(goal.relation.gap, *(end.value for pair in pairs for end in pair))
-        bits = min(64 * (1 + self.effort) + 2 * longest, MOST_BITS)
+        bits = min(64 * (1 + self.effort) + 2 * longest, limits.MAX_BOX_BITS)
         try:
             box = tuple((rational_beyond(a.value, False, bits), rational_beyond(b.value, True, bits)) for a, b in pairs)
             judge = Boxes(goal.relation, goal.context.relations, variables, bits)
