@@ -163,8 +163,8 @@ class Claim:
     ) -> None:
         if not isinstance(id, str) or not _ID.fullmatch(id) or len(id) > MAX_ID_LENGTH or id in _RESERVED_IDS:
             raise InputError(
-                f"{str(id)[:MAX_ID_LENGTH]!r} cannot be an ID: use up to {MAX_ID_LENGTH} lower-case letters, digits and "
-                f"inner hyphens or underscores, and none of {', '.join(sorted(_RESERVED_IDS))}"
+                f"{str(id)[:MAX_ID_LENGTH]!r} cannot be an ID: use up to {MAX_ID_LENGTH} lower-case letters, digits "
+                f"and inner hyphens or underscores, and none of {', '.join(sorted(_RESERVED_IDS))}"
             )
         self.id, self.model, self.exhibits = id, model, exhibits
         self.title, self.text, self.domain, self.missing = _texts("a title", (title or id, text, domain, missing))
