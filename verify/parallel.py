@@ -1,5 +1,6 @@
 """Running independent tasks on this machine's cores."""
 
+import gc
 import os
 import signal
 import threading
@@ -31,6 +32,7 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(50_000)  # SymPy's many small objects form few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
 

@@ -100,7 +100,11 @@ class Formulas:
             runs = [_run(part.args[0]) if isinstance(part, Arguments) else [part] for part in parts]
             value = Elementary(*(part for run in runs for part in run))
             return value.doit() if self.k <= _WRITTEN_OUT and len(value.args) <= _WRITTEN_OUT + 1 else value
-        return node if tuple(parts) == node.args else node.func(*parts)
+        if tuple(parts) == node.args:
+            return node
+        if isinstance(node, exp | log) and parts[0].is_Add and not parts[0].is_number and not parts[0].has(log):
+            return node.func(*parts, evaluate=False)  # SymPy would take long to find nothing to simplify
+        return node.func(*parts)
 
     @cached_property
     def m(self) -> Expr:
