@@ -31,11 +31,10 @@ def as_exponentials(node: sympy.Expr) -> sympy.Expr | None:
 class Program:
     """Computes `outputs` from the values of `inputs`, which are symbols or any other subexpressions.
 
-        >>> from verify.numeric import exact, notation
-    from verify.numeric.arithmetic import FLOATS
-        >>> x = sympy.Symbol("x")
-        >>> Program([x**2 / 4, sympy.exp(x - 3)], [x]).bind(FLOATS, 53)(3.0)
-        (2.25, 1.0)
+    >>> from verify.numeric.arithmetic import FLOATS
+    >>> x = sympy.Symbol("x")
+    >>> Program([x**2 / 4, sympy.exp(x - 3)], [x]).bind(FLOATS, 53)(3.0)
+    (2.25, 1.0)
     """
 
     def __init__(self, outputs: Sequence[sympy.Expr], inputs: Sequence[sympy.Expr]) -> None:
