@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy
@@ -26,6 +26,7 @@ Point = Sequence[Exact]  # in the order of the statement's variables
 Isolator = Callable[[int, tuple[Exact, ...], Exact, int], Any]
 """Proposes a certificate of the zeros of F, from d, h, β and a number of digits. It is not trusted."""
 
+_PATTERNS_KEPT = 256
 _FIRST_BITS, _EXACT_FROM_BITS, _LAST_BITS = 64, 256, 1 << 15
 
 
@@ -59,7 +60,7 @@ class _Sign:
         self.relation, self.variables, self.allowed = relation, variables, relation.signs
         self.of_zeros = [node for node in subterms(*relation.sides) if isinstance(node, OfZeros)]
         self.program = Program(relation.ordered, [*variables, *self.of_zeros])
-        self._ties: dict[tuple[tuple[Expr, Expr], ...], bool] = {}
+        self._is_identity = lru_cache(_PATTERNS_KEPT)(lambda pattern: self._vanishes(dict(pattern)))
 
     def _read_off(self, node: OfZeros, point: Point, bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Ball:
         known = dict(zip(self.variables, point, strict=True))
@@ -91,11 +92,7 @@ class _Sign:
     def _is_tie(self, known: dict[Expr, Exact], bits: int) -> bool:
         """An identity for a pattern serves all points that share it. The point's own numbers are the last resort."""
         if bits == _FIRST_BITS:
-            for pattern in self._patterns(known):
-                if pattern not in self._ties:
-                    self._ties[pattern] = self._vanishes(dict(pattern))
-                if self._ties[pattern]:
-                    return True
+            return any(map(self._is_identity, self._patterns(known)))
         return bits == _EXACT_FROM_BITS and self._vanishes({x: exact.to_sympy(v) for x, v in known.items()})
 
     def _gap(self, point: Point, balls: list[Ball], bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Any:

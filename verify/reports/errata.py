@@ -54,7 +54,7 @@ def _failure(report: Report, name: str, setter: Typesetter) -> list[str]:
                 f"What was checked: {sentence(worded(name, part.title))}",
                 *setter.statement(statement),
                 *witnesses.values(verdict.claim, statement, found.refutation, setter, exhibits=True),
-                *(f"This takes for granted: {sentence(worded(name, words))}" for words in verdict.assumes),
+                *(f"This rests on: {sentence(worded(name, x.removeprefix('rule: ')))}" for x in verdict.assumes),
             ]
     return [report.quoted(name), "It is left without a proof. We know of no counterexample."]
 
