@@ -3,11 +3,12 @@ import json
 import pytest
 from sympy import Rational, Symbol, exp, log, symbols
 
-from verify import Claim, Equal, InputError, Model, Relation, audit, beta, t
+from verify import Claim, Equal, InputError, Model, Relation, audit, beta, k, t
 from verify.claims import trials
-from verify.errors import Inconsistent
+from verify.claims.certificates import check_certificate
+from verify.errors import Inconsistent, Rejected
 from verify.numeric.arithmetic import MPMATH
-from verify.proofs import Sampled, Step
+from verify.proofs import Sampled, Step, every
 
 x, y = symbols("x y")
 HEADER = "from sympy import *\nfrom verify import Claim, Model, t\nx = Symbol('x')\n"
@@ -34,6 +35,20 @@ def test_a_claim_needs_no_model():
 def test_a_claim_about_every_k_without_a_proof_is_certified_up_to_max_k():
     found = verdict(Model().F.diff(t) >= -1)
     assert found.status == "certified" and "k ≤ 5" in found.domain
+
+
+def test_the_certificate_of_a_claim_that_starts_at_a_larger_k_is_accepted_for_that_range_only():
+    found = verdict(Model().F.diff(t) >= -1, given=k >= 4)
+    assert check_certificate(found.claim, found.certificate) == found.status == "certified"
+    for max_k in (3, 4, 6, 64):
+        with pytest.raises(Rejected):
+            check_certificate(found.claim, found.certificate | {"max_k": max_k})
+
+
+def test_a_step_that_cannot_be_sampled_makes_an_assumed_claim_undecided():
+    endless = every(y, x >= -(y**2))
+    found = verdict(cites="Folklore", steps=[Sampled(Step("Untested", x >= 1, given=endless))])
+    assert found.status == "undecided" and "Untested" in found.reason
 
 
 def test_a_claim_that_fails_only_beyond_max_k_is_refuted():

@@ -53,9 +53,8 @@ def _check_proof(claim: Claim, data: Any, passed: dict[Step, Any]) -> str:
         raise Rejected("it lacks a key of a proof, or has an unknown one")
     if not isinstance(data["proofs"], list):
         raise Rejected("its proofs are not a list")
-    most = min(limits.MAX_CERTIFIED_K, len(data["proofs"]) + 1)  # each k takes a proof, and takes time to write out
-    max_k = None if data["max_k"] is None else limits.within("max_k", data["max_k"], 2, most)
-    steps = obligations(claim, max_k)
+    max_k = None if data["max_k"] is None else limits.within("max_k", data["max_k"], 2, limits.MAX_CERTIFIED_K)
+    steps = obligations(claim, max_k, most=len(data["proofs"]))
     if len(data["proofs"]) != len(steps):
         raise Rejected(f"the claim has {len(steps)} steps to prove, and the certificate does not")
     for step, answers in zip(steps, data["proofs"], strict=True):

@@ -6,8 +6,8 @@ from typing import Any
 
 from verify.checker.statements import CONCAVE, Relation, Statement
 from verify.claims.certificates import FORMAT
-from verify.claims.claim import Claim
-from verify.claims.evidence import Evidence, Findings
+from verify.claims.claim import Claim, Sampled
+from verify.claims.evidence import Findings
 from verify.claims.obligations import earned, step_of
 from verify.errors import Inconsistent
 from verify.formulas.symbols import Energy, OfZeros, beta, d, k
@@ -101,19 +101,18 @@ def _stated_domain(claim: Claim) -> str:
 
 def _trouble(claim: Claim, findings: Findings) -> str:
     """Why the evidence falls short of what the claim lists, if it does."""
-    labelled: list[tuple[str, Evidence]] = [
-        *((item.title, found) for item, found in zip(claim.parts, findings.parts, strict=True)),
-        *((item.title, found) for item, found in zip(claim.steps, findings.steps, strict=True)),
-    ]
-    for title, found in labelled:
+    items = list(zip((*claim.parts, *claim.steps), (*findings.parts, *findings.steps), strict=True))
+    for item, found in items:
         if not found.passed:
-            return found.proof.failure if found.proof else f"{title}: no counterexample was found"
+            return found.proof.failure if found.proof else f"{item.title}: no counterexample was found"
         if found.tally and (found.tally.failed or found.tally.undecided or not found.tally.decided):
             why = (
                 "it fails at a sample" if found.tally.failed else found.tally.reason or "no sample meets its hypotheses"
             )
-            return f"{title}: {why}"
-    untested = [part.title for part, found in zip(claim.parts, findings.parts, strict=True) if not found.tally]
+            return f"{item.title}: {why}"
+    untested = [
+        item.title for item, found in items if not found.tally and (item in claim.parts or isinstance(item, Sampled))
+    ]
     return f"{untested[0]}: it is neither proved nor open to sampling" if untested else ""
 
 
