@@ -13,7 +13,7 @@ from verify.checker.statements import Statement
 from verify.errors import InputError, Rejected, Undecided
 from verify.formulas import sequences
 from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import Energy, d, k
+from verify.formulas.symbols import Energy, d, k, size_of_h
 from verify.numeric import notation
 from verify.numeric.arithmetic import ARB, Arithmetic
 from verify.numeric.exact import Exact
@@ -53,7 +53,7 @@ def to_json(statement: Statement, values: Values, model: Formulas | None = None)
     data: dict[str, Any] = {}
     if d in variables or (model and isinstance(model.d, int)):
         data["d"] = int(fmpq(values["d"]).p) if d in variables else model and model.d
-    if size := next((x.size for x in variables if isinstance(x, Energy)), None):
+    if size := size_of_h(variables):
         data |= {"k": size, "h": [notation.text(values[Energy(i, size).name]) for i in range(size + 1)]}
     elif k in variables:
         data["k"] = int(fmpq(values["k"]).p)

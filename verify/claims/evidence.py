@@ -13,7 +13,7 @@ from verify.checker.counterexamples import Values
 from verify.checker.instances import indices
 from verify.checker.statements import Relation
 from verify.checker.steps import Step, check_step
-from verify.claims.claim import Claim, Disproof, EachK, Erratum, Sampled, Support
+from verify.claims.claim import Claim, Disproof, EachK, Erratum, Part, Sampled, Support
 from verify.claims.obligations import obligations, step_of, with_premises
 from verify.claims.trials import Tally, sample
 from verify.errors import Inconsistent, InputError, Rejected, Undecided
@@ -145,12 +145,12 @@ def _search(claim: Claim, item: Step | Disproof, options: Options, found: Values
     return None
 
 
-def _sampled(item: Support) -> Step | EachK | None:
+def _sampled(part: Part) -> Step | None:
     """What to sample. A part with a written proof is left out if random points cannot meet its equations."""
-    if not isinstance(item, Step):
-        return item.subject if isinstance(item, Sampled) else None
-    equations = any(isinstance(part, Relation) and part.op == "==" for part in item.statement.given)
-    return None if equations and item.rule and not isinstance(item.rule, Automatic) else item
+    if isinstance(part, Disproof):
+        return None
+    equations = any(isinstance(r, Relation) and r.op == "==" for r in part.statement.given)
+    return None if equations and part.rule and not isinstance(part.rule, Automatic) else part
 
 
 def take_samples(claim: Claim, options: Options, block: int) -> Findings:

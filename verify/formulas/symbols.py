@@ -5,6 +5,7 @@ A statement that mentions β, d, k or an entry of h takes on the paper's hypothe
 have classes of their own, and a user's `Symbol("beta")` is not one of them.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import sympy
@@ -50,6 +51,11 @@ h = sympy.IndexedBase(Parameter("h"))
 _REAL_FAMILY = sympy.IndexedBase("a", real=True)
 last = sympy.Symbol("t_{k-1}")  # the last argument of a message, while k is symbolic
 index = sympy.Dummy("i", integer=True, dummy_index=0)  # bound in every sum, and never free
+
+
+def size_of_h(nodes: Iterable[sympy.Expr]) -> int | None:
+    """The k of the sequence whose entries are among these terms, if any are."""
+    return next((node.size for node in nodes if isinstance(node, Energy)), None)
 
 
 def require_plain(family: sympy.IndexedBase) -> None:

@@ -16,7 +16,7 @@ from verify.checker.statements import Relation, Statement, symbols_in
 from verify.errors import InputError
 from verify.formulas import sequences
 from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import Energy, OfZeros, beta, d
+from verify.formulas.symbols import Energy, OfZeros, beta, d, size_of_h
 from verify.numeric import exact
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.exact import Exact
@@ -92,7 +92,7 @@ class Sampler:
 
     def __init__(self, statement: Statement) -> None:
         self.variables = statement.variables
-        self.size = next((x.size for x in self.variables if isinstance(x, Energy)), None)
+        self.size = size_of_h(self.variables)
         self._bounds: dict[sympy.Symbol, list[tuple[str, Callable[..., Any]]]] = {x: [] for x in self.variables}
         for relation in statement.conditions:
             if isinstance(relation, Relation) and relation.op != "!=" and not relation.gap.has(sympy.exp, OfZeros):

@@ -19,7 +19,7 @@ from verify.checker.instances import all_indices, indices, instances
 from verify.checker.statements import Statement, symbols_in
 from verify.errors import Rejected
 from verify.formulas import sequences
-from verify.formulas.symbols import Energy, beta, d, k, t
+from verify.formulas.symbols import Energy, beta, d, k, size_of_h, t
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact, Logs
@@ -38,7 +38,7 @@ def _fails(statement: Statement, values: Values) -> bool:
 
 
 def _simple_models(instance: Statement) -> Iterator[dict[str, Exact]]:
-    size = next((x.size for x in instance.variables if isinstance(x, Energy)), 0)
+    size = size_of_h(instance.variables) or 0
     for ray in range(size // 2 + 1):
         h = sequences.from_rays(size, [fmpq(j + 1 == ray) for j in range(size // 2)])
         entries: dict[str, Exact] = {f"h_{i}": entry for i, entry in enumerate(h)} if size else {}

@@ -15,7 +15,7 @@ from sympy import Expr
 
 from verify.checker.statements import subterms
 from verify.formulas.quantities import GENERAL, Formulas, diagonal_sum, field_sum
-from verify.formulas.symbols import Energy, beta, h, index, k, last, t
+from verify.formulas.symbols import beta, h, index, k, last, size_of_h, t
 from verify.numeric.elementary import Arguments
 from verify.reports.latex import Name, latex, width
 
@@ -197,7 +197,7 @@ class Names:
         """
         if width(expression) < _NARROWEST:
             return expression
-        size = next((node.size for node in subterms(expression) if isinstance(node, Energy)), None)
+        size = size_of_h(subterms(expression))
         for model in (self.model, _model_of(size) if size else GENERAL):
             expression = self._in_model(expression, model, without) if model else expression
         return expression
