@@ -6,9 +6,10 @@ import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
-from multiprocessing import active_children, get_context, parent_process
+from multiprocessing import active_children, parent_process
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import TypeVar
 
 from verify import limits
@@ -22,6 +23,31 @@ def job_count(jobs: int | None) -> int:
     if jobs is not None:
         return limits.within("jobs", jobs, 1, limits.MAX_JOBS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _ctrl_c_postponed() -> Iterator[None]:
+    """Take Ctrl-C only at the end. A process that is started meanwhile inherits the mask, and never takes it."""
+    with ExitStack() as end:
+        afterwards = end.enter_context(ExitStack())
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, lambda number, _: afterwards.callback(signal.raise_signal, number))
+            end.callback(signal.signal, signal.SIGINT, handler)
+        if hasattr(signal, "pthread_sigmask"):
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            end.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+
+
+class _Worker(SpawnProcess):
+    def start(self) -> None:
+        """A worker that is interrupted as it starts, or whose parent is, would print a traceback."""
+        with _ctrl_c_postponed():
+            super().start()
+
+
+class _Workers(SpawnContext):
+    Process = _Worker
 
 
 def _serve_parent() -> None:
@@ -40,7 +66,7 @@ def _serve_parent() -> None:
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
     others = set(active_children())
-    with ProcessPoolExecutor(jobs, get_context("spawn"), _serve_parent) as pool:
+    with ProcessPoolExecutor(jobs, _Workers(), _serve_parent) as pool:
         try:
             yield pool
         except BaseException:

@@ -1,0 +1,41 @@
+import subprocess
+import sys
+
+import pytest
+
+SCRIPT = """
+import multiprocessing.util, os, signal, time
+from verify import parallel
+
+if __name__ == "__mp_main__":
+    {in_worker}
+
+def interrupted(*arguments, start=multiprocessing.util.spawnv_passfds):
+    child = start(*arguments)
+    if "--multiprocessing-fork" in arguments[1]:
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(0.05)
+    return child
+
+if __name__ == "__main__":
+    {in_parent}
+    try:
+        print(sorted(parallel.unordered(abs, [-1, -2, -3], 2)))
+    except KeyboardInterrupt:
+        print("interrupted")
+"""
+
+
+@pytest.mark.parametrize(
+    ("in_worker", "in_parent", "printed"),
+    [
+        ("os.kill(os.getpid(), signal.SIGINT)", "pass", "[1, 2, 3]\n"),
+        ("pass", "multiprocessing.util.spawnv_passfds = interrupted", "interrupted\n"),
+    ],
+    ids=["in the worker", "in the parent"],
+)
+def test_ctrl_c_while_a_worker_starts_prints_no_traceback(tmp_path, in_worker, in_parent, printed):
+    script = tmp_path / "script.py"
+    script.write_text(SCRIPT.format(in_worker=in_worker, in_parent=in_parent))
+    run = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120, check=False)
+    assert (run.stdout, run.stderr) == (printed, "")
