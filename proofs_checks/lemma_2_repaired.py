@@ -1,20 +1,30 @@
 """Lemma 2 holds for every h exactly when (d − 1)(k − 4) ≤ 2."""
 
-from sympy import Add, Expr, Poly, Symbol, cancel, chebyshevt, exp, log
+from sympy import Add, Expr, Poly, Symbol, cancel, chebyshevt, exp
 
 from proofs_checks.common import reals
 from proofs_checks.common.folded import ones, zeros
-from proofs_checks.common.letters import M, at, s, x
-from proofs_checks.common.unanimity import UNANIMOUS, F_closed, closed_form
-from verify import Claim, Equal, Model, beta, d, k, t
-from verify.proofs import Algebra, Cases, EachK, Monotone, Sampled, Step
+from proofs_checks.common.letters import at, s, x
+from proofs_checks.common.second_zero import INSIDE, only_inside, third
+from verify import Claim, Equal, Model, beta, t
+from verify.proofs import Algebra, Cases, EachK, Fence, Monotone, Sampled, Step
 
 
-def _falls_through_zeros(model: Model, title: str, by: Algebra | Cases) -> Step:
-    return Step(title, model.F.diff(t) < 0, given=[t > 0, Equal(model.F, 0)], by=by)
+def _inside(model: Model, where: str, by: Algebra | Cases) -> list[Step]:
+    """What Lemma 14 and the uniqueness in Lemma 13 say, for a family of models."""
+    falls = Step(
+        f"For {where}, F falls through each positive zero", model.F.diff(t) < 0, given=[t > 0, Equal(model.F, 0)], by=by
+    )
+    unique = Step(
+        f"For {where}, F is negative beyond a positive zero, so it has no other",
+        model.F < 0,
+        given=[s > 0, s < t, Equal(at(model.F, t, s), 0)],
+        by=Fence(at(model.F, t, x), x, s, t, by=Algebra(falls(t=x))),
+    )
+    return [falls, unique]
 
 
-def _by_concavity(size: int) -> Step:
+def _by_concavity(size: int) -> list[Step]:
     """F − t ∂F/∂t starts at 0 and grows strictly, unless all the weights are equal."""
     model = Model(k=size)
     rate, above_tangent = model.F.diff(t), model.F - t * model.F.diff(t)
@@ -29,9 +39,9 @@ def _by_concavity(size: int) -> Step:
         for n, bend in enumerate(bends)
     ]
     signs = reals.opposite_sign(x=t, y=rate, z=1, r=above_tangent)
-    return _falls_through_zeros(
+    return _inside(
         model,
-        f"For k = {size} and every d, F falls through each positive zero",
+        f"k = {size} and every d",
         Cases([Equal(size, 0) for size in (beta, *bends)], by=Algebra(*strict, signs)),
     )
 
@@ -43,7 +53,7 @@ def _in_s(palindromic: Poly) -> Expr:
     return Add(*terms).expand()
 
 
-def _by_descartes(degree: int, size: int) -> Step:
+def _by_descartes(degree: int, size: int) -> list[Step]:
     """F = 0 is a polynomial equation Q(s) = 0 whose coefficients change sign at most once."""
     model, u = Model(d=degree, k=size), Symbol("u")
     weights = {Symbol(f"w_{n}"): exp(-beta * model.h[n]) for n in range(size // 2 + 1)}
@@ -65,9 +75,9 @@ def _by_descartes(degree: int, size: int) -> Step:
     root = exp(t / (degree - 1))
     values = weights | {s: root + 1 / root - 2}
     factor = at(trivial * u ** (palindromic.degree() // 2), u, root)
-    return _falls_through_zeros(
+    return _inside(
         model,
-        f"For d = {degree} and k = {size}, F falls through each positive zero",
+        f"d = {degree} and k = {size}",
         Algebra(
             reals.exp_of_equals(x=t / (degree - 1), y=model.m),
             reals.cancel(x=factor, y=Q.xreplace(values)),
@@ -82,53 +92,31 @@ def _by_descartes(degree: int, size: int) -> Step:
     )
 
 
-_critical = [UNANIMOUS, k >= 5, (d - 1) * (k - 4) > 2, Equal(beta, log(1 + 2 ** (k - 1) / ((d - 1) * (k - 1) - 1)))]
-_cubic = (d * k - d - k) * ((d - 1) * (k - 4) - 2) / (4 * (d - 1) ** 2)
-
-
-def _at_origin(title: str, order: int, value: Expr | int) -> Step:
-    derived, closed = (at(F.diff(t, order, simplify=False), t, 0) for F in (M.F, F_closed))
-    facts = Algebra(Equal(closed, value), closed_form.derivative(*[t] * order, t=0))
-    return Step(title, Equal(derived, value), given=_critical, by=facts)
-
-
-_third = _at_origin("There the third derivative has this value", 3, _cubic)
-_rises_from_origin = [
-    _at_origin("Outside the range, unanimity has slope 0 at this β, which is β_c", 1, 0),
-    _at_origin("There the second derivative vanishes too", 2, 0),
-    Step(
-        "And the third derivative is positive",
-        _third.statement.conclusion.lhs > 0,
-        given=_critical,
-        by=Algebra(_cubic > 0, _third),
-    ),
-]
-_inside = (d - 1) * (k - 4) <= 2
-
 claim = Claim(
     "lemma-2-repaired",
     [
-        *map(_by_concavity, (2, 3, 4)),
-        _by_descartes(2, 5),
-        _by_descartes(3, 5),
-        _by_descartes(2, 6),
-        *_rises_from_origin,
+        *(step for size in (2, 3, 4) for step in _by_concavity(size)),
+        *_by_descartes(2, 5),
+        *_by_descartes(3, 5),
+        *_by_descartes(2, 6),
+        only_inside,
     ],
     title="The zero set is a pitchfork for every h exactly when (d − 1)(k − 4) ≤ 2",
-    text="If k ≤ 4, or (d, k) is (2, 5), (3, 5) or (2, 6), then F falls strictly through each of its positive zeros, "
-    "for every h and β. So it has at most one, and Lemma 2 holds. For every other (d, k), unanimity at β_c has F > 0 "
-    "just right of 0. So F has a positive zero there, and two at a slightly smaller β, which Lemma 2 excludes.",
-    domain="the sign conditions of both directions, for all d, k, h and β",
-    missing="The passage from these signs to the wording of Lemma 2 uses Taylor's theorem, the intermediate value "
-    "theorem and the implicit function theorem. The checker has no rule that yields a zero or a function.",
-    uses=["lemma-15", "lemma-16"],
+    text="If k ≤ 4, or (d, k) is (2, 5), (3, 5) or (2, 6), then for every h and β, F has at most one positive zero "
+    "and falls strictly through it, and so Lemma 2 holds. For every other (d, k), unanimity has two positive zeros at "
+    "some β just below β_c, which Lemma 2 excludes.",
+    domain="the failure for every d and k outside the range; inside it, one simple positive zero at most, for every h "
+    "and β",
+    missing="Inside the range, the last paragraph of §3 goes from a unique simple zero that rises with β to a "
+    "differentiable 𝔤 that starts from 0. It takes the implicit function theorem, for which the checker has no rule.",
+    uses=["lemma-16", "largest-zero-monotone", "oddness"],
     steps=[
-        EachK.of(_third, range(5, 9)),
+        EachK.of(third, range(5, 9)),
         Sampled(
             EachK(
                 "Inside the range there is at most one positive zero",
                 lambda model: Step(
-                    "", model.positive_zeros() <= 1, given=[model.specialise(_inside.lhs) <= 2] * (model.k > 4)
+                    "", model.positive_zeros() <= 1, given=[model.specialise(INSIDE.lhs) <= 2] * (model.k > 4)
                 ),
                 range(2, 7),
             )

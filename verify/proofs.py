@@ -1,5 +1,6 @@
 """The language of step-by-step proofs: steps, rules, axioms, kinds of evidence, and the pieces of the formulas."""
 
+from verify.checker.analysis import Fence, IntermediateValue, Taylor
 from verify.checker.automatic import Automatic
 from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Termwise
 from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Statement, every
@@ -11,7 +12,7 @@ from verify.numeric.elementary import Argument, Arguments, Elementary
 
 __all__ = [
     "CONCAVE", "SYMMETRIC", "Algebra", "Argument", "Arguments", "Automatic", "Cases", "Disproof", "EachK",
-    "Elementary", "Erratum", "Every", "Formulas", "Instance", "Monotone", "Pairs", "Sampled", "Statement", "Step",
-    "Termwise", "absorbed", "binary_entropy", "diagonal_sum", "earlier", "every", "expanded", "field_sum", "index",
-    "mirrored", "newton", "peel",
+    "Elementary", "Erratum", "Every", "Fence", "Formulas", "Instance", "IntermediateValue", "Monotone", "Pairs",
+    "Sampled", "Statement", "Step", "Taylor", "Termwise", "absorbed", "binary_entropy", "diagonal_sum", "earlier",
+    "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel",
 ]  # fmt: skip

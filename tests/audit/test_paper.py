@@ -15,7 +15,7 @@ from verify.proofs import Disproof
 pytestmark = pytest.mark.xdist_group("paper")
 COMMITTED = Path(__file__).parents[2] / "reports"
 REFUTED = {"theorem-3", *(f"lemma-{n}" for n in (2, 11, 13, 14, 17, 19, 23))}
-PROVED = {"bc-le-ad", "oddness", "lemma-11-repaired", "lemma-17-repaired"}
+PROVED = {"bc-le-ad", "oddness", "lemma-11-repaired", "lemma-17-repaired", "largest-zero-monotone"}
 PROVED |= {f"lemma-{n}" for n in (8, 9, 12, 15, 16, 18, 20, 21, 22)}
 
 
@@ -50,8 +50,7 @@ def test_the_statuses_are_the_known_ones(claims):
     assert having(claims, "proved") == PROVED
     assert having(claims, "certified") == {"lemma-2-repaired"}
     assert having(claims, "open") == {"theorem-1"}
-    assert having(claims, "tested") == {"largest-zero-monotone"}
-    assert not having(claims, "undecided")
+    assert not having(claims, "undecided") | having(claims, "tested")
 
 
 def test_another_seed_and_few_samples_give_the_same_statuses_and_counterexamples(claims, verdicts):

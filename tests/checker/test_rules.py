@@ -2,7 +2,8 @@ import pytest
 from sympy import Abs, Dummy, IndexedBase, Rational, Sum, Symbol, acosh, binomial, exp, log, sqrt, symbols
 
 from proofs_checks import lemma_11, lemma_12
-from verify import Equal, InputError, Model, Relation, beta, k, t
+from proofs_checks.common import second_zero
+from verify import Equal, InputError, Model, Relation, beta, d, k, t
 from verify.checker.steps import check_step
 from verify.claims.trials import sample
 from verify.errors import Rejected
@@ -11,10 +12,13 @@ from verify.proofs import (
     CONCAVE,
     Algebra,
     Cases,
+    Fence,
+    IntermediateValue,
     Monotone,
     Pairs,
     Statement,
     Step,
+    Taylor,
     Termwise,
     earlier,
     every,
@@ -48,7 +52,43 @@ square = Step("", Equal((x + 1) ** 2, x**2 + 2 * x + 1))
 root_at_one = Step("", Equal(x**2, x), given=Equal(x, 1))
 above_one = Step("", x**2 >= x, given=x >= 1)
 whole_square = Step("", n**2 >= n, by=Cases(n >= 1))
+
+
+def no_zero_beyond(function, low, high, bound=0):
+    """If every zero of the function is at most x, then x ≥ bound."""
+    zeros = every(s, s <= x, given=Equal(function, 0))
+    return Step("", x >= bound, given=zeros, by=IntermediateValue(function, s, low, high, then=Algebra(zeros(s))))
+
+
+def somewhere_positive(function, order, high=1):
+    """If the function is at most x on (0, 1), then x > 0."""
+    below = every(s, Relation(function, "<=", x), given=[s > 0, s < 1])
+    return Step("", x > 0, given=below, by=Taylor(function, s, 0, high, order, then=Algebra(below(s))))
+
+
+def fenced(function, low=0, op=">"):
+    goal = Relation(function.subs(s, x), "<", 0)
+    return Step("", goal, given=Relation(x, op, low), by=Fence(function, s, low, x))
+
+
 NEIGHBOURS = [
+    ("a contradiction", lambda c: Step("", x >= c, given=[x >= 2 * y, y >= 1], by=Cases(x >= c)), 2, 3),
+    ("a split that is undefined", lambda given: Step("", 1 / x >= 0, given=given, by=Cases(1 / x >= 0)), x > 0, x >= 0),
+    ("the sign at the upper end", lambda f: no_zero_beyond(f, 0, 2), 2 - s**2, 2 + s**2),
+    ("the sign at the lower end", lambda f: no_zero_beyond(f, 0, 2), 1 - s, -1 - s),
+    ("a pole for a zero", lambda f: no_zero_beyond(f, 0, 2), 1 - s, 1 / (1 - s)),
+    ("ends the wrong way round", lambda ends: no_zero_beyond(*ends), (1 - s, 0, 2, 1), (s - 1, 2, 0, 2)),
+    ("a zero that is not named", lambda bound: no_zero_beyond(2 - s**2, 0, 2, bound), 1, Rational(3, 2)),
+    ("a lower derivative", lambda f: somewhere_positive(f, 2), s**2, s**2 - s),
+    ("the last derivative", lambda f: somewhere_positive(f, 3), s**3 - s**4, -(s**4)),
+    ("continuity", lambda f: somewhere_positive(f, 0), 1 - 5 * s, -5 * s),
+    ("a negative order", lambda f: somewhere_positive(f, -1), 1 - s, -1 - s),
+    ("room beside the point", lambda high: somewhere_positive(s, 1, high), 1, 0),
+    ("a zero that the function rises through", fenced, -s - s**2, s**2 - s),
+    ("a zero that the function touches", fenced, -1 - (s - 1) ** 2, -((s - 1) ** 2)),
+    ("a start above zero", lambda low: fenced(1 - s, low), 1, 0),
+    ("an empty fence", lambda op: fenced(-s, 0, op), ">", ">="),
+    ("a pole in the fence", fenced, -1 / (1 + s), 1 / (s - 1)),
     ("a constant", lambda c: Step("", x**2 + 1 >= c * x), 2, 2 + Rational(1, 10**40)),
     ("strictness", lambda op: Step("", Relation(x**2, op, 0)), ">=", ">"),
     ("a pole", lambda given: Step("", Relation(1 / x**2, ">=", 0), given=given), x > 0, x >= 0),
@@ -185,6 +225,14 @@ def test_the_papers_inference_in_lemma_11_is_rejected():
     falling = Relation(chain_rule.xreplace({s: x}), ">=", chain_rule.xreplace({s: y}))
     assert not passes(Step("", falling, given=[x >= 0, x <= y], by=Monotone(-chain_rule, s, x, y, by=on_diagonal)))
     assert not passes(Step("", model.F.diff(t, 2).xreplace({t: s}) <= 0, given=s >= 0, by=on_diagonal))
+
+
+def test_the_proof_of_a_second_zero_does_not_reach_into_the_range():
+    """At (3, 5) and (2, 6) the product is 2, and the zero is unique."""
+    true = second_zero.only_inside
+    narrower = (d - 1) * (k - 4) <= 1
+    assert passes(true)
+    assert not passes(Step("", narrower, given=true.statement.given, by=Cases(narrower, by=true.rule.by)))
 
 
 def test_a_step_cannot_be_cited_before_it_is_established():

@@ -59,10 +59,6 @@ class Rule(Protocol):
         """The facts that the rule names."""
 
 
-def _defined(expression: Expr) -> Relation:
-    return Relation(expression, "==", expression)
-
-
 def derivative(expression: Expr, x: sympy.Symbol) -> Expr:
     """SymPy's derivative by a real symbol that stands in no index, degree or limit."""
     for node in subterms(expression):
@@ -123,7 +119,10 @@ class _Then:
 
 @dataclass(frozen=True)
 class Cases(_Then):
-    """Prove the goal where each relation in `splits` holds and where it fails. An equation splits three ways."""
+    """Prove the goal where each relation in `splits` holds and where it fails. An equation splits three ways.
+
+    A case that assumes the goal needs no proof, so a split on the goal itself is a proof by contradiction.
+    """
 
     splits: object
 
@@ -134,35 +133,49 @@ class Cases(_Then):
             with_domain(goal.context, goal.facts.oracle, *split.sides)
             three_ways = [replace(split, op=op) for op in ("==", "<", ">")]
             cases = three_ways if split.op == "==" else [split, split.negated()]
-            goals = [g.sub(g.relation, case) for g in goals for case in cases]
+            goals = [g.sub(g.relation, case) for g in goals for case in cases if case != goal.relation]
             goals = [g for g in goals if not g.context.is_contradictory]
         for case_goal in goals:
             self.by.prove(case_goal)
 
 
 @dataclass(frozen=True)
-class Monotone(_Then):
-    """function(low) ≤ function(high), because its derivative by `x` is ≥ 0 between them. The goal must follow.
-
-    For a strict goal, low < high and the derivative is > 0 strictly between them.
-    """
+class OnInterval(_Then):
+    """A rule about `function` as the new variable `x` goes from `low` to `high`."""
 
     function: Expr
     x: sympy.Symbol
     low: Expr
     high: Expr
 
+    def between(self, op: str) -> tuple[Relation, Relation]:
+        return Relation(self.x, op, self.low), Relation(self.high, op, self.x)
+
+    def at(self, end: Expr, expression: Expr | None = None) -> Expr:
+        """The function, or another expression in x, at one end."""
+        return substitute(self.function if expression is None else expression, {self.x: sympy.S(end)})
+
+    def require_smooth(self, goal: Goal, op: str, ordering: Rule | None = None) -> Expr:
+        """Show `high op low` by `ordering`, and that the function is defined from end to end. Return its derivative."""
+        order = Relation(self.high, op, self.low)
+        goal.require_fresh(self.x, *order.sides)
+        (ordering or Algebra()).prove(goal.sub(order))
+        self.by.prove(goal.sub(Relation(self.function, "==", self.function), *self.between(">=")))
+        return derivative(self.function, self.x)
+
+
+@dataclass(frozen=True)
+class Monotone(OnInterval):
+    """function(low) ≤ function(high), because its derivative by `x` is ≥ 0 between them. The goal must follow.
+
+    For a strict goal, low < high and the derivative is > 0 strictly between them.
+    """
+
     def prove(self, goal: Goal) -> None:
         goal.facts.used.add(MONOTONE)
-        x, low, high = self.x, sympy.S(self.low), sympy.S(self.high)
         op = ">" if goal.relation.kind == ">" else ">="
-        goal.require_fresh(x, low, high)
-        Algebra().prove(goal.sub(Relation(high, op, low)))
-        self.by.prove(goal.sub(_defined(self.function), Relation(x, ">=", low), Relation(high, ">=", x)))
-        rate = derivative(self.function, x)
-        self.by.prove(goal.sub(Relation(rate, op, 0), Relation(x, op, low), Relation(high, op, x)))
-        rise = Relation(substitute(self.function, {x: high}), op, substitute(self.function, {x: low}))
-        Algebra().prove(goal.sub(goal.relation, rise))
+        self.by.prove(goal.sub(Relation(self.require_smooth(goal, op), op, 0), *self.between(op)))
+        Algebra().prove(goal.sub(goal.relation, Relation(self.at(self.high), op, self.at(self.low))))
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from verify.checker.analysis import Fence, IntermediateValue, Taylor
 from verify.checker.automatic import Automatic
-from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Rule, Termwise
+from verify.checker.rules import Algebra, Cases, Monotone, OnInterval, Pairs, Rule, Termwise
 from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Relation, relation, relations
 from verify.checker.steps import AXIOMS, Step
 from verify.claims.obligations import step_of
@@ -13,6 +14,12 @@ from verify.reports.report import Report, counted, link, worded
 from verify.reports.typesetting import DOTS, Typesetter
 
 _ARITHMETICS = {"arb": ("Arb", "mpmath"), "mpmath": ("mpmath", "Arb")}
+_ON_INTERVALS: dict[type, str] = {
+    Monotone: "the sign of the derivative of {} by {} from {} to {}",
+    Fence: "the sign of the derivative of {} at each of its zeros in {} from {} to {}",
+    IntermediateValue: "taking a zero {1} of {0} from {2} to {3}, by the intermediate value theorem",
+    Taylor: "taking {1} between {2} and {3} at which {0} is positive, by Taylor's theorem of order {rule.order}",
+}
 
 
 def sizes_in_words(sizes: Iterable[int]) -> str:
@@ -71,17 +78,18 @@ class Steps:
     def _relations(self, found: Iterable[Relation]) -> str:
         return series(inline_math(self.setter.relation(one)) for one in found)
 
-    def _rule(self, rule: Rule | None) -> str:
+    def _rule(self, rule: Rule | None, goal: Relation | None = None) -> str:
         if rule is None or isinstance(rule, Algebra):
             first = self._relations(x for x in rule.using if isinstance(x, Relation)) if rule else ""
             first = "a longer relation" if DOTS in first else first
             return "exact algebra" + f", showing {first} on the way" * bool(first)
         if isinstance(rule, Cases):
-            words = f"cases on {self._relations(map(relation, relations(rule.splits)))}"
-        elif isinstance(rule, Monotone):
-            words = "the sign of the derivative of {} by {} from {} to {}".format(
-                *self._math(rule.function, rule.x, rule.low, rule.high)
-            )
+            splits = [relation(split) for split in relations(rule.splits)]
+            words = "contradiction" if splits == [goal] else f"cases on {self._relations(splits)}"
+        elif type(rule) in _ON_INTERVALS and isinstance(rule, OnInterval):
+            words = _ON_INTERVALS[type(rule)].format(*self._math(rule.function, rule.x, rule.low, rule.high), rule=rule)
+            if isinstance(rule, IntermediateValue | Taylor):
+                return f"{words}; then {self._rule(rule.then)}"
         elif isinstance(rule, Termwise):
             words = "comparing the sums term by term, for {} from {} to {}".format(
                 *self._math(rule.index, rule.low, rule.high)
@@ -106,7 +114,8 @@ class Steps:
             return f"**Proved** on the page of {link(self._homes[step])}."
         induction = "" if step.induction is None else "induction on {}, with ".format(*self._math(step.induction))
         cited = series(dict.fromkeys(map(self._source, _facts(step))))
-        return f"**Proved** by {induction}{self._rule(step.rule)}." + f" It cites {cited}." * bool(cited)
+        rule = self._rule(step.rule, step.statement.conclusion)
+        return f"**Proved** by {induction}{rule}." + f" It cites {cited}." * bool(cited)
 
     def _needed(self, step: Step) -> set[Step]:
         premises = (fact.source for fact in _facts(step) if isinstance(fact.source, Step) and step not in self._homes)
