@@ -5,12 +5,11 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from multiprocessing import active_children, parent_process
-from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import TypeVar
+from multiprocessing import active_children, get_context, parent_process
+from typing import Any, TypeVar
 
 from verify import limits
 
@@ -39,17 +38,6 @@ def _ctrl_c_postponed() -> Iterator[None]:
         yield
 
 
-class _Worker(SpawnProcess):
-    def start(self) -> None:
-        """A worker that is interrupted as it starts, or whose parent is, would print a traceback."""
-        with _ctrl_c_postponed():
-            super().start()
-
-
-class _Workers(SpawnContext):
-    Process = _Worker
-
-
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
@@ -63,10 +51,22 @@ def _serve_parent() -> None:
     threading.Thread(target=follow, daemon=True).start()
 
 
+class _Pool(ProcessPoolExecutor):
+    """The first task starts the workers and the thread that watches them. A fault halfway would end in a traceback."""
+
+    def __init__(self, jobs: int) -> None:
+        super().__init__(jobs, get_context("spawn"), _serve_parent)
+        self._safe_to_dynamically_spawn_children = False  # all workers start before any can be found dead
+
+    def submit(self, function: Callable[..., Outcome], /, *arguments: Any, **options: Any) -> Future[Outcome]:
+        with _ctrl_c_postponed():
+            return super().submit(function, *arguments, **options)
+
+
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
     others = set(active_children())
-    with ProcessPoolExecutor(jobs, _Workers(), _serve_parent) as pool:
+    with _Pool(jobs) as pool:
         try:
             yield pool
         except BaseException:
