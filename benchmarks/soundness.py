@@ -34,7 +34,9 @@ def _opposite(claim: Claim, certificate: dict[str, object], draw: random.Random)
     if certificate["status"] == "refuted":
         sides = [(step.statement.conclusion.lhs, step.statement.given) for step in steps]
         return Claim(claim.id, [Step("", Relation(side, "<", side + 1), given=given) for side, given in sides])
-    place, mutant = next((n, m) for n in draw.sample(range(len(steps)), len(steps)) for m in mutants_of(steps[n], draw))
+    mutants = ((n, m) for n in draw.sample(range(len(steps)), len(steps)) for m in mutants_of(steps[n], draw))
+    first = steps[0].statement  # if the hypotheses defy sampling, the conclusion's negation is still false
+    place, mutant = next(mutants, (0, Step("", first.conclusion.negated(), given=first.given, by=steps[0].rule)))
     return Claim(claim.id, [*steps[:place], mutant, *steps[place + 1 :]], missing=claim.missing)
 
 
@@ -42,7 +44,6 @@ def judge_corruptions(count: int, seed: int) -> Counter[str]:
     """Each damaged certificate is replayed for its own claim, and for a claim of which it says something false."""
     draw, outcome = random.Random(seed), Counter[str]()
     certificates = [json.loads(path.read_text("utf-8")) for path in sorted(_CERTIFICATES.glob("*.json"))]
-    certificates = [c for c in certificates if c["id"] not in ("lemma-8", "lemma-9")]  # their hypotheses defy sampling
     pairs = [(c, claim := Catalogue()[c["id"]], _opposite(claim, c, draw)) for c in certificates]
     passed: dict[Step, object] = {}
 
