@@ -51,6 +51,11 @@ def test_a_step_that_cannot_be_sampled_makes_an_assumed_claim_undecided():
     assert found.status == "undecided" and "Untested" in found.reason
 
 
+def test_a_point_that_is_the_only_one_of_its_case_counts_once():
+    whole = Symbol("n", integer=True)
+    assert trials.sample(Step("", 2**whole >= whole**2, given=whole >= 4), 1_000, "seed", trials.ARB).decided == 13
+
+
 def test_a_claim_that_fails_only_beyond_max_k_is_refuted():
     found = audit(Claim("mine", Model().F.diff(t, 2) <= 0, given=t >= 0), samples=1, max_k=4)["mine"]
     assert (found.status, found.counterexample["k"]) == ("refuted", 5)

@@ -104,6 +104,8 @@ def sample(subject: Step | EachK, count: int, seed: str, arithmetic: Arithmetic,
             continue
         case.misses, (sign, gap) = 0, found
         cases.rotate(-1)
+        if not point:  # a case without variables has no other point
+            cases.pop()
         tally.decided, tally.ties = tally.decided + 1, tally.ties + (sign == 0)
         tally.sizes.update([case.size] if case.size else ())
         if truth is Truth.FAILS:
