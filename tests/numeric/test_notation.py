@@ -108,6 +108,10 @@ def test_a_bad_sequence_is_refused_with_its_cause(typed, k, cause):
         sequence(typed, k)
 
 
+def test_a_tight_enclosure_of_a_round_number_shows_all_that_is_known():
+    assert repr(Enclosure(number("1.2346-1e-40"), number("1.2346+1e-40"))) == "1.2346 ± 1e-40"
+
+
 @example(fmpq(3, 4) - fmpq(1, 10**40), 35, 30)
 @given(rationals, st.integers(0, 60), st.integers(1, 40))
 def test_an_enclosure_is_written_outward_and_shown_with_certain_digits_only(lo, tightness, digits):

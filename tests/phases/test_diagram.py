@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from verify import figures
 from verify.checker.curve import check_cover, check_fold, check_stretch, rises_beyond
 from verify.checker.curve_arcs import Arc
+from verify.checker.curve_branches import Branches
 from verify.errors import Rejected
 from verify.formulas.quantities import Formulas
 from verify.formulas.sequences import from_rays, sequence
@@ -59,7 +61,7 @@ def test_unanimity_is_continuous_up_to_and_at_the_tricritical_line(d, k):
     assert diagram.lemma_2 == diagram.theorem_3 == ("holds" if (d - 1) * (k - 4) <= 2 else "fails")
 
 
-@pytest.mark.parametrize("h", ["-0.3,0.4,0.4,0.4,0.4,-0.3", "0,1,1+1e-40,1+1e-40,1,0"])
+@pytest.mark.parametrize("h", ["-0.3,0.4,0.4,0.4,0.4,-0.3", "0,1,1+1e-40,1+1e-40,1,0", ["1", *["log(2)+1"] * 4, "1"]])
 def test_a_rescaled_or_nearly_tricritical_model_is_decided(h):
     assert verdicts(phase_diagram(Formulas(3, h=h))) == ("continuous", "holds", "holds")
 
@@ -126,11 +128,27 @@ def test_an_arc_holds_the_true_curve_however_poor_its_polynomial(position, nudge
             assert arc.derivative(0, 1).contains(true)
 
 
+@pytest.mark.parametrize("bits", [66, 72, 80, 90])
+def test_an_arc_accounts_for_the_terms_that_it_leaves_out_of_its_series(bits):
+    """The fewer the bits, the more terms of G count as negligible."""
+    h, accepted = sequence("unanimity", 60), 0
+    for stretch in curve.trace(2, h):
+        with ARB.precision(300), suppress(Rejected):
+            arc, z = Arc(2, h, replace(stretch.arc.patch, bits=bits)), arb(stretch.arc.hi).exp()
+            assert arc.derivative(0, 1).contains(((1 + z) ** 59 * (z - 1) / (z**59 - z)).log1p())
+            accepted += 1
+    assert accepted or bits < 80
+
+
 def test_a_cover_with_a_gap_or_a_hidden_fold_is_rejected():
     stretches = curve.trace(4, H)
     for n in range(len(stretches)):
         with pytest.raises(Rejected):
-            check_cover(4, 5, stretches[:n] + stretches[n + 1 :])
+            check_cover(4, H, stretches[:n] + stretches[n + 1 :])
+    with pytest.raises(Rejected, match="do not cover"):
+        check_cover(4, sequence("quadratic", 5), stretches)
+    with pytest.raises(Rejected, match="each fold"):
+        Branches(4, H, stretches, [curve.onset(4, H, 10)], 10)
     with pytest.raises(Rejected):
         check_fold(4, H, stretches[0], stretches[0].arc.patch, 10)
     with pytest.raises(Rejected):

@@ -1,3 +1,4 @@
+import decimal
 import json
 import math
 import random
@@ -54,6 +55,22 @@ def test_either_side_of_a_fold_is_told_apart(digits):
     assert after.free_energy.upper.is_tight
 
 
+def test_the_upper_bound_is_continuous_at_an_exact_fold():
+    half = ["0", "log(1013/122)", "log(2026/163)", "log(2026/163)"]
+    before, at, after = (solve(Formulas(2, h=half + half[::-1]), beta) for beta in ("1-1e-40", 1, "1+1e-40"))
+    assert [[point.multiplicity for point in s.fixed_points] for s in (before, at, after)] == [[1], [1, 2], [1, 1, 1]]
+    assert repr(before.free_energy.upper) == repr(at.free_energy.upper) == repr(after.free_energy.upper)
+
+
+def test_a_value_too_small_for_exact_ends_keeps_its_digits():
+    """At so large a β, the energy at t⁺ is d·e^{−dβ} to every digit."""
+    energy = fixed_points(Formulas(10**6, 5, "unanimity"), "1e4", 12)[-1].energy
+    with decimal.localcontext(Emin=decimal.MIN_EMIN):
+        true = decimal.Decimal(-(10**10)).exp() * 10**6
+    assert decimal.Decimal(energy.to_json()["lo"]) < true < decimal.Decimal(energy.to_json()["hi"])
+    assert (repr(energy), float(energy)) == ("9.27858442032…e-4342944814", 0)
+
+
 def test_either_side_of_coexistence_is_told_apart():
     (point,) = phase_diagram(UNANIMITY, 60).coexistence
     for side, expected in ((-1, [True, False, False]), (1, [False, False, True])):
@@ -79,7 +96,9 @@ def test_without_a_transition_the_free_energy_is_in_closed_form(model, beta, val
     ("model", "beta", "digits"),
     [
         (UNANIMITY, "1e4", 30),
-        (Formulas(2, h=[0, 1, 0]), "1e4", 30),
+        (Formulas(2, h=[0, 100, 0]), "1e4", 30),
+        (Formulas(3, 8, "quadratic"), "1e300", 30),
+        (Formulas(3, 1000, "quadratic"), "1e4", 30),
         (Formulas(10**6, 5, "unanimity"), "3.4e-6", 30),
         (Formulas(3, 1000, "quadratic"), "0.001", 30),
         (Formulas(3, 4, "unanimity"), 2, 10_000),

@@ -1,10 +1,15 @@
 """Check where the curve β(t) of positive zeros rises and where it turns, for all t > 0.
 
-Arcs cover 0 ≤ t ≤ T. On each, a derivative of β has one sign, which bounds the zeros of β′ there.
+Let n = k − 1, and fix t > 0. F is −t at β = 0, tends to ((d − 1) n − 1) t > 0 as β grows, never falls (Lemma 16) and is
+analytic. So it vanishes at just one β(t), and is negative below it. The same holds for F/t at t = 0, where it gives
+β_c. As m ≤ β (h_1 − h_0), β(t) tends to ∞.
 
-Beyond T the curve rises, whatever h is. Let n = k − 1. On the curve u P₀ = P₁ ≥ w_0 zⁿ and P₀ ≤ w_0 + w_1 (1 + z)ⁿ,
-which bounds w_0/w_1. And ∂m/∂t is at most the mean of n − i under the terms of P₀. Together,
-∂m/∂t ≤ n (1 + 1/z)ⁿ (1/z + 1/(zⁿ/u − 1)). That falls as t grows, and once it is below 1/(d − 1), ∂F/∂t < 0.
+Arcs cover 0 ≤ t ≤ T. On each, β is analytic and one of its derivatives has one sign, which bounds the zeros of β′.
+
+Beyond T the curve rises, whatever h is. On it u P₀ = P₁ ≥ w_0 zⁿ and P₀ ≤ w_0 + w_1 (1 + z)ⁿ, which bounds w_0/w_1.
+And ∂m/∂t is at most the mean of n − i under the terms of P₀, where P₀ ≥ w_1 zⁿ and w_i ≤ w_1 for 0 < i < k. Together,
+∂m/∂t ≤ n (1 + 1/z)ⁿ (1/z + 1/(zⁿ/u − 1)). That falls as t grows. Once it is below 1/(d − 1), ∂F/∂t < 0 on the curve,
+so t is a differentiable increasing function of β there.
 """
 
 from collections.abc import Sequence
@@ -21,7 +26,7 @@ from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
 
-Witness = tuple[Exact, object]  # a β at which F has a zero of high multiplicity, and the certificate of its zeros
+Witness = tuple[Exact, object]  # for `rescaled(h)`: a β with a zero of high multiplicity, and a certificate of zeros
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,16 @@ def has_curve(d: int, h: Sequence[Exact]) -> bool:
     return exact.sign(h[1] - h[0]) > 0 and (d, len(h) - 1) != (2, 2)
 
 
+def rescaled(h: tuple[Exact, ...]) -> tuple[Exact, ...]:
+    """(h − h_0)/(h_1 − h_0) if that is plainly rational, and else h. Both have the same curve, but for the unit of β.
+
+    >>> rescaled((fmpq(0), exact.log(2), exact.log(2) * fmpq(3, 2), exact.log(2), fmpq(0)))
+    (0, 1, 3/2, 1, 0)
+    """
+    ratios = tuple(ratio for value in h if (ratio := exact.ratio(value - h[0], h[1] - h[0])) is not None)
+    return ratios if len(ratios) == len(h) else h
+
+
 def rises_beyond(d: int, k: int, t: fmpq) -> bool:
     """Whether the bound above shows that every model's curve rises from t on.
 
@@ -75,7 +90,7 @@ def check_stretch(d: int, h: tuple[Exact, ...], patch: Patch, witness: Witness |
     Where F has a zero of multiplicity m at t > 0, β′ has one of multiplicity m − 1; at t = 0, where β is even, m − 2.
     If the next derivative has one sign on the arc, β′ has no other zero there.
     """
-    arc, zeros = Arc(d, h, patch), check_all_zeros(d, h, *witness) if witness else ()
+    arc, zeros = Arc(d, h, patch), check_all_zeros(d, rescaled(h), *witness) if witness else ()
     if patch.centre == 0:
         sign = _sign(arc.derivative(max(2, zeros[0].multiplicity - 1) if zeros else 2))
         return Stretch(arc, sign, sign)
@@ -88,10 +103,12 @@ def check_stretch(d: int, h: tuple[Exact, ...], patch: Patch, witness: Witness |
     return Stretch(arc, _sign(arc.derivative(1, -1)), _sign(arc.derivative(1, 1)))
 
 
-def check_cover(d: int, k: int, stretches: Sequence[Stretch]) -> list[Stretch]:
-    """The stretches, after checking that they reach from 0 to where the curve only rises."""
+def check_cover(d: int, h: tuple[Exact, ...], stretches: Sequence[Stretch]) -> list[Stretch]:
+    """The stretches, after checking that they are this model's, and reach from 0 to where the curve only rises."""
+    arcs = [stretch.arc for stretch in stretches]
     joined = all(a.arc.hi == b.arc.lo and a.leaves == b.enters for a, b in pairwise(stretches))
-    if not (stretches and stretches[0].arc.patch.centre == 0 and joined and rises_beyond(d, k, stretches[-1].arc.hi)):
+    reach = arcs and arcs[0].patch.centre == 0 and rises_beyond(d, len(h) - 1, arcs[-1].hi)
+    if not (joined and reach and all(arc.model == (d, h) for arc in arcs)):
         raise Rejected("the arcs do not cover the curve")
     return list(stretches)
 

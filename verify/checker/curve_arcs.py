@@ -1,15 +1,19 @@
 """Check that a polynomial follows the curve β(t) of positive zeros, derivatives included.
 
-F increases with β (Lemma 16), so for each t > 0 there is one β(t) with F = 0. With t = centre + radius·x, let p(x) be
-the polynomial. If on the circle |x| = 5/4 we have |G| ≤ η and |∂G/∂β| ≥ μ at β = p(x), and |∂²G/∂β²| ≤ M within ε of
-it, and η + Mε²/2 < με, then by Rouché's theorem β is analytic in the disc and within ε of p. Cauchy's estimate
-then bounds the error of each derivative for |x| ≤ 1. At centre 0, where G vanishes for all β, G/x takes its place.
+With t = centre + radius·x, let p(x) be the polynomial. Suppose that on the disc |x| ≤ 5/4 we have |G| ≤ η and
+|∂G/∂β| ≥ μ at β = p(x), and |∂²G/∂β²| ≤ M within ε of it, and that η + Mε²/2 < με. By Rouché's theorem G then has just
+one zero within ε of p(x). It is simple, so analytic in x. For real x it is real, as its conjugate is a zero too; and it
+is β(t), because F ≤ −t at a negative β. Cauchy's estimate bounds the error of each derivative for |x| ≤ 1.
+
+At centre 0, where G vanishes for all β, G/x takes its place. By the maximum principle the bounds on the circle,
+divided by 5/4, serve for it, and that factor cancels.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import factorial
+from operator import mul
 
 from flint import arb, arb_poly, arb_series, ctx, fmpq
 
@@ -19,6 +23,7 @@ from verify.numeric import exact
 from verify.numeric.exact import Exact
 
 _DISC = arb(1.25)
+Term = tuple[arb, arb, int]  # a, λ and j in a·exp(λx − ν_j y)
 
 
 @dataclass(frozen=True)
@@ -44,39 +49,51 @@ def series_precision(bits: int, length: int) -> Iterator[None]:
 
 
 class Surface:
-    """G(centre + radius·x, beta + y) as a sum of exponentials, divided by the one that leads ∂G/∂β."""
+    """G(centre + radius·x, beta + y) as a sum of `terms`, divided by the exponential that leads ∂G/∂β."""
 
     def __init__(self, d: int, h: Sequence[Exact], centre: fmpq, radius: fmpq, beta: arb) -> None:
         k, start, step = len(h) - 1, arb(centre / (d - 1)), arb(radius / (d - 1))
-        top = next(i for i in range(k) if h[i] == h[k // 2])  # h is constant from here to k − top
-        levels = [exact.enclose(value - h[0]) for value in h[: top + 1]]
-        placed = [(c, n, min(i, k - i, top)) for c, i, n in terms_of_g(d, k)]
-        terms = [(c * (n * start - levels[j] * beta).exp(), n, j) for c, n, j in placed]
-        _, power, lead = max(terms, key=lambda term: abs(term[0] * levels[term[2]]).mid())
+        top = h.index(h[k // 2])  # h is constant from here to k − top
+        self.levels = levels = [exact.enclose(value - h[0]) for value in h[: top + 1]]
+        place, costs = [min(i, k - i, top) for i in range(k + 1)], [level * beta for level in levels]
+        terms = [((start * n - costs[place[i]]).exp() * c, n, place[i]) for c, i, n in terms_of_g(d, k)]
+        size, power, lead = max(terms, key=lambda term: abs(term[0] * levels[term[2]]).mid())
+        self.terms: list[Term] = [(a, step * (n - power), j) for a, n, j in terms]
+        self.tilts = [level - levels[lead] for level in levels]
         self.steepest = max(abs(level).upper() for level in levels)
-        self.terms = [(size, (n - power) * step, levels[j] - levels[lead]) for size, n, j in terms]
-        """(a, λ, ν) for each term a·exp(λx − νy)."""
-        sums = [arb_series([])] * len(levels)
-        for (size, rate, _), (_, _, j) in zip(self.terms, terms, strict=True):
-            sums[j] += size * arb_series([0, rate]).exp()
-        self.groups = [(series, level, level - levels[lead]) for series, level in zip(sums, levels, strict=True)]
-        """For each value of h: the series in x of its terms, h − h_0, and ν."""
+        self._negligible = abs(size * levels[lead]) / self.steepest * arb((1, 64 - ctx.prec))
 
-    def along(self, y: arb_series) -> tuple[list[arb], list[arb]]:
-        """The Taylor coefficients of the sum and of its derivative in y, along y(x)."""
-        parts = [(series * (-tilt * y).exp(), tilt) for series, _, tilt in self.groups]
-        value = sum((part for part, _ in parts), arb_series([]))
-        slope = sum((-tilt * part for part, tilt in parts), arb_series([]))
+    def split(self, sizes: Sequence[arb]) -> tuple[list[Term], arb]:
+        """The terms that matter at this precision, given the size of each, and the sum of the others' sizes."""
+        kept = [term for term, size in zip(self.terms, sizes, strict=True) if not size < self._negligible]
+        return kept, sum((size for size in sizes if size < self._negligible), arb(0))
+
+    def along(self, groups: dict[int, arb_series], y: arb_series) -> tuple[list[arb], list[arb]]:
+        """The Taylor coefficients of the sum of `grouped` terms and of its derivative in y, along y(x)."""
+        value = slope = arb_series([])
+        for j, series in groups.items():
+            part = series * (y * -self.tilts[j]).exp()
+            value, slope = value + part, slope - part * self.tilts[j]
         return [value[n] for n in range(ctx.cap)], [slope[n] for n in range(ctx.cap)]
 
-    def majorants(self, p: Sequence[arb], radius: arb) -> list[arb]:
-        """Bounds on the sum and its first two derivatives in y, for y = p(x) − p(0) and |x| ≤ radius."""
-        bend, sums = _size([arb(0), arb(0), *p[2:]], radius), [arb(0)] * 3
-        for a, rate, tilt in self.terms:
-            steep = abs(tilt)
-            size = abs(a) * (abs(rate - tilt * p[1]) * radius + steep * bend).exp()
-            sums = [sums[0] + size, sums[1] + size * steep, sums[2] + size * steep * steep]
-        return sums
+    def sizes(self, terms: Sequence[Term], p: Sequence[arb], radius: arb) -> list[arb]:
+        """A bound on each term, for y = p(x) − p(0) and |x| ≤ radius."""
+        bend, tilts, slope = _size([arb(0), arb(0), *p[2:]], radius), self.tilts, p[1]
+        return [abs(a) * (abs(rate - tilts[j] * slope) * radius + abs(tilts[j]) * bend).exp() for a, rate, j in terms]
+
+    def majorants(self, terms: Sequence[Term], p: Sequence[arb], radius: arb) -> tuple[arb, arb, arb]:
+        """Bounds there on the sum of the terms and on its first two derivatives in y."""
+        sizes, steep = self.sizes(terms, p, radius), [abs(self.tilts[j]) for _, _, j in terms]
+        slopes = [*map(mul, sizes, steep)]
+        return sum(sizes, arb(0)), sum(slopes, arb(0)), sum(map(mul, slopes, steep), arb(0))
+
+
+def grouped(terms: Sequence[Term]) -> dict[int, arb_series]:
+    """For each j, the sum of its terms at y = 0, as a series in x."""
+    groups: dict[int, arb_series] = {}
+    for a, rate, j in terms:
+        groups[j] = arb_series([0, rate]).exp() * a + groups.get(j, 0)
+    return groups
 
 
 def _size(coefficients: Sequence[arb], radius: arb) -> arb:
@@ -93,16 +110,17 @@ class Arc:
             raise Rejected("a patch of the curve is malformed")
         with series_precision(patch.bits, len(p)):
             surface = Surface(d, h, patch.centre, patch.radius, p[0])
-            value, slope = surface.along(arb_series([0, *p[1:]]))
-            ratio, outer = _DISC / patch.reach, surface.majorants(p, patch.reach)
+            (terms, rest), steepest = surface.split(surface.sizes(surface.terms, p, _DISC)), surface.steepest
+            value, slope = surface.along(grouped(terms), arb_series([0, *p[1:]]))
+            ratio, outer = _DISC / patch.reach, surface.majorants(terms, p, patch.reach)
             tail = ratio ** len(p) / (1 - ratio)  # of a series bounded by 1 at the reach, by Cauchy's estimate
-            eta = _size(value, _DISC) + outer[0] * tail
-            mu = 2 * abs(slope[first]) * _DISC**first - _size(slope, _DISC) - outer[1] * tail
+            eta = _size(value, _DISC) + outer[0] * tail + rest
+            mu = 2 * abs(slope[first]) * _DISC**first - _size(slope, _DISC) - outer[1] * tail - rest * steepest
             self.error = (2 * eta / mu).upper()
-            bend = surface.majorants(p, _DISC)[2] * (surface.steepest * self.error).exp()
+            bend = (surface.majorants(terms, p, _DISC)[2] + rest * steepest**2) * (steepest * self.error).exp()
             if not (mu > 0 and eta + bend * self.error * self.error / 2 < mu * self.error):
                 raise Rejected("a polynomial does not follow the curve closely enough")
-        self.polynomial = arb_poly(p)
+        self.model, self.polynomial = (d, h), arb_poly(p)
 
     def derivative(self, order: int, x: int | None = None) -> arb:
         """Enclose a derivative of β with respect to x: at x = −1, 0 or 1, or over the whole patch."""

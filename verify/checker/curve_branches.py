@@ -1,16 +1,22 @@
 """Check what happens along the stable branches: where two coexist, and where t⁺ jumps.
 
-A stable branch is a part of the curve on which β rises with t; the first also holds t = 0 for β < β_c. Along each,
-dΦ/dβ is minus the energy, and the energy falls as t grows (Lemma 20). So a later branch gains on an earlier one, the
-dominant branch never moves back, and a chain of exchanges from the first branch to the last is all of them.
+A stable branch is a part of the curve on which β rises with t; the first also holds t = 0 for β < β_c. At a zero of F,
+Φ equals Ψ(β, t) = (d/k) log Σ C(k, i) w_i e^{it} − (d − 1) log(1 + e^{dt/(d−1)}), and ∂Ψ/∂t has the sign of F. So the
+largest Bethe value is the maximum of Ψ over t ≥ 0. It is taken only where F falls through 0, which is on a stable
+branch and not at a fold.
+
+∂Ψ/∂β is minus the energy. That rises with t by Lemma 20, and strictly, as it is analytic and not constant. So a later
+branch gains on an earlier one, the maximum never moves back, and a chain of exchanges from the first branch to the last
+is all of them. If two branches lead all others at both ends of an interval of β, then one of them leads throughout.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from flint import ctx
+from flint import arb, ctx, fmpq
 
-from verify.checker.curve import Point
+from verify.checker.curve import Point, Stretch, check_cover, check_fold, check_onset
+from verify.checker.curve_arcs import Patch
 from verify.checker.zeros_equation import Equation
 from verify.checker.zeros_quantities import Quantities, quantities
 from verify.errors import Rejected
@@ -22,7 +28,7 @@ def is_below(a: Enclosure, b: Enclosure) -> bool:
     """Whether a < b. Raises Rejected if they overlap."""
     if a.hi < b.lo or b.hi < a.lo:
         return bool(a.hi < b.lo)
-    raise Rejected("two special values of β agree to every digit tried")
+    raise Rejected("two special values agree to every digit tried")
 
 
 @dataclass(frozen=True)
@@ -35,9 +41,16 @@ class Coexistence:
 
 
 class Branches:
-    """The stable branches of a curve, from its checked onset (β_c, 0) and its checked folds in the order of t."""
+    """The stable branches of a curve, from its stretches and from narrow patches: at t = 0, and then at each fold."""
 
-    def __init__(self, d: int, h: tuple[Exact, ...], onset: Point, folds: Sequence[Point]) -> None:
+    def __init__(
+        self, d: int, h: tuple[Exact, ...], stretches: Sequence[Stretch], patches: Sequence[Patch], digits: int
+    ) -> None:
+        turning = [stretch for stretch in check_cover(d, h, stretches) if stretch.enters != stretch.leaves]
+        if len(patches) != 1 + len(turning):
+            raise Rejected("each fold needs a narrow patch")
+        onset = Point(check_onset(d, h, patches[0], digits), Enclosure(fmpq(0), fmpq(0)))
+        folds = [check_fold(d, h, *pair, digits) for pair in zip(turning, patches[1:], strict=True)]
         self.d, self.h, self.onset, self.folds = d, h, onset, folds
         turns = [onset, *folds] if len(folds) % 2 else folds  # the curve ends rising
         self.starts: list[Point | None] = [None, *turns[1::2]]
@@ -51,14 +64,19 @@ class Branches:
             if (start is None or is_below(start.beta, beta)) and (end is None or is_below(beta, end.beta))
         ]
 
-    def jumps(self, beta: Enclosure) -> list[tuple[int, Point]]:
-        """The jumps of t⁺ below β: the branch that it leaves, and the fold at which it lands."""
-        folds = [(n, start) for n, start in enumerate(self.starts) if start and is_below(start.beta, beta)]
-        return [
-            (self.alive(fold.beta, n)[-1], fold)
-            for n, fold in folds
-            if all(is_below(fold.beta, later.beta) for m, later in folds if m > n)
-        ]
+    def jumps(
+        self, bracket: Callable[[int, arb], Enclosure], top: Enclosure | None = None
+    ) -> Iterator[tuple[Enclosure, arb]]:
+        """Each β_j at which t⁺ jumps, with Φ(β_j, t⁺(β_j−)) − Φ(β_j, t⁺(β_j)), until t⁺ reaches `top`.
+
+        t⁺ jumps to the start of a branch if no later one has started. `bracket` proposes a branch's zero at a β.
+        """
+        starts = [(n, fold) for n, fold in enumerate(self.starts) if fold and (top is None or is_below(fold.t, top))]
+        for n, fold in starts:
+            if all(is_below(fold.beta, later.beta) for m, later in starts if m > n):
+                left, beta = self.alive(fold.beta, n)[-1], fold.beta.ball()
+                before = self.measure(left, fold.beta, bracket(left, beta))
+                yield fold.beta, before.bethe - quantities(self.d, self.h, beta, fold.t.ball()).bethe
 
     def measure(self, branch: int, beta: Enclosure, t: Enclosure) -> Quantities:
         """The quantities on a branch, after checking that t holds its zero for every β in the enclosure."""
@@ -84,7 +102,7 @@ class Branches:
                 if not all(bethe[n] > bethe[m] for place, n in enumerate(rank[:2]) for m in rank[place + 1 :]):
                     raise Rejected("the Bethe values of two branches agree to every digit tried")
                 ranks.append(rank[:2])
-            if len(ranks[0]) < 2 or ranks[0] != ranks[1][::-1] or ranks[0][0] != leader:
+            if beta.lo >= beta.hi or len(ranks[0]) < 2 or ranks[0] != ranks[1][::-1] or ranks[0][0] != leader:
                 raise Rejected("the two leading branches do not change places")
             old, new = (Enclosure(brackets[0][n].lo, brackets[1][n].hi, beta.digits) for n in ranks[0])
             before, after = (quantities(self.d, self.h, beta.ball(), t.ball()).energy for t in (old, new))

@@ -44,4 +44,6 @@ def quantities(d: int, h: Sequence[Exact], beta: arb, t: arb) -> Quantities:
     weighted = arb_poly([term * exact.enclose(value) for term, value in zip(terms, h, strict=True)])(z)
     logarithms = rest.log1p() - beta * exact.enclose(h[0]), (-spin(arb(d), -t)[0]).log1p()
     bethe, energy = _FACTOR.bind(ARB, ctx.prec)(arb(d), arb(k), -t, *logarithms, 1 + rest, weighted)
+    if d == k == 2 and t.is_zero():  # the formula would take log 2 from log(2 + 2 w_1), and lose a small w_1
+        bethe = (terms[1] / 2).log1p() - beta * exact.enclose(h[0])
     return Quantities(bethe, spin(arb(d), t)[1], energy)

@@ -4,7 +4,7 @@ import decimal
 import re
 from dataclasses import dataclass
 
-from flint import fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
 from verify.errors import Undecided
 from verify.numeric.arithmetic import ARB, FLOATS, Arithmetic, Ball
@@ -48,6 +48,11 @@ class Enclosure:
         bounds = arithmetic.bounds(ball)
         if bounds is None:
             raise Undecided("a value is indeterminate or too large to write out")
+        if arithmetic is ARB and 0 in bounds and ball != 0 and ball.rel_accuracy_bits() > 8:  # too small for exact ends
+            with ctx.workprec(ctx.prec + 2 * ball.mid().man_exp()[1].bit_length()):
+                exponent = abs(ball.mid()).log_base(10).mid().floor().unique_fmpz()
+                mantissa = Enclosure.of(ball / arb(10) ** exponent)
+            return _Tiny(*bounds, digits, ends=(mantissa.lo, mantissa.hi), exponent=exponent)
         return cls(*bounds, digits)
 
     def ball(self, arithmetic: Arithmetic = ARB) -> Ball:
@@ -84,7 +89,7 @@ class Enclosure:
         if lo.adjusted() == hi.adjusted() and lo.is_signed() == hi.is_signed() and lo and hi:
             first, second = (f"{end.copy_abs():.{self.digits}e}".replace(".", "")[: self.digits] for end in (lo, hi))
             shared = next((n for n, (a, b) in enumerate(zip(first, second, strict=True)) if a != b), self.digits)
-            if shared >= min(self.digits, 3):
+            if shared == self.digits or (shared >= 3 and not self.is_tight):
                 certain = decimal.Decimal((lo.is_signed(), tuple(map(int, first[:shared])), lo.adjusted() - shared + 1))
                 shown = _written(certain) if shared > lo.adjusted() else f"{certain:e}"
                 mantissa, e, exponent = shown.partition("e")
@@ -102,3 +107,22 @@ class Enclosure:
             + re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", repr(self).replace("…", r"\ldots").replace("±", r"\pm"))
             + "$"
         )
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Tiny(Enclosure):
+    """A number that lies within `ends` times 10^`exponent`. It is too small for `lo` and `hi` to tell it from 0."""
+
+    ends: tuple[fmpq, fmpq]
+    exponent: fmpz
+
+    @property
+    def is_tight(self) -> bool:
+        return Enclosure(*self.ends, self.digits).is_tight
+
+    def to_json(self) -> dict[str, str]:
+        return {name: f"{end}e{self.exponent}" for name, end in Enclosure(*self.ends, self.digits).to_json().items()}
+
+    def __repr__(self) -> str:
+        shown = repr(Enclosure(*self.ends, self.digits))
+        return f"{shown}e{self.exponent}" if shown.endswith("…") else f"({shown})e{self.exponent}"

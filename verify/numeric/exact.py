@@ -59,11 +59,27 @@ Exact: TypeAlias = fmpq | Logs
 
 
 def log(argument: "fmpq | int") -> Exact:
-    """The logarithm of a positive rational."""
+    """The logarithm of a positive rational.
+
+    >>> log(1), log(fmpq(1, 2)) == -log(2)
+    (0, True)
+    """
     argument = fmpq(argument)
     if argument == 1:
         return fmpq(0)
     return Logs(((argument, fmpq(1)) if argument > 1 else (1 / argument, fmpq(-1)),), fmpq(0))
+
+
+def ratio(a: Exact, b: Exact) -> fmpq | None:
+    """a/b, if their forms show it to be rational. b must not be 0.
+
+    >>> ratio(log(3) * 2, log(3)), ratio(log(2), log(3))
+    (2, None)
+    """
+    if not isinstance(b, Logs):
+        return None if isinstance(a, Logs) else a / b
+    found = a.terms[0][1] / b.terms[0][1] if isinstance(a, Logs) else fmpq(0)
+    return found if a == b * found else None
 
 
 def rational_exp(value: Exact) -> fmpq | None:

@@ -109,8 +109,7 @@ def _completed(known: PhaseDiagram, working: int, digits: int) -> PhaseDiagram:
     with ARB.precision(working_bits(working)):
         branches = branches_of(known.d, known.h, list(known.stretches), working)
         found = coexistence(branches, working)
-        beyond = 2 * max(fold.beta.hi for fold in branches.folds)
-        terms = [(beta, Enclosure.of(term)) for beta, term in jump_terms(branches, Enclosure(beyond, beyond))]
+        terms = [(beta, Enclosure.of(term)) for beta, term in jump_terms(branches)]
 
     def shown(value: Enclosure) -> Enclosure:
         if not (value := replace(value, digits=digits)).is_tight:

@@ -1,5 +1,6 @@
 """The fixed points of one model at one β, and the bounds on its limiting free energy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
@@ -60,44 +61,51 @@ class _Problem:
     def points(self) -> FixedPoints:
         return FixedPoints(FixedPoint(self, n, zero) for n, zero in enumerate(self.zeros(self.digits)))
 
-    @property
-    def length(self) -> int:
-        return max(len(notation.text(number)) for number in (self.beta, *self.h))
+    def attempts(self) -> Iterator[tuple[int, tuple[Zero, ...], list[Quantities]]]:
+        """Ever more working digits, with the zeros and the quantities at them."""
+        with ARB.precision(64):
+            top = self.d * exact.enclose(self.beta) * exact.enclose(self.h[1] - self.h[0])  # above every zero
+        scale, length = max(0, magnitude(top)), max(len(notation.text(number)) for number in (self.beta, *self.h))
+        for digits in working_digits(self.digits + scale // 3, length):
+            zeros = self.zeros(digits)
+            with ARB.precision(bits_for(digits) + 64):
+                rows = [quantities(self.d, self.h, exact.enclose(self.beta), zero.t.ball()) for zero in zeros]
+            yield digits, zeros, rows
 
     @cached_property
     def measured(self) -> tuple[list[Quantities], list[bool | None]]:
         """The quantities at each zero, and whether it dominates. Only an exact 0 or an exact tie ends the search."""
-        with ARB.precision(64):
-            top = self.d * exact.enclose(self.beta) * exact.enclose(self.h[1] - self.h[0])  # above every zero
-        scale = max(0, magnitude(top))
-        for digits in working_digits(self.digits + scale // 3, self.length + 2 ** min(scale, 16) // 32):
-            zeros = self.zeros(digits)
-            with ARB.precision(bits_for(digits) + 64):
-                rows = [quantities(self.d, self.h, exact.enclose(self.beta), zero.t.ball()) for zero in zeros]
+        for _, _, rows in self.attempts():
             contenders = [not any(other.bethe > row.bethe for other in rows) for row in rows]
             accuracy = min(value.rel_accuracy_bits() for row in rows for value in row)
             if sum(contenders) == 1 and accuracy >= bits_for(self.digits):
                 break
         return rows, [None if contender and sum(contenders) > 1 else contender for contender in contenders]
 
-    def enclosure(self, *terms: arb) -> Enclosure:
+    def enclosure(self, value: arb) -> Enclosure:
         with ARB.precision(bits_for(self.digits) + 64):
-            return Enclosure.of(sum(terms), self.digits)
+            return Enclosure.of(value, self.digits)
 
-    def upper_bound(self) -> Enclosure:
-        """Φ(β, t⁺), plus a term for each jump of t⁺ so far. t⁺ never falls, so while it is 0 it has not jumped."""
-        rows, reason = self.measured[0], ""
-        stretches = trace(self.d, self.h) if len(rows) > 1 else []
+    def upper_bound(self, points: FixedPoints) -> Enclosure:
+        """Φ(β, t⁺), plus a term for each jump of t⁺ so far. t⁺ never falls, so while it is 0 it has not jumped.
+
+        The terms make the bound continuous in β. So at a fold it is its limit from below, where t⁺ is the largest
+        zero at which F changes sign.
+        """
+        last = max(n for n, point in enumerate(points) if point.multiplicity % 2)
+        stretches, reason = trace(self.d, self.h) if last else [], ""
         if all(stretch.leaves > 0 for stretch in stretches):
-            return self.enclosure(rows[-1].bethe)
-        for digits in working_digits(self.digits, self.length):
+            return points[last].bethe
+        for digits, zeros, rows in self.attempts():
             try:
                 with ARB.precision(working_bits(digits)):
-                    branches = branches_of(self.d, self.h, stretches, digits)
-                    terms = [term for _, term in jump_terms(branches, Enclosure.of(exact.enclose(self.beta)))]
-                if all(term.rel_accuracy_bits() >= bits_for(self.digits) for term in terms):
-                    return self.enclosure(rows[-1].bethe, *terms)
-                reason = "a jump is too small to measure"
+                    jumps = jump_terms(branches_of(self.d, self.h, stretches, digits), zeros[last].t)
+                    total = sum((term for _, term in jumps), rows[last].bethe)
+                if not jumps:
+                    return points[last].bethe
+                if total.rel_accuracy_bits() >= bits_for(self.digits):
+                    return self.enclosure(total)
+                reason = "the bound is too near 0 to measure"
             except Rejected as error:
                 reason = str(error)
         raise Undecided(reason)
@@ -214,6 +222,6 @@ def solve(model: Formulas, beta: object, digits: int = 30) -> Solution:
         contenders = [row.bethe for row, dominant in zip(*problem.measured, strict=True) if dominant is not False]
         lower = problem.enclosure(reduce(arb.union, contenders))
     try:
-        return Solution(points, FreeEnergy(lower, problem.upper_bound()))
+        return Solution(points, FreeEnergy(lower, problem.upper_bound(points)))
     except Undecided as error:
         return Solution(points, FreeEnergy(lower, None, str(error)))

@@ -3,20 +3,12 @@
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from operator import mul
 
 from flint import arb, arb_series, ctx, fmpq
 
-from verify.checker.curve import (
-    Point,
-    Stretch,
-    Witness,
-    check_cover,
-    check_fold,
-    check_onset,
-    check_stretch,
-    rises_beyond,
-)
-from verify.checker.curve_arcs import Patch, Surface, series_precision
+from verify.checker.curve import Stretch, Witness, check_cover, check_onset, check_stretch, rescaled, rises_beyond
+from verify.checker.curve_arcs import Patch, Surface, grouped, series_precision
 from verify.errors import Rejected, Undecided
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
@@ -31,11 +23,14 @@ _MOST_TERMS = 400_000  # patches times k
 
 def _beta_at(surface: Surface, first: int, guess: arb) -> arb:
     """β at the centre of a surface that was built at `guess`."""
-    groups = [(series[first], level) for series, level, _ in surface.groups]
+    sums = [arb(0)] * len(surface.levels)
+    for size, rate, j in surface.terms:
+        sums[j] += size * rate if first else size
 
     def function(beta: arb) -> tuple[arb, arb]:
-        parts = [(size * (level * (guess - beta)).exp(), level) for size, level in groups]
-        return sum(part for part, _ in parts), sum(-level * part for part, level in parts)
+        shift = guess - beta
+        parts = [size * (level * shift).exp() for size, level in zip(sums, surface.levels, strict=True)]
+        return sum(parts), -sum(map(mul, parts, surface.levels))
 
     top = 2 * guess
     while function(top)[0] < 0:
@@ -49,9 +44,11 @@ def _fit(d: int, h: tuple[Exact, ...], centre: fmpq, radius: fmpq, guess: arb, l
     with series_precision(bits, length + first):
         surface = Surface(d, h, centre, radius, guess)
         y = [(_beta_at(surface, first, guess) - guess).mid()]
-        while len(y) < length:
-            ctx.cap = (size := min(2 * len(y), length)) + first
-            value, slope = ([c.mid() for c in series[first:]] for series in surface.along(arb_series(y)))
+        moved = [(-tilt * y[0]).exp() for tilt in surface.tilts]
+        groups = grouped(surface.split([abs(size) * moved[j] for size, _, j in surface.terms])[0])
+        for halvings in reversed(range((length - 1).bit_length())):
+            ctx.cap = (size := -(-length >> halvings)) + first
+            value, slope = ([c.mid() for c in series[first:]] for series in surface.along(groups, arb_series(y)))
             if not slope[0] > 0:
                 raise Rejected("the curve was lost")
             better = arb_series(y) - arb_series(value) / arb_series(slope)
@@ -63,14 +60,15 @@ def _fit(d: int, h: tuple[Exact, ...], centre: fmpq, radius: fmpq, guess: arb, l
 
 def _witness(d: int, h: tuple[Exact, ...], patch: Patch) -> Witness | None:
     """A simple β near a tiny patch at which the weights may be rational, with its zeros."""
-    gaps = [value - h[0] for value in h]
-    unit = reduce(fmpq.gcd, gaps) if all(isinstance(gap, fmpq) for gap in gaps) else None
+    shape = rescaled(h)
+    unit = reduce(fmpq.gcd, shape) if all(isinstance(value, fmpq) for value in shape) else None
     with ARB.precision(patch.bits), suppress(Undecided):
-        near = dyadic((patch.coefficients[0] * unit).exp() if unit else patch.coefficients[0])
+        near = patch.coefficients[0]
+        near = dyadic((near * exact.enclose(h[1] - h[0]) * unit).exp() if unit else near)
         simple = fmpq(*Fraction(int(near.p), int(near.q)).limit_denominator(int(1 / patch.radius)).as_integer_ratio())
         if simple > bool(unit) and (simple - near) ** 2 < patch.radius**5:
             beta = exact.log(simple) / unit if unit else simple
-            return beta, isolate(d, h, beta, patch.bits // 8)
+            return beta, isolate(d, shape, beta, patch.bits // 8)
     return None
 
 
@@ -79,17 +77,20 @@ def _first_guess(h: tuple[Exact, ...]) -> arb:
         return (1 / exact.enclose(h[1] - h[0])).mid()
 
 
+def onset(d: int, h: tuple[Exact, ...], digits: int) -> Patch:
+    """A patch at t = 0 that is narrow enough to give β_c to so many digits."""
+    accuracy = bits_for(digits) + 2 * (d * len(h)).bit_length() + 32
+    return _fit(d, h, fmpq(0), fmpq(1, 2**accuracy), _first_guess(h), 3, 2 * accuracy + 64)
+
+
 def critical_beta(d: int, h: tuple[Exact, ...], digits: int) -> Enclosure:
     """β_c, where the slope of F at t = 0 changes sign, for a model that has one.
 
     >>> critical_beta(3, (fmpq(0), fmpq(1), fmpq(0)), 6)
     1.09861…
     """
-    accuracy = bits_for(digits) + 2 * (d * len(h)).bit_length() + 32
     try:
-        return check_onset(
-            d, h, _fit(d, h, fmpq(0), fmpq(1, 2**accuracy), _first_guess(h), 3, 2 * accuracy + 64), digits
-        )
+        return check_onset(d, h, onset(d, h, digits), digits)
     except Rejected as error:
         raise Undecided(f"β_c was not found: {error}") from None
 
@@ -101,10 +102,10 @@ def trace(d: int, h: tuple[Exact, ...]) -> list[Stretch]:
     {1}
     """
     k, start, stretches, grow = len(h) - 1, fmpq(0), [], True
-    radius, length = fmpq(4, 2 ** k.bit_length()), 14 + (d * k * k).bit_length() // 2
+    radius, length = fmpq(4, 2 ** k.bit_length()), 16 + (d * k * k).bit_length() // 2
     guess = _first_guess(h)
     for _ in range(min(_MOST_PATCHES, _MOST_TERMS // k)):
-        if (smallness := -magnitude(arb(radius))) > 300:
+        if (smallness := -magnitude(arb(radius * k))) > 300:
             break
         bits, patch = 96 + (d * k).bit_length() + 6 * max(0, smallness), None
         try:
@@ -121,13 +122,13 @@ def trace(d: int, h: tuple[Exact, ...]) -> list[Stretch]:
         stretches.append(stretch)
         start = stretch.arc.hi
         if rises_beyond(d, k, start):
-            return check_cover(d, k, stretches)
+            return check_cover(d, h, stretches)
         radius, grow = min(radius * fmpq(3, 2) if grow else radius, start), True
     raise Undecided(f"the budget ran out while following the curve of zeros, near t = {float(start):.6g}")
 
 
-def fold(d: int, h: tuple[Exact, ...], stretch: Stretch, digits: int) -> Point:
-    """The fold of a stretch that has one, to so many digits."""
+def fold(d: int, h: tuple[Exact, ...], stretch: Stretch, digits: int) -> Patch:
+    """A patch around the fold of a stretch that has one, narrow enough to give it to so many digits."""
     wide, accuracy = stretch.arc.patch, bits_for(digits)
     radius, bits = wide.radius / 2**accuracy, wide.bits + 2 * accuracy
     with ARB.precision(bits):
@@ -141,4 +142,4 @@ def fold(d: int, h: tuple[Exact, ...], stretch: Stretch, digits: int) -> Point:
             if abs(linear) < abs(quadratic):
                 break
             centre = dyadic(centre - radius * linear / (2 * quadratic))
-    return check_fold(d, h, stretch, patch, digits)
+    return patch

@@ -1,11 +1,12 @@
 """Search the stable branches for coexistence points and for the jumps of t⁺."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from flint import arb, ctx, fmpq
 
 from verify import limits
-from verify.checker.curve import Point, Stretch
+from verify.checker.curve import Stretch
 from verify.checker.curve_branches import Branches, Coexistence
 from verify.checker.zeros_equation import Equation
 from verify.checker.zeros_quantities import quantities
@@ -13,7 +14,7 @@ from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.provers.curve import critical_beta, fold
+from verify.provers.curve import fold, onset
 from verify.provers.zeros import bits_for
 from verify.provers.zeros_newton import dyadic, root
 
@@ -37,8 +38,8 @@ def working_bits(digits: int) -> int:
 
 def branches_of(d: int, h: tuple[Exact, ...], stretches: list[Stretch], digits: int) -> Branches:
     """The stable branches, with their ends to so many digits."""
-    onset = Point(critical_beta(d, h, digits), Enclosure(fmpq(0), fmpq(0)))
-    return Branches(d, h, onset, [fold(d, h, s, digits) for s in stretches if s.enters != s.leaves])
+    folds = [fold(d, h, stretch, digits) for stretch in stretches if stretch.enters != stretch.leaves]
+    return Branches(d, h, stretches, [onset(d, h, digits), *folds], digits)
 
 
 def _zero(branches: Branches, branch: int, beta: arb) -> Enclosure:
@@ -82,11 +83,6 @@ def coexistence(branches: Branches, digits: int) -> list[Coexistence]:
     return branches.check_exchanges(claims)
 
 
-def jump_terms(branches: Branches, beta: Enclosure) -> list[tuple[Enclosure, arb]]:
-    """Each jump β_j of t⁺ below β, with its term Φ(β_j, t⁺(β_j−)) − Φ(β_j, t⁺(β_j))."""
-    terms = []
-    for branch, landing in branches.jumps(beta):
-        at = landing.beta
-        before = branches.measure(branch, at, _zero(branches, branch, at.ball()))
-        terms.append((at, before.bethe - quantities(branches.d, branches.h, at.ball(), landing.t.ball()).bethe))
-    return terms
+def jump_terms(branches: Branches, top: Enclosure | None = None) -> list[tuple[Enclosure, arb]]:
+    """Each β at which t⁺ jumps before it reaches `top`, with its term in the upper bound, checked."""
+    return list(branches.jumps(partial(_zero, branches), top))
