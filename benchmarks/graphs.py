@@ -1,5 +1,6 @@
 """Exact counting on finite graphs: reference values, brute force, and cotengra's floating-point curve."""
 
+import math
 import random
 import subprocess
 import sys
@@ -16,8 +17,14 @@ import numpy as np
 from flint import fmpq
 
 from benchmarks.harness import Row, command, timed
+from verify.errors import InputError
 from verify.formulas.sequences import from_rays
+from verify.graphs.even_subgraphs import EvenSubgraphSweep
+from verify.graphs.frontier import FrontierSweep
 from verify.graphs.graph import FactorGraph
+from verify.graphs.incidence import Incidence
+from verify.graphs.levels import levels
+from verify.graphs.running_counts import RunningCountSweep
 
 REFERENCES = {  # Z for unanimity at e^β = 2
     "fano": Fraction(197, 2**5),
@@ -28,7 +35,10 @@ REFERENCES = {  # Z for unanimity at e^β = 2
     "W(3)": Fraction(1874827792433, 2**33),
     "hexagon": Fraction(6528689977740712563658835, 2**62),
 }
+GENERIC = {4: "0,1,1.37,1,0", 6: "0,1,1.37,1.5,1.37,1,0"}  # below k = 4 every h is unanimity, scaled and shifted
+CUBIC_GRAPHS = 5  # both sides vary severalfold from one to the next
 POINTS = 100  # of the peer's curve
+PEER = f"cotengra, {POINTS} points"
 TIMED_POINTS = 3  # every point is the same contraction, so the quickest of a few stands for all
 SEARCH_SECONDS = 3
 LARGEST_TENSOR = 2**26  # entries; a wider contraction is sliced, so that the peer too stays under 4 GB
@@ -61,6 +71,24 @@ def _peer(name: str) -> tuple[float, float]:
     return min(totals), float(values.get(1, np.nan))
 
 
+def _has_the_mean_energy(graph: FactorGraph, h: str) -> bool:
+    """Among all configurations, the number of ones at a factor is binomial."""
+    mean = sum(math.comb(graph.k, i) * entry for i, entry in enumerate(graph.sequence(h))) / 2**graph.k
+    total = sum(energy * count for energy, count in graph.density_of_states(h).items())
+    return total == Fraction(str(mean)) * graph.factors * 2**graph.variables
+
+
+def _other_h(name: str, h: str, peer_seconds: float) -> Row:
+    """The peer's time is the same for every h. Ours is not, and on a random graph it may pass the limit on steps."""
+    graph, case = FactorGraph(name), f"{name}, h = {h}"
+    try:
+        seconds = timed(lambda: graph.density_of_states(h), repeats=1)
+    except InputError as refusal:
+        return Row("density of states", case, note=str(refusal), holds=name not in REFERENCES)
+    holds = _has_the_mean_energy(graph, h)
+    return Row("density of states", case, seconds, PEER, peer_seconds, least_ratio=2, holds=holds)
+
+
 def _against_peer(name: str) -> Iterator[Row]:
     graphs = []
 
@@ -75,10 +103,11 @@ def _against_peer(name: str) -> Iterator[Row]:
     peer_seconds, peer_z = map(float, output.split())
     agrees = z == REFERENCES.get(name, z) and not abs(peer_z / float(z) - 1) > 1e-9
     note = "; ".join(["Z is the reference value"] * (name in REFERENCES) + ["cotengra agrees"] * (peer_z > 0))
-    peer = f"cotengra, {POINTS} points"
-    yield Row("density of states", name, seconds, peer, peer_seconds, least_ratio=2, note=note, holds=agrees)
+    yield Row("density of states", name, seconds, PEER, peer_seconds, least_ratio=2, note=note, holds=agrees)
     seconds, megabytes = command("graph", name, "--h", "unanimity", "--json")
     yield Row("graph --h", name, seconds, megabytes=megabytes, most_megabytes=4000)
+    if graphs[0].k in GENERIC:
+        yield from (_other_h(name, h, peer_seconds) for h in ("quadratic", GENERIC[graphs[0].k]))
 
 
 def _agrees_with_brute_force(generator: random.Random) -> bool:
@@ -91,7 +120,19 @@ def _agrees_with_brute_force(generator: random.Random) -> bool:
     expected: Counter[Fraction] = Counter()
     for ones, count in Counter(map(bytes, np.sort(spins[:, graph.members].sum(2, dtype=np.uint8)))).items():
         expected[Fraction(str(sum(h[i] for i in ones)))] += count
-    return graph.density_of_states(h) == dict(expected)
+    # A graph this small is enumerated, so the sweeps are run by name.
+    table, energy = levels(tuple(h), graph.factors)
+    order = np.array(generator.sample(range(variables), variables))
+    problem = Incidence(np.array(graph.members)), [table] * graph.factors, order
+    plans = [FrontierSweep(*problem), *(RunningCountSweep(*problem, sparse, 100) for sparse in (False, True))]
+    densities = [graph.density_of_states(h)]
+    if table == (0, 1, 0):
+        plans.append(EvenSubgraphSweep(*problem))
+    for plan in plans:
+        densities.append(Counter())
+        for level, count in plan.run(lambda share: None).items():
+            densities[-1][Fraction(str(energy(level)))] += count
+    return all(density == dict(expected) for density in densities)
 
 
 def _alist(graph: FactorGraph) -> str:
@@ -115,7 +156,8 @@ def rows(seed: int) -> Iterator[Row]:
     agreeing = sum(_agrees_with_brute_force(generator) for _ in range(BRUTE_FORCE_GRAPHS))
     note = f"{agreeing} of {BRUTE_FORCE_GRAPHS} agree with brute force"
     yield Row("density of states", "random graphs and h", note=note, holds=agreeing == BRUTE_FORCE_GRAPHS)
-    for name in ("PG(2,5)", "W(3)", "hexagon", f"random(3,6,60,seed={seed})", f"random(3,2,150,seed={seed})"):
+    cubic = [f"random(3,2,150,seed={seed + i})" for i in range(CUBIC_GRAPHS)]
+    for name in ("PG(2,5)", "W(3)", "hexagon", f"random(3,6,60,seed={seed})", *cubic):
         yield from _against_peer(name)
 
     seconds, megabytes = command("graph", "fano", "--h", "unanimity", "--beta", "log(2)")

@@ -1,5 +1,7 @@
 """Every sweep against brute force, closed forms and the other sweeps."""
 
+import itertools
+import time
 from collections import Counter
 from fractions import Fraction
 from math import comb
@@ -7,16 +9,19 @@ from math import comb
 import networkx
 import numpy as np
 import pytest
+from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
 from verify import limits
 from verify.errors import InputError
-from verify.graphs import even_subgraphs, frontier, orders, running_counts, tables
+from verify.graphs import counting, enumeration, even_subgraphs, frontier, orders, running_counts, tables
+from verify.graphs.enumeration import Enumeration
 from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
 from verify.graphs.graph import FactorGraph
 from verify.graphs.incidence import Incidence
+from verify.graphs.levels import levels
 from verify.graphs.running_counts import RunningCountSweep
 
 
@@ -66,7 +71,7 @@ def test_each_sweep_is_right_in_any_order(graph, weights, random):
     h = tuple(concave(graph.k, weights))
     order = np.array(random.sample(range(graph.variables), graph.variables))
     problem, expected = (incidence(graph), [h] * graph.factors, order), brute_force(graph, h)
-    assert run(FrontierSweep(*problem)) == expected
+    assert run(FrontierSweep(*problem)) == run(Enumeration(*problem[:2])) == expected
     assert run(RunningCountSweep(*problem, sparse=False, pilot=50)) == expected
     assert run(RunningCountSweep(*problem, sparse=True, pilot=50)) == expected
 
@@ -79,8 +84,10 @@ def test_fixing_variables_and_small_blocks_change_no_count(sweep, d, variables, 
     for module, name, value in [
         (frontier, "_MOST_FIXED", most_fixed),
         (frontier, "_CACHE_BYTES", 0),
-        (frontier, "BLOCK_BITS", 2),
-        (even_subgraphs, "BLOCK_BITS", 2),
+        (frontier, "_BLOCK_BITS", 2),
+        (even_subgraphs, "_CHANGED_BITS", 3),
+        (even_subgraphs, "_CACHED_BITS", 4),
+        (tables, "_TRIMMED_FROM", 0),
         (tables, "_CACHED_BYTES", 64),
     ]:
         monkeypatch.setattr(module, name, value)
@@ -96,6 +103,62 @@ def test_even_subgraphs_are_counted_rightly_with_parallel_edges_and_many_compone
     order = np.array(random.sample(range(graph.variables), graph.variables))
     plan = EvenSubgraphSweep(incidence(graph), [(0, 1, 0)] * graph.factors, order)
     assert run(plan) == brute_force(graph, (0, 1, 0))
+
+
+@given(small_graphs(), st.lists(st.integers(1, 300), min_size=3, max_size=3), st.randoms())
+def test_long_rows_lose_their_leading_zeros_and_no_count(graph, weights, random):
+    h, order = tuple(concave(graph.k, weights)), np.array(random.sample(range(graph.variables), graph.variables))
+    problem = (incidence(graph), [h] * graph.factors)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "MAX_COUNTING_BYTES", 0)
+        patch.setattr(frontier, "_CACHE_BYTES", 0)
+        patch.setattr(frontier, "_MOST_FIXED", 4)
+        assert run(FrontierSweep(*problem, order)) == run(Enumeration(*problem)) == brute_force(graph, h)
+
+
+def test_an_enumeration_in_many_tasks_counts_each_configuration_once(monkeypatch):
+    monkeypatch.setattr(enumeration, "_TASK_BITS", 1)
+    graph, h, shares = FactorGraph("PG(2,3)"), (0, 7000, 9001, 7000, 0), []
+    assert Enumeration(incidence(graph), [h] * 13).run(shares.append) == brute_force(graph, h)
+    assert shares == [1 / 8] * 8
+
+
+@given(st.integers(2, 9), st.lists(WEIGHTS, min_size=4, max_size=4), st.data())
+def test_a_level_gives_back_the_energy_and_does_not_grow_with_the_denominators(k, weights, data):
+    h = tuple(fmpq(*Fraction(entry - 2).as_integer_ratio()) for entry in concave(k, weights))
+    ones = data.draw(st.lists(st.integers(0, k), min_size=1, max_size=6))
+    table, energy = levels(h, len(ones))
+    assert energy(sum(table[i] for i in ones)) == sum(h[i] for i in ones)
+    assert max(table) < (len(ones) + 1) ** (k // 2)
+    assert table == table[::-1]
+    assert (np.diff(table, 2) <= 0).all()
+
+
+def test_a_float_in_h_needs_no_longer_rows_than_a_short_decimal():
+    graph = FactorGraph.random(3, 4, 48, seed=1)
+    density = graph.density_of_states([0, 1, 1.3862943611198906, 1, 0])
+    # Each factor holds a binomial number of ones, so the mean energy is known.
+    mean = graph.factors * (8 + 6 * Fraction("1.3862943611198906")) / 16
+    assert sum(density.values()) == 2**48
+    assert sum(energy * count for energy, count in density.items()) == mean * 2**48
+
+
+@pytest.mark.parametrize(("d", "variables"), [(3, 90), (4, 60)])
+def test_passes_of_many_steps_agree_with_the_sweep_of_spins(d, variables):
+    graph = incidence(FactorGraph.random(d, 2, variables, seed=d))
+    problem = (graph, [(0, 1, 0)] * len(graph.members), orders.for_frontier(graph, 1))
+    plan = EvenSubgraphSweep(*problem)
+    assert any(1 < part.run < len(part.groups) and len(part.steps) > 1 for part in plan._passes)
+    assert run(plan) == run(FrontierSweep(*problem))
+
+
+def test_the_plan_does_not_depend_on_the_clock(monkeypatch):
+    graph, energies = incidence(FactorGraph.random(3, 6, 48)), [(0, 1, 1, 1, 1, 1, 0)] * 24
+    steps = counting.cheapest_plan(graph, energies).steps
+    hours = itertools.count(step=3600.0)
+    for clock in ("perf_counter", "monotonic", "process_time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    assert counting.cheapest_plan(graph, energies).steps == steps
 
 
 @pytest.mark.parametrize("n", [61, 62, 63, 64, 65, 66, 95, 130, 300])
@@ -203,6 +266,6 @@ def test_states_that_outgrow_the_memory_are_swept_in_parts(sparse, memory, monke
 
 def test_progress_rises_to_the_whole():
     seen = []
-    FactorGraph("GQ(2,2)").density_of_states("unanimity", lambda done, total: seen.append(done / total))
+    FactorGraph("cage(3,10)").density_of_states("unanimity", lambda done, total: seen.append(done / total))
     assert seen == sorted(seen)
     assert seen[0] < seen[-1] == 1

@@ -2,47 +2,53 @@
 
 import logging
 import math
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from verify import limits
 from verify.errors import InputError
 from verify.graphs import orders
+from verify.graphs.enumeration import Enumeration
 from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
 from verify.graphs.incidence import Incidence
 from verify.graphs.running_counts import RunningCountSweep, state_bits
 
-Plan = FrontierSweep | RunningCountSweep
+Plan = Enumeration | FrontierSweep | RunningCountSweep
 Progress = Callable[[int, int], None]
 
 _STEPS_PER_SECOND = 10**9  # on one core of a slow machine
 _WORTH_SAYING = 10  # seconds
 _PILOTS = ((1_000, 0.5), (4_000, 0.25), (16_000, 0.0), (64_000, 0.4))  # states followed, and the entropy's order
 _ORDERS_PER_PILOT = 8
+_SEARCH_STEPS, _PILOT_STEPS = 60_000, 60  # for each variable: of one search for an order, and of a state followed
+_SEARCH_SHARE = 0.1  # of the steps of the count
 _SPARSE_FROM, _DENSE_UP_TO = 16, 10**6  # of a factor's highest energy
 _EVEN_UP_TO = 4  # at a higher degree there are more even subgraphs than spin configurations
 _HOPELESS = 10**6  # times the limit: no better order would help
 
 
-def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[list[Plan]]:
-    """Batches of plans, the quickly made ones first."""
+def _plans(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Iterator[tuple[list[Plan], int]]:
+    """Batches of plans, the quickly made ones first, and the steps for each variable that each batch took to make."""
     highest, commonest = max(map(max, energies)), Counter(energies).most_common(1)[0][0]
-    layouts = [sparse for sparse, suits in ((False, highest <= _DENSE_UP_TO), (True, highest > _SPARSE_FROM)) if suits]
-    sweeps = [FrontierSweep] if highest <= _DENSE_UP_TO else []
-    if set(energies) == {(0, 1, 0)} and graph.memberships.shape[1] <= _EVEN_UP_TO:
-        sweeps.append(EvenSubgraphSweep)
+    is_dense = highest <= _DENSE_UP_TO
+    is_even = set(energies) == {(0, 1, 0)} and graph.memberships.shape[1] <= _EVEN_UP_TO
+    layouts = [sparse for sparse, suits in ((False, is_dense), (True, highest > _SPARSE_FROM)) if suits]
+    sweep = EvenSubgraphSweep if is_even else FrontierSweep
+    if is_dense and (enumeration := Enumeration(graph, energies)).steps < limits.MAX_COUNTING_STEPS * _HOPELESS:
+        yield [enumeration], _SEARCH_STEPS
     for seed in range(len(_PILOTS) * _ORDERS_PER_PILOT):
         plans: list[Plan] = []
-        if sweeps:
-            order = orders.for_frontier(graph, seed)
-            plans += [sweep(graph, energies, way) for sweep in sweeps for way in (order, orders.mirrored(graph, order))]
-        if seed % _ORDERS_PER_PILOT == 0 and (len(commonest) > 3 or highest == 0 or not sweeps):
+        effort = 0
+        if is_dense:
+            order, effort = orders.for_frontier(graph, seed), _SEARCH_STEPS
+            plans += [sweep(graph, energies, way) for way in (order, orders.mirrored(graph, order))]
+        if seed % _ORDERS_PER_PILOT == 0 and (len(commonest) > 3 or highest == 0 or not is_dense):
             pilot, entropy = _PILOTS[seed // _ORDERS_PER_PILOT]
             order = orders.for_running_counts(graph, state_bits(commonest, entropy), seed)
             plans += [RunningCountSweep(graph, energies, order, sparse, pilot) for sparse in layouts]
-        yield plans
+            effort += _SEARCH_STEPS + _PILOT_STEPS * pilot * len(layouts)
+        yield plans, effort
 
 
 def _refusal(plans: list[Plan], steps: float) -> InputError:
@@ -60,19 +66,21 @@ def _steps(plan: Plan) -> float:
 
 
 def cheapest_plan(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Plan:
-    """The best plan found in a tenth of the time that it will take. If none is within the limits, refuse."""
+    """The best plan found in a small share of the steps that it will take. If none is within the limits, refuse.
+
+    No clock is read, so the plan and the refusal are the same on every run.
+    """
     variables = len(graph.memberships)
     if variables > limits.MAX_COUNTED_VARIABLES:
         raise InputError(
             f"too large to count exactly: it has {variables:,} variables, and so 2^{variables} configurations, "
             f"where the limit is {limits.MAX_COUNTED_VARIABLES:,} variables"
         )
-    start, plans = time.perf_counter(), []
-    for batch in _plans(graph, energies):
+    plans, spent = [], 0
+    for batch, effort in _plans(graph, energies):
         plans += batch
-        best = min(plans, key=_steps)
-        spent = (time.perf_counter() - start) * _STEPS_PER_SECOND
-        if not 10 * spent < _steps(best) < limits.MAX_COUNTING_STEPS * _HOPELESS:
+        best, spent = min(plans, key=_steps), spent + effort * variables
+        if not spent / _SEARCH_SHARE < _steps(best) < limits.MAX_COUNTING_STEPS * _HOPELESS:
             break
     if _steps(best) > limits.MAX_COUNTING_STEPS:
         raise _refusal(plans, max(best.steps, limits.MAX_COUNTING_STEPS))

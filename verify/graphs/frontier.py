@@ -9,19 +9,19 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from functools import reduce
 from itertools import product
 
 import numpy as np
+from flint import fmpz_poly
 
 from verify import limits, parallel
 from verify.graphs.incidence import Incidence
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
-BLOCK_BITS = 13
+_BLOCK_BITS = 13
 _CACHE_BYTES = 1 << 24
 _CALL_STEPS = 100_000  # the cost of a step of the sweep, however small its table
-_WRITING = 1  # the cost of writing a row, in terms of its sum
+_FRESH_STEPS = 1  # the cost of a byte of memory that is new to the process
 _MOST_TURNS = 4  # in one step
 _MOST_FIXED = 40
 _REPETITION = 1.1  # a table half the size is worth this much more work
@@ -35,12 +35,17 @@ def sums(weights: Sequence[int], add: np.ufunc = np.add) -> np.ndarray:
     return result
 
 
-def _stops(states: list[float], bits: list[float]) -> np.ndarray:
+def thread_count(size: float) -> int:
+    """One thread for each core, as far as the memory allows if each needs this many bytes."""
+    return min(parallel.job_count(None), max(int(limits.MAX_COUNTING_BYTES // size), 1))
+
+
+def _stops(states: list[float], bits: list[float], writing: float) -> np.ndarray:
     """The turns after which a table is written. A turn joins the next where the longer sums cost less than a table."""
     stops, written = [-1], 0.0
     for turn in range(len(states) - 1):
         terms, following = 2 ** (bits[turn] - written), 2 ** (bits[turn + 1] - bits[turn])
-        apart = states[turn] * (terms + _WRITING) + states[turn + 1] * following
+        apart = states[turn] * (terms + writing) + states[turn + 1] * following
         if turn - stops[-1] == _MOST_TURNS or apart < states[turn + 1] * terms * following:
             stops.append(turn)
             written = bits[turn]
@@ -49,6 +54,9 @@ def _stops(states: list[float], bits: list[float]) -> np.ndarray:
 
 class FrontierSweep:
     """A plan for counting. `energies[a][i]` is the whole number, at least 0, that factor a adds if it has i ones."""
+
+    _PRICE = 1.0  # of a term of a sum of rows
+    _WRITING = 1.0  # the cost of writing a row, in such terms
 
     def __init__(self, graph: Incidence, energies: Sequence[tuple[int, ...]], order: np.ndarray) -> None:
         self.graph, self.energies, self.order = graph, energies, order
@@ -81,14 +89,15 @@ class FrontierSweep:
         energy = np.bincount(taken, self.highest, count).cumsum()
         tops, bits = self._growth(energy, entry)
         states = np.exp2(np.minimum(widths, 200))
-        stops = _stops(states.tolist(), bits.tolist())
+        stops = _stops(states.tolist(), bits.tolist(), self._WRITING)
         self.taken, self.joins, self.leaves = (stops.searchsorted(turns) for turns in (taken, entry, np.arange(count)))
-        self.widths, self.tops, self.bits = widths, tops[stops], bits[stops]
-        self.reach, self.terms = np.diff(energy[stops], prepend=0).max(), np.exp2(np.diff(self.bits, prepend=0))
-        size = row_bytes(self.tops + 1 + self.reach, self.bits)
-        self.costs = states[stops] * (self.terms + _WRITING) * term_steps(size)
-        self.steps = float((self.costs + _CALL_STEPS).sum()) * 2 ** max(len(self.fixed) - 1, 0)
+        powers = np.diff(energy[stops], prepend=0)
+        self.widths, self.reach = widths, int(powers.max())
+        self.lengths = tops[stops] + 1 + np.append(powers[1:], 0)
+        size, terms = row_bytes(self.lengths, bits[stops]), np.exp2(np.diff(bits[stops], prepend=0))
         self.bytes = 2 * float(((states[stops] + 4) * size).max())
+        self.costs = states[stops] * (terms + self._WRITING) * term_steps(size) * self._PRICE + _CALL_STEPS
+        self.steps = float(self.costs.sum()) * 2 ** max(len(self.fixed) - 1, 0) + _FRESH_STEPS * self.bytes
 
     def _growth(self, energy: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The highest power of y and the bits of the largest count, after each turn.
@@ -97,12 +106,14 @@ class FrontierSweep:
         """
         return energy, np.arange(1, len(energy) + 1)
 
-    def _terms(
-        self, step: int, before: list[int], after: list[int], spins: dict[int, int]
-    ) -> tuple[Iterator[Block], list[int]]:
-        """The sums that eliminate this step's variables, and which of their terms are subtracted."""
-        leaving = self.order[self.leaves == step].tolist()
-        low, high, shape = after[:BLOCK_BITS] + leaving, after[BLOCK_BITS:], (1 << len(leaving), -1)
+    def _moving(self, step: int) -> tuple[list[int], list[int]]:
+        """The variables that join the frontier at this step, and those that leave it."""
+        return self.order[self.joins == step].tolist(), self.order[self.leaves == step].tolist()
+
+    def _terms(self, step: int, before: list[int], after: list[int], spins: dict[int, int]) -> Iterator[Block]:
+        """The sums that eliminate this step's variables."""
+        leaving = self._moving(step)[1]
+        low, high, shape = after[:_BLOCK_BITS] + leaving, after[_BLOCK_BITS:], (1 << len(leaving), -1)
         place = {v: 1 << position for position, v in enumerate(before)}
         sources = sums([place.get(v, 0) for v in low]).reshape(shape)
         common, lookups = np.zeros_like(sources), []
@@ -115,43 +126,43 @@ class FrontierSweep:
                 lookups.append((powers, far))
             else:
                 common += powers[0]
-        blocks = (
-            (sources + offset, sum((powers[far[block]] for powers, far in lookups), common))
-            for block, offset in enumerate(sums([place.get(v, 0) for v in high]))
-        )
-        return blocks, []
+        for block, offset in enumerate(sums([place.get(v, 0) for v in high])):
+            yield sources + offset, sum((powers[far[block]] for powers, far in lookups), common)
 
-    def _density(self, total: list[int]) -> Counter[int]:
+    def _sweep(self, table: Table, spins: dict[int, int]) -> Iterator[float]:
+        """Take the table through every step, for these spins of the fixed variables. Yields the costs as it goes."""
+        before: list[int] = []
+        bound = 1
+        for step, length in enumerate(self.lengths):
+            joining, leaving = self._moving(step)
+            after, bound = [v for v in joining + before if v not in leaving], bound << len(leaving)
+            blocks = self._terms(step, before, after, spins)
+            table.step(blocks, 1 << len(after), int(length), 1 << len(leaving), bound)
+            before = after
+            yield self.costs[step]
+
+    def _density(self, total: fmpz_poly) -> Counter[int]:
         """The density of states, from the sum of the last rows of all runs."""
-        return Counter({energy: 2 * count for energy, count in enumerate(total) if count})
+        return Counter({energy: 2 * int(count) for energy, count in enumerate(total.coeffs()) if count})
 
     def run(self, advance: Callable[[float], None]) -> Counter[int]:
         """The number of configurations of each energy. `advance` is told each share of the work that is done."""
-        frontiers: list[list[int]] = [[]]
-        for step in range(len(self.costs)):
-            joining, leaving = (self.order[steps == step].tolist() for steps in (self.joins, self.leaves))
-            frontiers.append([v for v in joining + frontiers[-1] if v not in leaving])
-        shares = self.costs / self.costs.sum() / 2 ** (len(self.fixed) - 1)
-        threads = min(parallel.job_count(None), max(int(limits.MAX_COUNTING_BYTES // self.bytes), 1))
+        whole = self.costs.sum() * 2 ** (len(self.fixed) - 1)
+        threads = thread_count(self.bytes)
         own, stopped = threading.local(), threading.Event()
 
-        def sweep(choice: tuple[int, ...]) -> np.ndarray:
-            spins = dict(zip(self.fixed, choice, strict=True))
-            table = own.table = getattr(own, "table", None) or Table(int(self.reach), int(self.bytes) // 2)
+        def sweep(choice: tuple[int, ...]) -> fmpz_poly:
+            table = own.table = getattr(own, "table", None) or Table(self.reach, int(self.bytes) // 2)
             table.restart()
-            for step, after in enumerate(frontiers[1:]):
+            for cost in self._sweep(table, dict(zip(self.fixed, choice, strict=True))):
                 if stopped.is_set():
                     raise CancelledError
-                blocks, negated = self._terms(step, frontiers[step], after, spins)
-                top, terms, bound = int(self.tops[step]), int(self.terms[step]), 1 << int(self.bits[step])
-                table.step(blocks, 1 << len(after), top, terms, bound, negated)
-                advance(shares[step])
-            return np.array(table.rows()[0], object)
+                advance(cost / whole)
+            return fmpz_poly(table.rows()[0])
 
         choices = product((0,), *[(0, 1)] * (len(self.fixed) - 1))
         with ThreadPoolExecutor(threads) as pool:  # NumPy works without the interpreter's lock
             try:
-                total = reduce(np.add, parallel.completed(pool, sweep, choices, 2 * threads))
+                return self._density(sum(parallel.completed(pool, sweep, choices, 2 * threads), fmpz_poly()))
             finally:
                 stopped.set()
-        return self._density(total.tolist())

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from verify.graphs import names, readings
 from verify.graphs.counting import Progress, count_by_energy
 from verify.graphs.density import DensityOfStates
 from verify.graphs.incidence import Incidence, Reading
+from verify.graphs.levels import levels
 from verify.graphs.random_graphs import random_reading
 from verify.numeric.enclosure import Enclosure
 from verify.phases.inputs import inverse_temperature
@@ -31,12 +31,6 @@ def _reading(source: Any, k: int | None) -> Reading:
     if isinstance(source, str | os.PathLike):
         return readings.from_file(Path(source), k)
     return readings.from_networkx(source, k) if hasattr(source, "is_directed") else readings.from_matrix(source)
-
-
-def _in_units(h: tuple[fmpq, ...]) -> tuple[fmpq, tuple[int, ...]]:
-    """The largest unit in which every h_i − h_0 is a whole number, and those numbers."""
-    unit = reduce(fmpq.gcd, (entry - h[0] for entry in h)) or fmpq(1)
-    return unit, tuple(int(((entry - h[0]) / unit).p) for entry in h)
 
 
 class FactorGraph:
@@ -125,9 +119,10 @@ class FactorGraph:
         """
         entries = self.sequence(h)
         if entries not in self._densities:
-            unit, table = _in_units(entries)
-            counts = count_by_energy(self._incidence, [table] * self.factors, progress)
-            energies = {self.factors * entries[0] + unit * level: count for level, count in counts.items()}
+            table, energy = levels(entries, self.factors)
+            energies: Counter[fmpq] = Counter()
+            for level, count in count_by_energy(self._incidence, [table] * self.factors, progress).items():
+                energies[energy(level)] += count
             self._densities[entries] = DensityOfStates(energies, self.variables)
         return self._densities[entries]
 
@@ -140,16 +135,16 @@ class FactorGraph:
         [1 + 2*exp(-3*beta) + exp(-4*beta), 4*exp(-3*beta) + 4*exp(-4*beta), 1 + 2*exp(-3*beta) + exp(-4*beta)]
         """
         entries, k = self.sequence(h), self.k
-        unit, table = _in_units(entries)
-        base = k // 2 + 1  # the last digit of the energy, in this base, records min(i, k − i) at the marked factor
-        plain = tuple(base * energy for energy in table)
-        marked = tuple(energy + min(i, k - i) for i, energy in enumerate(plain))
+        table, energy = levels(entries, self.factors)
+        base = k // 2 + 1  # the last digit of the level, in this base, records min(i, k − i) at the marked factor
+        plain = tuple(base * level for level in table)
+        marked = tuple(level + min(i, k - i) for i, level in enumerate(plain))
         parts: list[Counter[fmpq]] = [Counter() for _ in range(base)]
         for chosen in range(self.factors) if factor is None else [limits.within("factor", factor, 0, self.factors - 1)]:
             tables = [marked if a == chosen else plain for a in range(self.factors)]
             for code, count in count_by_energy(self._incidence, tables).items():
                 level, fewer = divmod(code, base)
-                parts[fewer][self.factors * entries[0] + unit * level] += count if 2 * fewer == k else count // 2
+                parts[fewer][energy(level)] += count if 2 * fewer == k else count // 2
         return tuple(DensityOfStates(parts[min(i, k - i)], self.variables) for i in range(k + 1))
 
     def partition_function(self, h: Energies, beta: object = None) -> Any:

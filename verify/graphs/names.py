@@ -15,6 +15,8 @@ _ALIASES = {
     "gq 2 2": "w 2",
     "gq 3 3": "w 3",
     "gh 2 2": "hexagon",
+    "generalized hexagon": "hexagon",
+    "generalised hexagon": "hexagon",
     "petersen": "cage 3 5",
     "heawood": "cage 3 6",
     "mcgee": "cage 3 7",
@@ -79,6 +81,7 @@ def from_name(name: str, k: int | None) -> Reading:
     if match := re.fullmatch(r"random\s*(?:[(:](.*?)\)?)?", text):
         return _random(match[1] or "")
     words = " ".join(re.findall(r"[^\W\d_]+|[0-9]{1,9}|[./\\]", text))
+    words = words.removesuffix(" graph").removesuffix(" plane")
     family, _, parameters = _ALIASES.get(words, words).partition(" ")
     if family == "cage":
         return _cage(parameters, k)

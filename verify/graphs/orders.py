@@ -29,9 +29,10 @@ def _beam_search(
     orders = np.zeros((1, 0), np.int16)
     for step in range(variables):
         bits = judge(features, step)
-        noise = generator.random(variables) / (100 if step else 0.01)  # each seed starts somewhere else
+        noise = generator.random(variables) / 100
         score = np.where(taken, np.inf, bits + noise + _MEMORY * np.log2(cost)[:, None]).ravel()
-        wanted = min(3 * beam if step else 1, len(taken) * (variables - step))
+        # An even seed follows one first variable, and an odd seed lets many compete.
+        wanted = min(3 * beam if step or seed % 2 else 1, len(taken) * (variables - step))
         best = np.argpartition(score, wanted - 1)[:wanted]
         parent, variable = np.divmod(best[np.argsort(score[best], kind="stable")], variables)
         kept = np.sort(np.unique(mark[parent] ^ marks[variable], return_index=True)[1])[:beam]

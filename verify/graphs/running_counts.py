@@ -194,7 +194,7 @@ class RunningCountSweep:
                     (old.compress(share, 1), powers.compress(share, 1))
                     for (old, powers), share in zip(blocks, shares, strict=True)
                 ]
-            table.step(blocks, keys.shape[1], int(self.tops[step]), len(blocks[-1][0]), 2 << step)
+            table.step(blocks, keys.shape[1], int(self.tops[step]) + 1 + self.reach, len(blocks[-1][0]), 2 << step)
             advance(self.costs[step] / self.costs.sum() / 2**made * (made >= repeated))
         density: Counter[int] = Counter()
         for pieces, row in zip(keys[self.words :].T.tolist(), table.rows(), strict=True):
