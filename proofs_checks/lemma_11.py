@@ -3,7 +3,7 @@
 from sympy import Expr, exp, log
 
 from proofs_checks import bc_le_ad, lemma_12
-from proofs_checks.common.cube import SMALL, cube
+from proofs_checks.common.cube import cube
 from proofs_checks.common.letters import A, B, C, D, M, last
 from proofs_checks.lemma_18 import last_spin
 from verify import Claim, Equal, Relation, d, t
@@ -77,11 +77,13 @@ claim = Claim(
         _derived,
         unmixed,
         Sampled(unmixed),
-        EachK("F₂ is as printed, and ∂²F/∂t² is the sum of its unmixed and mixed partials", _chain_rule, SMALL),
+        EachK("F₂ is as printed, and ∂²F/∂t² is the sum of its unmixed and mixed partials", _chain_rule, range(2, 6)),
     ],
     errata=[
-        Erratum("Lemma 11, after Lemma 12", "t_{k−2} > 0", "t_{k−1} ≥ 0"),
-        Erratum("Lemma 11, last display of the second derivative", "a closing bracket too many", "one bracket"),
+        Erratum("Lemma 11, proof, after Lemma 12", "t_{k−2} > 0", "t_{k−1} ≥ 0"),
+        Erratum(
+            "Lemma 11, proof, the display after “Therefore”", "(AC exp(2t_{k−1}) − BD))", "(AC exp(2t_{k−1}) − BD)"
+        ),
     ],
     exhibits=_second_partials,
 )

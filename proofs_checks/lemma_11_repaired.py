@@ -30,7 +30,7 @@ def _power(base: int | Rational) -> Step:
 
 
 _positive = Step(
-    "That value is positive once k − 1 ≥ 4, in letters",
+    "The value that ∂²m/∂t² will take is positive, in the letters n = k − 1, x = (2/3)^n and y = 2^n",
     _curvature(x, x / y, n) > 0,
     given=[n >= 4, x > 0, x <= Rational(16, 81), y >= 16],
 )
@@ -45,7 +45,7 @@ _value = Step(
 )
 _bounds = _power(2)(n=k - 1), _power(Rational(2, 3))(n=k - 1)
 not_concave = Step(
-    "For every k ≥ 5 and every d, F is strictly convex there",
+    "For every k ≥ 5 and every d, unanimity has ∂²F/∂t² > 0 at e^β = e^t = 2",
     _second > 0,
     given=_witness,
     by=Algebra(*_bounds, _positive(n=k - 1, x=_P, y=2 ** (k - 1)), _there > 0, _value),
@@ -56,7 +56,7 @@ claim = Claim(
     [*map(_concave, (2, 3, 4)), not_concave],
     title="F is concave for every h exactly when k ≤ 4",
     text="For k = 2, 3 and 4, F(β, ·) is concave on t ≥ 0 for every d, h and β. For every k ≥ 5 and every d it is not: "
-    "with h = (0, 1, …, 1, 0) and e^β = 2, its second derivative at t = log 2 is positive.",
+    "for unanimity, h = (0, 1, …, 1, 0), and e^β = 2, its second derivative at t = log 2 is positive.",
     domain="every d, h, β and t ≥ 0 for k ≤ 4; a counterexample for every d and every k ≥ 5",
     steps=[EachK.of(not_concave, range(5, 1 << 30))],
 )

@@ -95,7 +95,7 @@ claim = Claim(
         Step("The derivative of R, derived and compared with the printed one", Equal(_R.diff(x), _printed_rate)),
     ],
     errata=[
-        Erratum("Lemma 12, proof", "the orthant of dimension k − 1", "of dimension k − 2"),
+        Erratum("Lemma 12, proof", "non-negative on ℝ_{≥0}^{k−1}", "on ℝ_{≥0}^{k−2}"),
         Erratum("Lemma 12, proof", "A♯, B♯, C♯ and D♯ have the arguments t₁, …, t_{k−2}", "t₁, …, t_{k−3}"),
     ],
 )

@@ -1,8 +1,9 @@
 """Lemma 13: the slope of F at 0 decides whether there is a positive zero."""
 
+from proofs_checks.common import far
 from proofs_checks.common.letters import M
 from verify import Claim, Equal
-from verify.proofs import Disproof, Step
+from verify.proofs import Disproof, Erratum, Step
 
 _count = M.positive_zeros()
 
@@ -21,6 +22,15 @@ claim = Claim(
     ],
     title="A positive zero exists, and is unique, exactly when the slope is positive",
     text="F(β, ·) has exactly one positive zero if its slope at 0 is positive, and only then; otherwise it has none. "
-    "Each of the three clauses fails.",
+    "Each of the three clauses fails at a model of its own.",
     uses=["lemma-11", "oddness"],
+    steps=[far.below_line],
+    errata=[
+        Erratum(
+            "Lemma 13, proof",
+            "the case of slope 0 follows from concavity",
+            "concavity would give only F ≤ 0 there; add that F is analytic and not constant",
+        ),
+        Erratum("Lemma 13, proof", "these observation", "these observations"),
+    ],
 )

@@ -4,17 +4,27 @@ from sympy import Expr, Rational
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.folded import F_folded, fold
-from proofs_checks.common.letters import M, at, i, j
+from proofs_checks.common.letters import M, at, i, j, s, x
 from proofs_checks.common.shape import by_distance
 from verify import Claim, Equal, Relation, beta, d, t
-from verify.proofs import Algebra, EachK, Erratum, Formulas, Pairs, Step
+from verify.proofs import Algebra, EachK, Erratum, Formulas, Monotone, Pairs, Step
 
 _folded = Step(
     "The folded form rises, pair by pair",
     at(F_folded.diff(t), t, 0).diff(beta) >= 0,
     by=Pairs(i, j, by=by_distance()),
 )
-rises = Step("The slope rises with β", M.slope.diff(beta) >= 0, by=Algebra(fold.derivative(t, beta, t=0), _folded))
+_rate = Step(
+    "The derivative of the slope by β is not negative",
+    Relation(M.slope.diff(beta), ">=", 0),
+    by=Algebra(fold.derivative(t, beta, t=0), _folded),
+)
+rises = Step(
+    "The slope rises with β",
+    Relation(M.slope, "<=", at(M.slope, beta, beta + x)),
+    given=x >= 0,
+    by=Monotone(at(M.slope, beta, s), s, beta, beta + x, by=Algebra(_rate(beta=s))),
+)
 
 
 def _displays(model: Formulas) -> list[Relation]:
@@ -48,7 +58,11 @@ claim = Claim(
     "lemma-15",
     rises,
     title="The slope at 0 rises with β",
-    text="The slope ∂F/∂t at t = 0 is a non-decreasing function of β.",
-    steps=[EachK.of(rises), EachK("The displays of the proof, with the derivative derived", _displays, SMALL)],
-    errata=[Erratum("Lemma 15, the mean of |v|", "a bracket is left open", "it closes after the second term")],
+    text="The slope ∂F/∂t at t = 0 is a non-decreasing function of β. We read “monotone increasing” in this weak "
+    "sense throughout, as the paper's proofs do.",
+    domain="every d, k, h and β",
+    steps=[EachK.of(_rate), EachK("The displays of the proof, with the derivative derived", _displays, SMALL)],
+    errata=[
+        Erratum("Lemma 15, proof, the sum with |v̄|", "an opening bracket is not closed", "close it at the line's end")
+    ],
 )

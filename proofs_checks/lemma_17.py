@@ -13,11 +13,15 @@ claim = Claim(
     [_right, Disproof(_left)],
     title="f/g is symmetric about k/2, and falls on both sides",
     text="f/g takes the same value at s and k − s. For t > 0 it is said to fall on (−∞, k/2] and to fall on [k/2, ∞). "
-    "It rises to the right of k/2, and has a pole on each side outside [0, k]. Both slips are harmless: Lemma 16 needs "
+    "In fact it rises on [k/2, k], and has a pole on each side outside [0, k]. Both slips are harmless: Lemma 16 needs "
     "only the repaired statement.",
     steps=[symmetric, derivative],
     errata=[
-        Erratum("Lemma 17", "decreasing on [k/2, ∞)", "increasing on [k/2, k]", check=lambda: (_right, rises)),
-        Erratum("Lemma 17", "decreasing on (−∞, k/2]", "decreasing on [0, k/2]", check=lambda: (_left, falls)),
+        Erratum(
+            "Lemma 17, right half", "decreasing on [k/2, ∞)", "increasing on [k/2, k]", check=lambda: (_right, rises)
+        ),
+        Erratum(
+            "Lemma 17, left half", "decreasing on (−∞, k/2]", "decreasing on [0, k/2]", check=lambda: (_left, falls)
+        ),
     ],
 )

@@ -19,7 +19,7 @@ claim = Claim(
     cites="The paper's induction on the infinite tree, and the convergence of a monotone bounded iteration to a fixed "
     "point.",
     steps=[
-        Sampled(EachK("The iteration starts above every message; so F also tends to −∞", _first_bound)),
+        Sampled(EachK("The iteration starts above every message", _first_bound)),
         Sampled(Step("Above t⁺ the iteration descends", at(M.F, t, M.largest_zero() + x) < 0, given=x > 0)),
     ],
 )

@@ -55,10 +55,13 @@ def _displays(model: Formulas) -> list[Relation]:
         Equal(model.a, cube(model, (), model.ts, lambda v: -model.h[v]) / cube(model, (), model.ts)),
         Equal(model.a, model.specialise(_mean_of_minus_h(both_ways))),
         Equal(model.a.xreplace(dict.fromkeys(model.ts, r)), model.specialise(_mean_of_minus_h(at_corner))),
+        Equal(model.a.xreplace(dict.fromkeys(model.ts, r)), model.specialise(_top)),
     ]
 
 
-_corner_by_corner = EachK("No other corner does better; a_β is symmetric and monotone in each argument", _corners)
+def _half_the_corners(model: Formulas) -> list[Step]:
+    return _corners(model)[: model.k // 2]
+
 
 claim = Claim(
     "lemma-20",
@@ -68,9 +71,12 @@ claim = Claim(
     "(−r, …, −r). The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
     domain="every k, h and β, and every box [−r, r]^k",
     steps=[
-        EachK(_corner_by_corner.title, _corners, range(2, 9)),
-        Sampled(_corner_by_corner),
-        EachK("The three printed forms of a_β", _displays, SMALL),
+        EachK("No other corner does better, up to the order and a common sign", _half_the_corners, range(2, 10)),
+        Sampled(EachK("The corners, which decide the box as a_β is linear-fractional in each e^{t_j}", _corners)),
+        EachK("The printed forms of a_β", _displays, SMALL),
     ],
-    errata=[Erratum("Lemma 20, end of the proof", "the statement of the theorem", "of the lemma")],
+    errata=[
+        Erratum("Lemma 20, end of the proof", "the statement of the theorem", "the statement of the lemma"),
+        Erratum("Lemma 20, end of the proof", "The conditions Lemma 9", "The conditions of Lemma 9"),
+    ],
 )

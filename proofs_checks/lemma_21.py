@@ -28,7 +28,7 @@ from verify.proofs import (
 )  # fmt: skip
 
 _below, _above = (every(j, bound, given=[j >= 1, j <= k]) for bound in (Argument(j) <= r, Argument(j) >= -r))
-in_box, z = [r >= 0, _below, _above], exp(r)
+in_box, z = [r >= 0, _above, _below], exp(r)
 
 
 def e(degree: Expr, size: Expr = k) -> Expr:
@@ -145,16 +145,16 @@ rises_to_middle = towards_middle("The folded mean is no smaller nearer the middl
 
 def _displays(model: Formulas) -> list[Relation]:
     reduced = _alpha * N(i) - N(i + 1) + f(_far) / f(i) * (N(i) - _gamma * N(i + 1))
-    general = [Equal((folded(i + 1) - folded(i)) * N(i) * N(i + 1) / f(i), reduced), Equal(M.q(z, i), N(i + 1) / N(i))]
+    cleared = Equal((folded(i + 1) - folded(i)) * N(i) * N(i + 1) / f(i), reduced)
     return [
         Equal(model.specialise(f(1) / f(0)), Add(*map(exp, model.ts)) / model.k),
         Equal(model.specialise(f(k - 1) / f(k)), Add(*(exp(-field) for field in model.ts)) / model.k),
-        *(step for display in general for step in EachK.of(Step("", display, given=[i >= 0, 2 * i < k])).at(model.k)),
+        *EachK.of(Step("", cleared, given=[i >= 0, 2 * i < k])).at(model.k),
     ]
 
 
 def _at_corners(model: Formulas) -> list[Statement]:
-    corners = [{t: r if m < ups else -r for m, t in enumerate(model.ts)} for ups in range(1, model.k)]
+    corners = [{t: r if m < ups else -r for m, t in enumerate(model.ts)} for ups in range(1, model.k // 2 + 1)]
     means = [model.specialise(folded(i), {i: position}) for position in map(Add, range(model.k // 2 + 1))]
     return [
         Statement(Relation(means[m].xreplace(corner), "<=", means[m + 1].xreplace(corner)), r >= 0)
@@ -163,7 +163,7 @@ def _at_corners(model: Formulas) -> list[Statement]:
     ]
 
 
-_chain_end = Step("Equation (6)", quotient(i) >= f(k - 1) / f(k), given=[in_box, i >= 0, i < k])
+_chain_end = Step("Equation (6)", f(1) / f(0) >= f(k - 1) / f(k), given=in_box)
 _corrected = Step(
     "Equation (6), corrected",
     quotient(i) >= f(k) / f(k - 1),
@@ -175,12 +175,13 @@ claim = Claim(
     "lemma-21",
     rises,
     title="The folded symmetric means rise towards the middle",
-    text="Let all t_j lie in [−r, r], and put z = e^r. Let f(i) be the mean of the products of i of the e^{t_j}. Then "
-    "(f(i) + f(k − i)) / (z^i + z^{k−i}) is non-decreasing for 0 ≤ i ≤ k/2. The paper takes r = 𝔤(β); any r ≥ 0 will "
-    "do.",
+    text="Let all t_j lie in [−r, r], and put z = e^r. Let f(i), written ē_i below, be the mean of the products of i "
+    "of the e^{t_j}. Then (f(i) + f(k − i)) / (z^i + z^{k−i}) is non-decreasing for 0 ≤ i ≤ k/2. The paper takes "
+    "r = 𝔤(β); any r ≥ 0 will do.",
     domain="every k, and every box [−r, r]^k",
     steps=[
-        EachK("The same at the corners of the box", _at_corners, SMALL),
+        EachK("The same at the corners of the box, up to the order and a common sign", _at_corners, range(2, 13)),
+        Step("q(z) is N_{i+1}/N_i", Equal(M.q(z, i), N(i + 1) / N(i))),
         Step(
             "The equation that ends each of the two cases",
             Equal(
@@ -192,11 +193,11 @@ claim = Claim(
     ],
     errata=[
         Erratum(
-            "Equation (6), and the display before it",
+            "Lemma 21, proof, equation (6)",
             "f(i + 1)/f(i) ≥ f(k − 1)/f(k) ≥ 1/z",
-            "f(i + 1)/f(i) ≥ f(k)/f(k − 1) ≥ 1/z, which follows from f(k − 1)/f(k) ≤ z",
+            "f(i + 1)/f(i) ≥ f(k)/f(k − 1) ≥ 1/z, and the display before it should end in ≤ z",
             check=lambda: (_chain_end, _corrected),
         ),
-        Erratum("Lemma 21, second case", "We can be finish", "We can finish"),
+        Erratum("Lemma 21, proof, second case", "We can be finish", "We can finish"),
     ],
 )

@@ -20,9 +20,4 @@ claim = Claim(
         Erratum("Lemma 23, proof", "assume that that", "assume that"),
         Erratum("Lemma 23, proof", "[−𝔤(β), 𝔤(β))]", "[−𝔤(β), 𝔤(β)]"),
     ],
-    exhibits=lambda model: {
-        "The claimed bound a_β(0, …, 0)": model.specialise(_bound),
-        "The largest zero t⁺": model.largest_zero(),
-        "a_β(t⁺, …, t⁺)": model.specialise(at_largest),
-    },
 )

@@ -4,7 +4,7 @@ from math import prod
 
 from proofs_checks.common.trees import TREE_KS, Tree, assignments
 from verify import Claim, Equal, Relation
-from verify.proofs import EachK, Formulas
+from verify.proofs import EachK, Erratum, Formulas
 
 
 def _markov(model: Formulas) -> list[Relation]:
@@ -35,5 +35,9 @@ claim = Claim(
     steps=[
         EachK("What lies behind a variable matters only through it", _markov, TREE_KS),
         EachK("Equation (8): a probability is a product of transitions", _product, TREE_KS),
+    ],
+    errata=[
+        Erratum("Appendix, before (8)", "us in the statement", "as in the statement"),
+        Erratum("Appendix, equation (8)", "x_i(a)", "x_{i(a)}"),
     ],
 )

@@ -60,14 +60,14 @@ claim = Claim(
     ],
     errata=[
         Erratum(
-            "Lemma 5, second equation (checked on a small tree with fields u_j on its leaves)",
+            "Lemma 5, second equation (tried on a small tree with fields u_j on its leaves)",
             "ν_{j→a}(x_i) and ν_{j→a}(y_i)",
             "ν_{j→a}(x_j) and ν_{j→a}(y_j)",
             check=lambda: (_to_variable(Model(k=2), as_printed=True), _to_variable(Model(k=2))),
         ),
         Erratum("Lemma 5, first sentence", "ν̂_{i→a}", "ν̂_{a→i}"),
-        Erratum("§2.1, equation (1)", "∂R, which is not defined", "the factors outside R with a neighbour in V_R"),
         Erratum("§2.1, before (1), and Lemma 6", "is a connected", "is connected"),
+        Erratum("§2.1, equation (1)", "∂R is not defined", "the factors outside R with a neighbour in V_R"),
         Erratum("§2.1, equation (3), and the appendix's last display", "x_{∂_a}", "x_{∂a}"),
         Erratum("§2.1, last display", "p(x_R)", "p(x_{V_R})"),
     ],

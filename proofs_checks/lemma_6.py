@@ -2,7 +2,7 @@
 
 from math import prod
 
-from sympy import Expr
+from sympy import Expr, exp, log
 
 from proofs_checks.common.trees import TREE_KS, Factor, Tree, assignments
 from verify import Claim, Equal, Model, Relation
@@ -33,15 +33,25 @@ def _marginal(model: Formulas) -> list[Relation]:
     return [Equal(tree.probability(x), tree.around_centre(x, _messages(tree)) / Z) for x in assignments(tree.centre)]
 
 
-def _fixed_point(model: Formulas, as_printed: bool = False) -> Relation:
+def _in_logarithms(model: Formulas) -> list[Relation]:
+    tree = Tree(model)
+    u_hat = {f: log(_ell(tree, f, 1) / _ell(tree, f, 0)) for f in tree.outer}
+    table = [
+        (x, tree.psi(tree.centre, x) * exp(sum(x[f[0]] * u_hat[f] for f in tree.outer)))
+        for x in assignments(tree.centre)
+    ]
+    return [Equal(tree.probability(x), weight / sum(w for _, w in table)) for x, weight in table]
+
+
+def _fixed_point(model: Formulas, spin: int = 1, as_printed: bool = False) -> Relation:
     tree = Tree(model)
     ell = _messages(tree)
     terms = (
         tree.psi(tree.centre, x) * prod(ell[f, x[0 if as_printed else f[0]]] / ell[f, 0] for f in tree.outer if f[0])
         for x in assignments(tree.centre)
-        if x[0]
+        if x[0] == spin
     )
-    return Equal(_ell(tree, tree.centre, 1), sum(terms))
+    return Equal(_ell(tree, tree.centre, spin), sum(terms))
 
 
 claim = Claim(
@@ -55,19 +65,23 @@ claim = Claim(
     steps=[
         EachK("The two ratios of probabilities", _ratios, TREE_KS),
         EachK("The marginal, in terms of ℓ̂ and Z", _marginal, TREE_KS),
-        EachK("ℓ̂ satisfies the equation of a factor's message", _fixed_point, TREE_KS),
+        EachK("The marginal as the lemma gives it, in terms of û", _in_logarithms, TREE_KS),
+        EachK(
+            "ℓ̂ satisfies the equation of a factor's message",
+            lambda model: [_fixed_point(model, spin) for spin in (0, 1)],
+            TREE_KS,
+        ),
     ],
     errata=[
         Erratum(
-            "Appendix, fifth line of the computation of ℓ̂ (checked on a small tree with fields u_j on its leaves)",
+            "Appendix, fifth line of the computation of ℓ̂ (tried on a small tree with fields u_j on its leaves)",
             "ℓ̂_{b→i(a)}(x_{i(a)})",
             "ℓ̂_{b→i(b)}(x_{i(b)})",
             check=lambda: (_fixed_point(Model(k=2), as_printed=True), _fixed_point(Model(k=2))),
         ),
-        Erratum("§2.2, the Gibbs property", "the product over a ∈ R_F", "over a ∈ F_R"),
         Erratum("§2.2, first paragraph", "the these numbers from", "that these numbers form"),
-        Erratum("Lemma 6", "the subgraph of G", "the subgraph of the tree"),
-        Erratum("Appendix, before (8)", "us in the statement", "as in the statement"),
-        Erratum("Appendix, equation (8)", "x_i(a)", "x_{i(a)}"),
+        Erratum("§2.2, the Gibbs property", "the product over a ∈ R_F", "over a ∈ F_R"),
+        Erratum("Lemma 6", "the subgraph of G", "the subgraph of 𝕋"),
+        Erratum("Lemma 6", "Z only depend", "Z only depends"),
     ],
 )

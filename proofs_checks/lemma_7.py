@@ -1,12 +1,12 @@
 """Lemma 7: along a curve of fixed points, the Bethe value changes at the rate (d/k) a_β."""
 
-from sympy import Add, Expr, Function, Symbol, binomial, exp, log
+from sympy import Add, Expr, Symbol, binomial, exp, log
 
 from proofs_checks.common import reals
 from proofs_checks.common.cube import SMALL
 from proofs_checks.common.folded import ones, zeros
-from proofs_checks.common.letters import M, at, i, x
-from verify import Claim, Equal, Model, Relation, beta, d, k, t
+from proofs_checks.common.letters import M, i, x
+from verify import Claim, Equal, Relation, beta, d, k, t
 from verify.proofs import (
     Algebra,
     EachK,
@@ -55,10 +55,9 @@ def _functional(model: Formulas) -> Relation:
 
 
 def _along_a_curve(extra: Expr | int) -> Relation:
-    model, curve = Model(k=2), Function("t")(beta)
-    derived = at(model.specialise(d / k * log(Z)), t, curve).diff(beta).xreplace({curve.diff(beta): speed, curve: t})
-    printed = d / k * (M.a_diagonal + speed * diagonal_sum(k, 0, index * extra) / Z)
-    return Equal(derived, model.specialise(printed))
+    """The derivative of (d/k) log Z(β, t(β)) by the chain rule, against the printed one."""
+    derived = d / k * (log(Z).diff(beta) + speed * log(Z).diff(t))
+    return Equal(derived, d / k * M.a_diagonal + speed * d / k * diagonal_sum(k, 0, index * extra) / Z)
 
 
 claim = Claim(
@@ -86,12 +85,13 @@ claim = Claim(
     errata=[
         Erratum(
             "§2.3, the derivative of the logarithm by β",
-            "a factor t(β) in the second numerator",
+            "a factor t(β) in the numerator that t′(β) multiplies",
             "no such factor",
-            check=lambda: (_along_a_curve(t), _along_a_curve(1)),
+            check=lambda: (_along_a_curve(t), Step("", _along_a_curve(1), by=Termwise(i, 0, k))),
         ),
         Erratum("§2.3, the local marginal polytope", "a ∈ V", "a ∈ F"),
         Erratum("§2.3, the marginal of τ_a", "τ_a(x_a)", "τ_a(x_{∂a})"),
+        Erratum("§2.3, after that marginal", "this choices", "this choice"),
         Erratum("§2.3, before Lemma 7", "the following theorem", "the following lemma"),
     ],
 )

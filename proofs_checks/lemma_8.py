@@ -1,9 +1,9 @@
 """Lemma 8: Chebyshev's sum inequality."""
 
-from proofs_checks.common.correlation import everywhere, f, g, in_order, nu, total
+from proofs_checks.common.correlation import everywhere, f, g, listed, nu, total
 from proofs_checks.common.letters import a, b, i, j, n
-from verify import Claim, Relation, k
-from verify.proofs import Algebra, Cases, EachK, Pairs, Sampled, Step, every
+from verify import Claim, Relation
+from verify.proofs import Algebra, Cases, Pairs, Sampled, Step, every
 
 _weights = everywhere(nu, ">=")
 
@@ -19,12 +19,8 @@ def _for_any_set(title: str, op: str) -> Step:
 
 
 _listed = [
-    Step(
-        f"The {name} inequality, on k points listed in the order of f",
-        Relation(total(f, size=k) * total(g, size=k), op, total(size=k) * total(f, g, size=k)),
-        given=[everywhere(nu, ">=", k), in_order(f[j], "<="), in_order(g[j], op)],
-    )
-    for name, op in (("first", "<="), ("second", ">="))
+    listed(f"The {name} inequality on k points, where f has the steps a and g the steps {steps}", op)
+    for name, op, steps in (("first", "<=", "b"), ("second", ">=", "−b"))
 ]
 
 claim = Claim(
@@ -34,5 +30,5 @@ claim = Claim(
     text="Under non-negative weights ν on a finite set, two functions that are ordered alike have a non-negative "
     "covariance, and two that are ordered oppositely have a non-positive one. Pairing the terms shows it without FKG.",
     domain="every finite set, and all ν ≥ 0, f and g",
-    steps=[*(EachK.of(step, range(2, 9)) for step in _listed), *map(Sampled, _listed)],
+    steps=[*_listed, *map(Sampled, _listed)],
 )

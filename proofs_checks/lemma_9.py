@@ -1,9 +1,11 @@
 """Lemma 9: Lemma 8 for a ratio f/g."""
 
-from proofs_checks.common.correlation import K, everywhere, f, g, in_order, nu, total
-from proofs_checks.common.letters import M, a, b, h, i, j, n
+from proofs_checks.common.correlation import K, everywhere, f, g, listed, nu, total
+from proofs_checks.common.letters import a, b, h, i, j, n
+from proofs_checks.common.shape import by_distance
+from proofs_checks.lemma_17_repaired import falls_to_middle, g_positive, ratio
 from verify import Claim, Relation, k, t
-from verify.proofs import Algebra, Cases, Disproof, EachK, Erratum, Pairs, Sampled, Step, every
+from verify.proofs import Algebra, Cases, Erratum, Pairs, Sampled, Step, every
 
 _weights, _positive = everywhere(nu, ">="), everywhere(g, ">")
 
@@ -21,17 +23,26 @@ def _for_any_set(title: str, op: str) -> Step:
 
 
 _listed = [
-    Step(
-        f"The {name} inequality, on k points listed in the order of K, with f standing for the ratio",
-        Relation(total(f, g, size=k) * total(g, K, size=k), op, total(g, size=k) * total(f, g, K, size=k)),
-        given=[everywhere(nu, ">=", k), everywhere(g, ">", k), in_order(K[j], "<="), in_order(f[j], op)],
-    )
-    for name, op in (("first", "<="), ("second", ">="))
+    listed(f"The {name} inequality on k points, where K has the steps a and f/g the steps {steps}", op, "g")
+    for name, op, steps in (("first", "<=", "b"), ("second", ">=", "−b"))
 ]
 _as_applied = Step(
-    "The printed hypothesis holds where Lemma 16 needs it, also on a plateau of h",
-    M.f(0) / M.g(0) <= M.f(1) / M.g(1),
-    given=[t > 0, h[1] <= h[0]],
+    "The printed hypothesis, as Lemma 16 needs it on a plateau of h",
+    ratio(2) >= ratio(1),
+    given=[k >= 4, t > 0, h[0] < h[1], h[2] <= h[1]],
+)
+_as_usual = Step(
+    "The usual hypothesis, as Lemma 16 needs it",
+    (h[i] - h[j]) * (ratio(i) - ratio(j)) <= 0,
+    given=[t > 0, i >= 0, i <= k, j >= 0, j <= k],
+    by=by_distance(falls_to_middle, using=(g_positive(s=i), g_positive(s=j))),
+)
+_opposed = every([a, b], (K[a] - K[b]) * (f[a] / g[a] - f[b] / g[b]) <= 0, given=[a >= 1, a <= n, b >= 1, b <= n])
+_with_plateaus = Step(
+    "The second inequality under the usual hypothesis, which allows a plateau of K",
+    total(f) * total(g, K) >= total(g) * total(f, K),
+    given=[n >= 0, _weights, _positive, _opposed],
+    by=Pairs(i, j, by=Algebra(_weights(i), _weights(j), _positive(i), _positive(j), _opposed(i, j))),
 )
 
 claim = Claim(
@@ -42,14 +53,15 @@ claim = Claim(
     "larger a one. The ratio needs g > 0. The printed hypothesis forces f/g to be equal wherever K is, so it does not "
     "cover a plateau of h. Our proofs of Lemmas 16 and 20 pair the terms directly, and do cover it.",
     domain="every finite set, and all ν ≥ 0, g > 0, f and K",
-    steps=[*(EachK.of(step, range(2, 9)) for step in _listed), *map(Sampled, _listed), Disproof(_as_applied)],
+    steps=[*_listed, *map(Sampled, _listed), _with_plateaus],
     errata=[
-        Erratum("Lemma 9, proof", "Lemma 8 for ν·g, f/g, K", "for ν·g, K, f/g, which is the order of the hypothesis"),
-        Erratum("Lemma 9", "g ≥ 0", "g > 0, since the hypothesis divides by g"),
+        Erratum("Lemma 9", "g takes values in ℝ_{≥0}", "in ℝ_{>0}, since the hypothesis divides by g"),
         Erratum(
             "Lemma 9, as used in Lemmas 16 and 20",
-            "K(x) ≤ K(y) implies the order of f/g",
-            "(K(x) − K(y)) (f/g(x) − f/g(y)) has one sign, which allows a plateau of h",
+            "K(x) ≤ K(y) implies an order of f/g, which makes f/g equal wherever K is",
+            "(K(x) − K(y)) (f(x)/g(x) − f(y)/g(y)) has one sign. The lemma stays true, and then covers a plateau of h",
+            check=lambda: (_as_applied, _as_usual),
         ),
+        Erratum("Lemma 9, proof", "for ν·g, f/g, K", "for ν·g, K, f/g, which is the order of the hypothesis"),
     ],
 )

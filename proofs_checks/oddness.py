@@ -14,7 +14,7 @@ _reversed = Step(
     by=Termwise(i, 0, k),
 )
 odd = Step("F is odd in t", Equal(at(M.F, t, -t), -M.F), by=Algebra(fold, fold(t=-t), _reversed, _reversed(t=-t)))
-zero_at_origin = Step("So 0 is a zero", Equal(at(M.F, t, 0), 0), by=Algebra(odd(t=0)))
+zero_at_origin = Step("F vanishes at 0", Equal(at(M.F, t, 0), 0), by=Algebra(odd(t=0)))
 _means = diagonal_sum(k - 1, 1, index) / ones - diagonal_sum(k - 1, 0, index) / zeros
 
 

@@ -5,7 +5,7 @@ from sympy import log
 from proofs_checks.common.graphs import GRAPH_KS, graph_names, graphs_and_models
 from proofs_checks.common.letters import at
 from verify import Claim, Relation, t
-from verify.proofs import EachK, Formulas, Sampled
+from verify.proofs import EachK, Erratum, Formulas, Sampled
 
 
 def _on_real_graphs(size: Formulas) -> list[Relation]:
@@ -24,4 +24,7 @@ claim = Claim(
     f"{graph_names(GRAPH_KS)}.",
     cites="Ruozzi, The Bethe partition function of log-supermodular graphical models (2012).",
     steps=[Sampled(EachK("The bound on real graphs", _on_real_graphs, GRAPH_KS))],
+    errata=[
+        Erratum("§5, Ruozzi's bound", "Φ(β₁, τ), and the polytope of G", "Φ_{G_n}(β₁, τ), and the polytope of G_n")
+    ],
 )

@@ -10,7 +10,8 @@ claim = Claim(
     "theorem-1",
     title="The free energy density converges",
     text="Along any sequence of (d, k)-biregular factor graphs whose girth tends to infinity, Φ_G(β) has a limit. "
-    "We read the theorem as saying that the limit exists; its value is Theorem 3.",
+    "We read the theorem as saying that the limit exists; its value is Theorem 3. Where "
+    "(d − 1)(k − 4) ≤ 2 the argument can be repaired, so the question is open only for the other degrees.",
     uses=["lemma-2", "lemma-7", "lemma-23", "ruozzi-bound", "equation-7"],
     cites="The Gibbs measures of a large-girth sequence have a subsequence that converges locally to a Gibbs measure "
     "of the tree (Sly and Sun).",
@@ -21,14 +22,20 @@ claim = Claim(
         )
     ],
     errata=[
-        Erratum("§1, after Lemma 2", "a first order phase transition, for continuous 𝔤", "a continuous transition"),
         Erratum(
             "§1, after Lemma 2",
-            "𝔤(β) belongs to the measure μ₁, so μ₀ = μ₁ exactly when β ≤ β_c, and μ₁'s energy is −Φ(β, 𝔤(β))′",
-            "the largest zero of F belongs to μ₁; all three statements fail where it is positive before β_c",
+            "“first order phase transition”, for a continuous 𝔤",
+            "“continuous phase transition”; “first order” usually means a jump",
         ),
-        Erratum("§1 and §5, the weak limit", "a is a fixed variable node", "a is a fixed factor node"),
-        Erratum("§5, the display after Lemma 7 is applied", "Φ(0, g(0))", "Φ(0, 𝔤(0))"),
-        Erratum("§5, Ruozzi's bound", "Φ(β₁, τ), and the polytope of G", "Φ_{G_n}(β₁, τ), and the polytope of G_n"),
+        Erratum(
+            "§1, after Lemmas 2 and 4",
+            "μ₁ belongs to 𝔤(β), equals μ₀ exactly when β ≤ β_c, and has the energy −(Φ(β, 𝔤(β)))′",
+            "μ₁ belongs to the largest zero of F. The three statements need Lemma 2, and fail where that zero is "
+            "positive before β_c",
+        ),
+        Erratum("§1 and §5, the weak limit", "a fixed variable node", "a fixed factor node"),
+        Erratum("§1 and §5", "Let X ∈ {0, 1}^V a random vector", "Let X ∈ {0, 1}^V be a random vector"),
+        Erratum("§1 and §5, the weak limit", "the expectation over", "the expectation is over"),
+        Erratum("§5, the display that applies Lemma 7", "Φ(0, g(0))", "Φ(0, 𝔤(0))"),
     ],
 )

@@ -6,7 +6,7 @@ from proofs_checks.common import reals
 from proofs_checks.common.folded import ones, zeros
 from proofs_checks.common.letters import M, h, i
 from proofs_checks.common.shape import increments_fall
-from verify import beta, d, k, t
+from verify import Relation, beta, d, k, t
 from verify.proofs import SYMMETRIC, Algebra, Step, Termwise
 
 _steepest = beta * (h[1] - h[0])
@@ -22,4 +22,6 @@ _message = Step(
     M.m <= _steepest,
     by=Algebra(gain, reals.log_rises(x=ones, y=exp(_steepest) * zeros)),
 )
-below_line = Step("F lies below a falling line", M.F + t <= BOUND, by=Algebra(_message))
+below_line = Step(
+    "F lies below a falling line, so it tends to −∞", Relation(M.F, "<=", BOUND - t), by=Algebra(_message)
+)

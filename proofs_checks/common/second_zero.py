@@ -1,9 +1,9 @@
-"""Unless (d − 1)(k − 4) ≤ 2, unanimity has two positive zeros at some β just below β_c."""
+"""Unless (d − 1)(k − 4) ≤ 2, unanimity has two positive zeros at some β."""
 
-from sympy import Expr, exp, log
+from sympy import Expr, Symbol, exp, log
 
 from proofs_checks.common import far, reals
-from proofs_checks.common.letters import M, at, p, r, s, x, y, z
+from proofs_checks.common.letters import M, at, r, s, x, y, z
 from proofs_checks.common.unanimity import UNANIMOUS, F_closed, closed_form
 from proofs_checks.oddness import zero_at_origin
 from verify import Equal, Relation, beta, d, k, t
@@ -15,7 +15,10 @@ def _F(field: Expr, inverse_temperature: Expr = beta) -> Expr:
 
 
 INSIDE = (d - 1) * (k - 4) <= 2
-_unique = every([p, y, z], Equal(y, z), given=[p >= 0, y > 0, z > 0, Equal(_F(y, p), 0), Equal(_F(z, p), 0)])
+_any = Symbol("beta'")
+_unique = every(
+    [_any, y, z], Equal(y, z), given=[_any >= 0, y > 0, z > 0, Equal(_F(y, _any), 0), Equal(_F(z, _any), 0)]
+)
 
 _no_return = Step(
     "If F has one positive zero at most, it does not turn from negative to positive",
@@ -58,7 +61,7 @@ def _at_origin(title: str, order: int, op: str, value: Expr | int, given: object
     return Step(title, Relation(derived, op, value), given=given, by=by)
 
 
-_flat = _at_origin("Outside the range, unanimity has slope 0 at this β, which is β_c", 1, "==", 0, _critical)
+_flat = _at_origin("Outside the range, unanimity has slope 0 at β_c", 1, "==", 0, _critical)
 _straight = _at_origin("There the second derivative vanishes too", 2, "==", 0, _critical)
 third = _at_origin("There the third derivative has this value", 3, "==", _cubic, _critical)
 _falling = _at_origin("Below β_c the slope is negative", 1, "<", 0, [*_outside, exp(beta) < _threshold])

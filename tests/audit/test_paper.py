@@ -94,6 +94,16 @@ def test_each_proof_for_every_k_is_held_against_certificates_for_fixed_k():
     assert all(any(isinstance(step, EachK) for step in Catalogue()[name].steps) for name in PROVED)
 
 
+def test_the_samples_of_the_correlation_inequalities_reach_every_k(verdicts):
+    tallies = [found.tally for name in ("lemma-8", "lemma-9") for found in verdicts[name].findings.steps if found.tally]
+    assert [tally.sizes for tally in tallies] == [set(range(2, 17))] * 4
+
+
+def test_each_assumed_claim_has_a_check_of_its_own(claims):
+    elsewhere = {step_of(part) for claim in Catalogue().values() for part in claim.parts}
+    assert all(set(Catalogue()[name].steps) - elsewhere for name in having(claims, "assumed"))
+
+
 def test_no_status_of_the_paper_depends_on_a_time_budget():
     rules = [step_of(part).rule for name in paper_ids() for part in Catalogue()[name].parts]
     assert any(isinstance(rule, Algebra) for rule in rules)
