@@ -7,6 +7,7 @@ from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
+from proofs_checks import lemma_21
 from verify import Model, Relation, beta, d, k, t
 from verify.checker.counterexamples import from_json
 from verify.claims.catalogue import Catalogue, paper_ids
@@ -45,6 +46,11 @@ def typeset(conclusion, given=()):
         (M4.A * M4.D, r"A(\mathbf{t}_{k - 2}) D(\mathbf{t}_{k - 2})"),
         (M.f(x) / M.g(y), r"\frac{f(x)}{g(y)}"),
         (M.q(1 / x, y), r"q_{y}(\frac{1}{x})"),
+        (M.f(2) / M.g(2), r"\frac{f(2)}{g(2)}"),
+        (M.message.xreplace({M.ts[-1]: x}), r"m(\mathbf{t}_{k - 2}, x)"),
+        (lemma_21.quotient(x), r"\frac{\bar{e}_{x + 1}}{\bar{e}_{x}}"),
+        (lemma_21.folded(x), r"\frac{\bar{e}_{k - x} + \bar{e}_{x}}{N_{x}}"),
+        (M.t_v * sympy.log(M.t_v), r"\log\left(t_v\right) t_v"),
     ],
 )
 def test_the_papers_quantities_go_by_name(expression, expected):
@@ -106,6 +112,11 @@ def test_bounds_on_one_symbol_make_a_chain():
     j = sympy.Symbol("j", integer=True)
     blocks = typeset(x > 0, [every(j, M.h[j] > 0, given=[j >= 1, j < k]), x > 0, x <= y, y >= 1, x < 2])
     assert r"with $`1 \le j \lt k`$; $`0 \lt x \le y`$; $`y \ge 1`$; $`x \lt 2`$" in blocks
+
+
+def test_hypotheses_over_one_range_share_it():
+    blocks = typeset(x > 0, lemma_21.in_box)
+    assert r"$`r \ge 0`$; $`- r \le t_{j} \le r`$ for all $`j`$ with $`1 \le j \le k`$:" in blocks
 
 
 def test_values_at_the_known_counterexamples():

@@ -105,13 +105,14 @@ def test_a_page_gives_the_rules_the_sizes_and_the_samples(page):
     lemma = page("lemma-16")
     assert "pairing the terms" in lemma and "the concavity of h" in lemma
     assert "**Certified** for each k from 2 to 4" in lemma
-    assert re.search(r"Arb decided 15 random points.*mpmath decided the tightest cases again, 15 in all", lemma)
+    assert re.search(r"Arb decided 15 random points.*mpmath confirmed the tightest cases, 15 in all", lemma)
 
 
 def test_the_errata_run_from_the_main_fault_to_the_slips_of_reading(page, verdicts):
     errata = page("errata")
     assert re.findall("^## (.*)", errata, re.MULTILINE) == [
-        "The main fault: [Lemma 11](lemma-11.md)",
+        "In brief",
+        "The main point: [Lemma 11](lemma-11.md)",
         "A statement that fails: [Lemma 17](lemma-17.md)",
         "Misprints that a computation shows",
         "Slips that no computation shows",
@@ -120,6 +121,29 @@ def test_the_errata_run_from_the_main_fault_to_the_slips_of_reading(page, verdic
     slips = [slip["shown"] for verdict in verdicts.values() for slip in verdict.to_json()["errata"]]
     assert errata.count("As printed, the check fails") == errata.count("As corrected, the check passes") == sum(slips)
     assert errata.split("## Slips")[1].count("\n| ") == 2 + slips.count(False)
+
+
+def test_the_errata_open_with_what_fails_and_print_every_formula_whole(page):
+    brief = page("errata").split("## The main point")[0]
+    assert "[Lemma 11](lemma-11.md) does not hold as stated" in brief and "[Theorem 1](theorem-1.md) open" in brief
+    assert "We confirm [Lemma 8]" in brief and "bc-le-ad" not in brief
+    assert not re.search(r"\\cdots|\\mathcal\{S\}", page("errata"))
+
+
+def test_the_errata_give_a_counterexample_to_each_clause_of_lemma_13(page):
+    entry = page("errata").split("### The consequence for [Lemma 13]")[1].split("###")[0]
+    assert re.findall(r"β = log\((\S+?)\)", entry) == ["17/7", "27/11", "13/11"]
+
+
+def test_a_long_inverse_temperature_is_written_out_once(page):
+    assert page("lemma-2-repaired").count(r"\log\left(\frac{2^{k - 1}}") == 1
+    assert r"F(\beta_c - x, t)" in page("lemma-2-repaired")
+
+
+def test_samples_that_meet_only_the_empty_set_are_not_shown_as_evidence(page, verdicts):
+    assert all(found.tally.ties == found.tally.decided for found in verdicts["lemma-9"].findings.parts)
+    statement, further = page("lemma-9").split("## Proof")
+    assert "**Samples.**" not in statement and "**Samples.**" in further
 
 
 def test_the_galleries_are_on_their_pages(page):

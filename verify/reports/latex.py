@@ -90,8 +90,7 @@ class _Printer(LatexPrinter):
         return super()._print_Pow(power)
 
     def _print_log(self, node: sympy.log, exp: str | None = None) -> str:
-        inner = self._print(node.args[0])
-        whole = rf"\log {inner}" if node.args[0].is_Atom else rf"\log\left({inner}\right)"
+        whole = rf"\log\left({self._print(node.args[0])}\right)"
         return rf"\left({whole}\right)^{{{exp}}}" if exp else whole
 
     def _print(self, node: Any, **settings: Any) -> str:

@@ -5,7 +5,7 @@ A name replaces only a subexpression that is its formula term for term, so a pag
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import islice, product
 from operator import attrgetter
 from string import Template
@@ -15,14 +15,14 @@ from sympy import Expr
 
 from verify.checker.statements import subterms
 from verify.formulas.quantities import GENERAL, Formulas, diagonal_sum, field_sum
-from verify.formulas.symbols import beta, h, index, k, last, size_of_h, t
-from verify.numeric.elementary import Arguments
+from verify.formulas.symbols import beta, d, h, index, k, last, size_of_h, t
+from verify.numeric.elementary import Arguments, Elementary
 from verify.reports.latex import Name, latex, width
 
 Place = tuple[tuple[Expr, Expr], ...]  # values for a quantity's arguments
-_s, _x, _i = sympy.symbols("s x i")
+_r, _s, _x, _i = sympy.symbols("r s x i")
 _MOST_PLACES = 24
-_NARROWEST = 8  # a formula narrower than this says more than its name
+_NARROWEST = 8  # a formula that is written out, and narrower than this, says more than its name
 
 
 def _exponent_terms(nodes: Iterable[Expr]) -> list[Expr]:
@@ -42,10 +42,21 @@ def _beta_and_t(nodes: Iterable[Expr]) -> Iterator[Place]:
     return (((beta, b), (t, field)) for field, b in product(dict.fromkeys(fields), dict.fromkeys(betas)))
 
 
-def _positions(nodes: Iterable[Expr]) -> Iterator[Place]:
-    """The values that may stand for s in e^{st}, the shortest first."""
-    found = dict.fromkeys(term / t for term in _exponent_terms(nodes) if t in term.args)
-    return (((_s, value),) for value in sorted(found, key=width) if not value.is_number)
+def _positions(nodes: Iterable[Expr], field: Expr = t) -> Iterator[Place]:
+    """The values that may stand for s in e^{s·field}, the shortest first."""
+    found = dict.fromkeys(term / field for term in _exponent_terms(nodes) if field in term.args)
+    return (((_s, value),) for value in sorted(found, key=width) if k in nodes or not value.is_number)
+
+
+def _last_arguments(nodes: Iterable[Expr]) -> Iterator[Place]:
+    """The values that may stand for t_{k−1} after the run of the other arguments."""
+    ends = (node.args[-1] for node in nodes if isinstance(node, Elementary) and node.args[1:-1] == (Arguments(k - 2),))
+    return (((last, value),) for value in dict.fromkeys([last, *ends]))
+
+
+def _degrees(nodes: Iterable[Expr]) -> Iterator[Place]:
+    """The values that may stand for s in C(k, s)."""
+    return (((_s, node.args[1]),) for node in nodes if isinstance(node, sympy.binomial) and node.args[1] != index)
 
 
 def _bases(nodes: Iterable[Expr]) -> Iterator[Place]:
@@ -71,7 +82,8 @@ class Quantity:
     @cache  # noqa: B019 - the quantities live as long as the process
     def written(self, place: Place = (), by: tuple[Expr, ...] = ()) -> str:
         """The name in LaTeX, at these arguments and differentiated by these variables."""
-        values = {x.name: latex(dict(place).get(x, x)) for x in (beta, t, _s, _x, _i)}
+        symbols = {x.name: x for x in (beta, t, _s, _x, _i)} | {"last": last}
+        values = {word: latex(dict(place).get(x, x)) for word, x in symbols.items()}
         orders = ((latex(x), by.count(x)) for x in dict.fromkeys(by))
         partials = "".join(rf"\partial_{{{x}}}" + f"^{{{n}}}" * (n > 1) + " " for x, n in orders)
         return partials + Template(self.name).substitute(values)
@@ -80,6 +92,8 @@ class Quantity:
 _ORDERS = ((t,), (beta,), (t, t), (t, beta), (t, t, t))
 _BY_LAST = ((last,), (last, last))
 _side, _whole, _apart = diagonal_sum(k - 1, 0), diagonal_sum(k, 0), field_sum(k - 2, 0, last)
+_critical = sympy.log(1 + 2 ** (k - 1) / ((d - 1) * (k - 1) - 1))
+_mean = Elementary(_s, Arguments(k)) / sympy.binomial(k, _s)
 
 
 def _of_fields(name: str, size: Expr, meaning: str, attribute: str, anchor: Expr, *by: tuple[Expr, ...]) -> Quantity:
@@ -94,9 +108,12 @@ QUANTITIES = (  # each before those that it contains
     Quantity(r"\Phi($beta, $t)", "is the Bethe value", attrgetter("bethe"), _whole, _beta_and_t, _ORDERS[:2]),
     Quantity(r"a_{$beta}($t, \dots, $t)", "is minus the mean energy of a factor whose incoming messages are all t",
              attrgetter("a_diagonal"), _whole, _beta_and_t),
+    Quantity("Z($beta, $t)", "is the total weight of a factor whose incoming messages are all t",
+             lambda model: model.specialise(_whole), _whole, _beta_and_t),
     Quantity("t_v", "is the probability that a variable is 1", attrgetter("t_v"), GENERAL.t_v.args[-1]),
     _of_fields("F_2", k - 1, "is F with independent arguments", "F2", _apart, *_BY_LAST),
-    _of_fields("m", k - 1, "is the message that a factor sends", "message", _apart, *_BY_LAST),
+    Quantity(f"m({latex(Arguments(k - 2))}, $last)", "is the message that a factor sends", attrgetter("message"),
+             _apart, _last_arguments, _BY_LAST),
     _of_fields(r"a_{\beta}", k, "is minus the mean energy of a factor", "a", field_sum(k, 0)),
     _of_fields("A", k - 2, "is the weight of a factor with two spins fixed to 1", "A", GENERAL.A),
     _of_fields("B", k - 2, "is the weight of a factor with one spin fixed to 1 and one to 0, and equals C", "B",
@@ -105,6 +122,13 @@ QUANTITIES = (  # each before those that it contains
     Quantity("f($s)", "is as in Lemmas 16 and 17", lambda model: model.f(_s), sympy.exp(_s * t), _positions),
     Quantity("g($s)", "is as in Lemmas 16 and 17", lambda model: model.g(_s), sympy.exp(_s * t), _positions),
     Quantity("q_{$i}($x)", "is as in Lemma 22", lambda model: model.q(_x, _i), _x ** (k - 2 * _i), _bases),
+    Quantity(r"\bar{e}_{$s}", "is the symmetric mean that Lemma 21 calls f(s)", lambda _: _mean,
+             sympy.binomial(k, _s), _degrees),
+    Quantity("N_{$s}", "is as in Lemma 21, with z = exp(r)",
+             lambda model: sympy.exp(_s * _r) + sympy.exp((model.k - _s) * _r), sympy.exp(_s * _r),
+             partial(_positions, field=_r)),
+    Quantity(r"\beta_c", "is where the slope of F vanishes for unanimity, h = (0, 1, …, 1, 0)", lambda _: _critical,
+             _critical),
 )  # fmt: skip
 _DIFFERENTIATED = sorted(((q, by) for q in QUANTITIES for by in q.derivatives), key=lambda form: len(form[1]))
 # What to look for in turn, and whether among the terms of a longer sum. A derivative's terms can be those of a higher
@@ -139,11 +163,12 @@ def _form(quantity: Quantity, model: Formulas, by: tuple[Expr, ...], place: Plac
 
 
 def _taken_out(node: Expr, formula: Expr, name: Name, among_terms: bool) -> Expr:
-    """The node with the name for a rational multiple of the formula among its terms, or among its factors."""
+    """The node with the name for a rational multiple of the formula among its terms, or above or below its bar."""
     if node.is_Mul and formula.is_Mul:
         coefficient, factors = formula.as_coeff_mul()
-        if set(factors) <= set(node.args):
-            return sympy.Mul(name, 1 / coefficient, *(factor for factor in node.args if factor not in factors))
+        for power in (1, -1):
+            if (powers := {factor**power for factor in factors}) <= set(node.args):
+                return sympy.Mul((name / coefficient) ** power, *(x for x in node.args if x not in powers))
     if node.is_Add and formula.is_Add and (among_terms or len(node.args) == len(formula.args)):
         have, wanted = node.as_coefficients_dict(), formula.as_coefficients_dict()
         ratios = {sympy.S(have.get(term, 0)) / coefficient for term, coefficient in wanted.items()}
@@ -180,10 +205,11 @@ class Names:
             for place, is_other in product(places(quantity.places), (False, True)[: 1 + (len(by) > 1)]):
                 if quantity is without or _anchor(quantity.anchor, model, place) not in nodes:
                     continue
-                formula, written = _form(quantity, model, by, place, is_other), quantity.written(place, by)
+                formula = _form(quantity, model, by, place, is_other)
+                written = quantity.written(tuple((x, self.named(value)) for x, value in place), by)
                 name = self._names.setdefault((written, formula), Name(written))
                 named = _replaced(expression, formula, name, among_terms)
-                if width(formula) >= _NARROWEST and named != expression:
+                if (model is GENERAL or width(formula) >= _NARROWEST) and named != expression:
                     expression, nodes = named, dict.fromkeys(subterms(named))
                     self.meanings[name] = formula
                     self.used.add(quantity)
@@ -195,7 +221,7 @@ class Names:
         >>> print(latex(Names().named(GENERAL.F - t * GENERAL.F.diff(t))))
         F(\\beta, t) - t\\,\\partial_{t} F(\\beta, t)
         """
-        if width(expression) < _NARROWEST:
+        if width(expression) < _NARROWEST and not expression.has(Elementary):
             return expression
         size = size_of_h(subterms(expression))
         for model in (self.model, _model_of(size) if size else GENERAL):

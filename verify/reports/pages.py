@@ -1,5 +1,7 @@
 """The page of one claim."""
 
+from itertools import islice
+
 from verify.checker.instances import indices
 from verify.checker.steps import Step
 from verify.claims.catalogue import paper_ids
@@ -15,7 +17,7 @@ from verify.reports.proofs import Steps, sizes_in_words, tally_in_words
 from verify.reports.report import Report, counted, label, link, sentence, worded
 from verify.reports.typesetting import Typesetter
 
-_MOST_INSTANCE_CHARACTERS = 2_500  # after which no further relation of a family is printed
+_MOST_INSTANCES = 4  # of a family's relations, on a page
 
 
 def _writes_out(family: EachK, step: Step, size: int) -> bool:
@@ -43,16 +45,20 @@ class _Page:
     def verdict_blocks(self) -> list[str]:
         report, verdict = self.report, self.verdict
         repair, original = report.repair(self.name), self.name.removesuffix("-repaired")
-        assumes = sorted(verdict.assumes, key=lambda words: words.startswith("rule: "))
+        rules = [self._worded(words.removeprefix("rule: ")) for words in verdict.assumes if words.startswith("rule: ")]
+        cited = [self._worded(words) for words in verdict.assumes if not words.startswith("rule: ")]
+        reason = verdict.reason * (verdict.status != "open")  # what breaks it is listed
+        has_domain = bool(self.claim.parts or self.claim.domain)
         facts = {
-            "Domain": report.domain(self.name),
-            "Reason": self._worded(verdict.reason),
+            "Stated for" if verdict.status == "refuted" else "Domain": report.domain(self.name) * has_domain,
+            "Missing" if reason == self.claim.missing else "Reason": self._worded(reason),
             "Uses": report.links(verdict.uses),
             "Broken by": report.links(verdict.broken_by),
             "Breaks": report.links(report.broken(self.name)),
             "Repaired as": f"{link(repair)}: {report.title(repair)}" if repair else "",
             "Repairs": report.links({original} - {self.name}),
-            "Assumes": "".join(f"\n  - {self._worded(words)}" for words in assumes),
+            "Assumes": "".join(f"\n  - {words}" for words in cited),
+            "Rules of inference": "; ".join(rules),
         }
         return [
             f"**{verdict.status.title()}**: {STATUSES[verdict.status]}.",
@@ -66,16 +72,20 @@ class _Page:
             blocks.append(f"### {f'Part {n}' if several else 'As checked'}. {self._worded(step.title)}")
             blocks += self.steps.statement(step)
             self.steps.stated[step] = f"part {n} of the statement" if several else "the statement"
-            blocks.append(self._samples(found))
+            only_ties = found.tally and found.tally.ties == found.tally.decided  # which say nothing of an inequality
+            if not (only_ties and step.statement.conclusion.op != "==" and self.verdict.status == "proved"):
+                blocks.append(self._samples(found))
         if not self.claim.parts:
-            blocks.append("This wording has no formal statement, so the checker has not judged it as a whole.")
+            blocks.append("The checker has not judged this statement as a whole.")
         return blocks
 
     def _refuted(self, step: Step, found: Evidence, stem: str, exhibits: bool = False) -> list[str]:
         if found.refutation is None:
             return ["No counterexample was found."]
+        fails = witnesses.fails(self.name, found.refutation.counterexample)
         return [
-            *witnesses.values(self.claim, step.statement, found.refutation, self.setter, exhibits),
+            f"It **{fails}**. {witnesses.origin(found.refutation)}",
+            witnesses.values(self.claim, step.statement, found.refutation, self.setter, exhibits),
             witnesses.picture(self.report, f"{self.name}.{stem}", step.statement, found.refutation),
         ]
 
@@ -107,19 +117,21 @@ class _Page:
             return ["These are the relations shown above."]
         self._families.add((family.build, size))
         members = family.at(size)
-        blocks = [f"The smallest case, k = {size}, reads as follows." if members else f"k = {size} has no case."]
-        for count, member in enumerate(members):
-            if sum(map(len, blocks)) > _MOST_INSTANCE_CHARACTERS:
-                return [*blocks, f"It has {counted(len(members) - count, 'more relation')}."]
-            blocks += self.setter.statement(member.statement, is_brief=True)
-        return blocks
+        telling = (x.statement for x in members if len(set(x.statement.conclusion.sides)) > 1)
+        shown = list(islice(filter(self.setter.is_short, telling), _MOST_INSTANCES))
+        blocks = [block for statement in shown for block in self.setter.statement(statement, is_brief=True)]
+        if len(shown) == len(members):
+            return [f"The smallest case, k = {size}, reads:" if members else f"k = {size} has no case.", *blocks]
+        if not shown:
+            return ["Written out, its relations are too long or too plain to print."]
+        return [f"The smallest case, k = {size}, has {counted(len(members), 'relation')}, among them:", *blocks]
 
     def _support(self, item: Support, found: Evidence, position: int) -> list[str]:
         failure = found.proof.failure if found.proof else ""
         if isinstance(item, Step) and not failure:
             return self.steps.proof([item])
         subject = item.subject if isinstance(item, Sampled) else item.step if isinstance(item, Disproof) else item
-        kind = {Disproof: "Disproof", Sampled: "At random points", EachK: "For each k"}.get(type(item), "Unproved")
+        kind = {Disproof: "Disproved", Sampled: "At random points", EachK: "For each k"}.get(type(item), "Unproved")
         blocks = [f"### {kind}. {self._worded(item.title)}"]
         blocks += self._instances(subject) if isinstance(subject, EachK) else self.steps.statement(subject)
         if isinstance(item, Disproof):

@@ -47,8 +47,8 @@ def tally_in_words(tally: Tally | None, arithmetic: str) -> str:
     ties = f", and the sides are exactly equal at {tally.ties:,}" * bool(tally.ties)
     return (
         f"**Samples.** {first} decided {counted(tally.decided, 'random point')}{where}. It {outcome}{ties}. "
-        f"Then {second} decided {'every failure and ' * bool(tally.failed)}the tightest cases again, "
-        f"{tally.confirmed:,} in all, and agreed.{left}"
+        f"{second} confirmed {'every failure and ' * bool(tally.failed)}the tightest cases, {tally.confirmed:,} in all."
+        f"{left}"
     )
 
 
@@ -81,8 +81,7 @@ class Steps:
     def _rule(self, rule: Rule | None, goal: Relation | None = None) -> str:
         if rule is None or isinstance(rule, Algebra):
             first = self._relations(x for x in rule.using if isinstance(x, Relation)) if rule else ""
-            first = "a longer relation" if DOTS in first else first
-            return "exact algebra" + f", showing {first} on the way" * bool(first)
+            return "exact algebra" + f", showing {first} on the way" * bool(first and DOTS not in first)
         if isinstance(rule, Cases):
             splits = [relation(split) for split in relations(rule.splits)]
             words = "contradiction" if splits == [goal] else f"cases on {self._relations(splits)}"

@@ -1,6 +1,7 @@
 """Set the formulas of one page: by name where they have one, and within the width of a line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 import sympy
 from sympy import Expr
@@ -8,7 +9,7 @@ from sympy import Expr
 from verify.checker.statements import Every, Relation, Statement, subterms
 from verify.formulas.quantities import GENERAL, Formulas
 from verify.formulas.symbols import Energy, LargestZero, PositiveZeros, d, k
-from verify.numeric.elementary import Arguments, Elementary
+from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.reports.latex import OPERATORS, Name, latex, shortened, width
 from verify.reports.layout import (
     DOTS,
@@ -36,9 +37,9 @@ _FUNCTIONS = {
 }
 
 
-def _bound_first(part: Relation | Every) -> Relation | Every:
+def _bound_first(part: Relation) -> Relation:
     """Python turns i < k into k > i, because k belongs to a subclass. Turn it back."""
-    if isinstance(part, Relation) and part.lhs == k and part.op[0] == ">" and part.rhs.is_Symbol:
+    if part.lhs == k and part.op[0] == ">" and part.rhs.is_Symbol:
         return Relation(part.rhs, part.op.replace(">", "<"), k)
     return part
 
@@ -96,24 +97,37 @@ class Typesetter:
         fitted = self._fitted(self.names.named(side), _INLINE)
         return latex(self._letter(fitted) if width(fitted) > LINE - SMALLEST_PIECE else fitted)
 
-    def _hypotheses(self, parts: Sequence[Relation | Every]) -> list[str]:
-        """Each as Markdown. A lower bound on a symbol and an upper bound right after it make one chain."""
-        written, waiting = [], [_bound_first(part) for part in parts]
+    def _range(self, part: Relation | Every) -> str:
+        """The words that follow a hypothesis about all j."""
+        if isinstance(part, Relation):
+            return ""
+        bound, given = ", ".join(map(latex, part.bound)), series(self._hypotheses(part.given))
+        return f" for all {inline_math(bound)}" + f" with {given}" * bool(given)
+
+    def _chains(self, relations: Iterable[Relation]) -> Iterator[str]:
+        """A lower bound on a variable and an upper bound right after it make one chain."""
+        waiting = [_bound_first(part) for part in relations]
         while waiting:
             part = waiting.pop(0)
-            if isinstance(part, Every):
-                bound, given = ", ".join(map(latex, part.bound)), series(self._hypotheses(part.given))
-                (conclusion,) = self._hypotheses([part.conclusion])
-                written.append(f"{conclusion} for all {inline_math(bound)}" + f" with {given}" * bool(given))
-                continue
             terms = [self._side(part.lhs), OPERATORS[part.op], self._side(part.rhs)]
-            upper = waiting[0] if waiting and part.op[0] == ">" and part.lhs.is_Symbol else None
-            if isinstance(upper, Relation) and upper.op[0] == "<" and upper.lhs == part.lhs:
+            is_bounded = part.op[0] == ">" and isinstance(part.lhs, sympy.Symbol | Argument)
+            if is_bounded and waiting and waiting[0].op[0] == "<" and self._side(waiting[0].lhs) == terms[0]:
+                upper = waiting.pop(0)
                 terms = [terms[2], OPERATORS[part.op.replace(">", "<")], terms[0], OPERATORS[upper.op]]
                 terms.append(self._side(upper.rhs))
-                del waiting[0]
-            written.append(inline_math(" ".join(terms)))
+            yield inline_math(" ".join(terms))
+
+    def _hypotheses(self, parts: Sequence[Relation | Every]) -> list[str]:
+        """Each as Markdown. Neighbours over the same range share its words."""
+        written: list[str] = []
+        for words, group in groupby(parts, self._range):
+            chains = self._chains(part.conclusion if isinstance(part, Every) else part for part in group)
+            written += [series(chains) + words] if words else chains
         return written
+
+    def is_short(self, statement: Statement) -> bool:
+        """Whether the conclusion, with its names, takes two lines at most."""
+        return sum(width(Names(self.names.model).named(side)) for side in statement.conclusion.sides) <= 2 * LINE
 
     def _scope(self, statement: Statement, is_brief: bool) -> str:
         """The sentence that leads to the conclusion."""
@@ -137,8 +151,7 @@ class Typesetter:
         left, right = (self.names.named(side) for side in conclusion.sides)
         if is_one := conclusion.lhs == conclusion.rhs:
             right = conclusion.rhs
-        most = LINE if min(width(left), width(right)) < SMALLEST_PIECE else LINE - SMALLEST_PIECE
-        blocks = [scope, display(self._fitted(left, most), OPERATORS[conclusion.op], self._fitted(right, most))]
+        blocks = [scope, display(self._fitted(left, LINE), OPERATORS[conclusion.op], self._fitted(right, LINE))]
         blocks += ["where", *definitions] if (definitions := self._definitions()) else []
         notes = ["The two sides are built apart, and come out as one and the same expression."] * is_one
         notes += ["The dots stand for terms that are checked but too many to print."] * (DOTS in "".join(blocks))

@@ -13,6 +13,7 @@ from verify.claims.evidence import Refutation
 from verify.errors import InputError
 from verify.formulas.quantities import Formulas
 from verify.reports.latex import shortened
+from verify.reports.layout import DOTS
 from verify.reports.markdown import inline_math, series, table, text
 from verify.reports.plots import plot
 from verify.reports.report import Report, worded
@@ -51,27 +52,32 @@ def _exhibits(claim: Claim, data: Mapping[str, Any]) -> list[tuple[str, Expr]]:
         raise InputError(f"{claim.id}: exhibits: {type(error).__name__}: {error}") from None
 
 
-def values(claim: Claim, statement: Statement, refutation: Refutation, setter: Typesetter, exhibits: bool) -> list[str]:
-    """The point, and a table of both sides there, of the hypotheses' sides, and of the exhibits if asked."""
+def origin(refutation: Refutation) -> str:
+    """Where a counterexample comes from, and what confirms it."""
+    words = "is stored with the claim" if refutation.is_stored else "was found by the search"
+    return (
+        f"This counterexample {words}, and both" if refutation.counterexample else "Both"
+    ) + " Arb and mpmath confirm it."
+
+
+def values(claim: Claim, statement: Statement, refutation: Refutation, setter: Typesetter, exhibits: bool) -> str:
+    """A table of both sides at the counterexample, of the hypotheses' sides, and of the exhibits if asked."""
     data, conclusion = refutation.counterexample, statement.conclusion
     at = from_json(data)
     given = (side for part in statement.given if isinstance(part, Relation) for side in part.sides)
     telling = [side for side in dict.fromkeys(given) if side.atoms(sympy.Function) and not side.is_number]
     sides = [("Left side", conclusion.lhs), ("Right side", conclusion.rhs)]
     sides += [("In a hypothesis", side) for side in telling[:_MOST_HYPOTHESES]]
-    rows = [(role + f", {inline_math(setter.inline(x))}" * (not x.is_Rational), x) for role, x in sides]
+    formulas = {x: setter.inline(x) for _, x in sides if not x.is_Rational}
+    rows = [(role if DOTS in formulas.get(x, DOTS) else f"{role}, {inline_math(formulas[x])}", x) for role, x in sides]
     rows += [(worded(claim.id, words), value) for words, value in (_exhibits(claim, data) if exhibits else ())]
     cells = [(words, text(shown(value, at))) for words, value in rows]
-    if "0" not in (cells[0][1], cells[1][1]):  # the sides may part only beyond the digits shown
+    (_, left), (_, right), *_ = cells
+    if "0" not in (left, right) and "…" in left + right:  # the sides may part only beyond the digits shown
         cells.insert(2, ("Left side less right side", text(shown(conclusion.lhs - conclusion.rhs, at))))
     if about := about_zeros(instance_at(statement, at)):
         cells.append(("The positive zeros of F", series(map(repr, positive_zeros(about, at))) or "none"))
-    origin = "is stored with the claim" if refutation.is_stored else "was found by the search"
-    source = f"This counterexample {origin}, and both" if data else "Both"
-    return [
-        f"It **{fails(claim.id, data)}**. {source} Arb and mpmath confirm it.",
-        table(("Quantity", "Value there"), cells),
-    ]
+    return table(("Quantity", "Value there"), cells)
 
 
 def picture(report: Report, stem: str, statement: Statement, refutation: Refutation) -> str:
