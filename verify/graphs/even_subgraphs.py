@@ -20,8 +20,8 @@ from flint import fmpz_poly
 from verify.graphs.frontier import FrontierSweep, sums
 from verify.graphs.tables import Table
 
-_CHANGED_BITS = 7  # parities that one pass changes
-_CACHED_BITS = 10  # and those that it has in the cache at once
+_CHANGED_BITS = 8  # parities that one pass changes
+_CACHED_BITS = 11  # and those that it has in the cache at once
 _MOST_EDGES = 20  # in one pass, which makes no carries and needs the words of its last sums from the start
 
 

@@ -65,7 +65,8 @@ class FrontierSweep:
         self._schedule()
         self.width = int(self.widths.max())
         while len(self.fixed) < _MOST_FIXED and len(self.order) > 1 and (not self.fixed or self.bytes > _CACHE_BYTES):
-            before, order, must = self.steps, self.order, not self.fixed or self.bytes > limits.MAX_COUNTING_BYTES
+            before, order = self.steps, self.order
+            must = not self.fixed or 2 * self.bytes > limits.MAX_COUNTING_BYTES  # leave room for a second thread
             spent = np.concatenate([[0], self.costs.cumsum()])
             longest = int(np.argmax(spent[self.leaves + 1] - spent[self.joins]))
             self.fixed.append(int(order[longest]))
@@ -96,7 +97,8 @@ class FrontierSweep:
         self.lengths = tops[stops] + 1 + np.append(powers[1:], 0)
         size, terms = row_bytes(self.lengths, bits[stops]), np.exp2(np.diff(bits[stops], prepend=0))
         self.bytes = 2 * float(((states[stops] + 4) * size).max())
-        self.costs = states[stops] * (terms + self._WRITING) * term_steps(size) * self._PRICE + _CALL_STEPS
+        each = term_steps(size) + np.bincount(self.taken, minlength=len(stops))  # a step for each factor's energy
+        self.costs = states[stops] * (terms + self._WRITING) * each * self._PRICE + _CALL_STEPS
         self.steps = float(self.costs.sum()) * 2 ** max(len(self.fixed) - 1, 0) + _FRESH_STEPS * self.bytes
 
     def _growth(self, energy: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

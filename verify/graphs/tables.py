@@ -42,6 +42,14 @@ def _carried(words: np.ndarray, limbs: int) -> np.ndarray:
     return result
 
 
+def _windows(memory: np.ndarray, number: int, length: int, size: int) -> np.ndarray:
+    """The first `number` runs of `length` items of `size` bytes, each starting one item after the last.
+
+    Without the second axis, NumPy would hold the interpreter's lock while it fetches up to 500 of them.
+    """
+    return np.ndarray((number, 1), f"V{length * size}", memory, strides=(size, 0))
+
+
 def _summed(parts: np.ndarray, out: np.ndarray) -> np.ndarray:
     """The sum over the first axis, which is overwritten."""
     while (half := len(parts) // 2) and len(parts) > 2:
@@ -58,7 +66,7 @@ def _staged(stages: Sequence[Stage], length: int, limbs: int, kind: np.dtype) ->
 
     def apply(rows: np.ndarray, out: np.ndarray) -> None:
         for starts, signs in zip(places, factors, strict=True):
-            windows = np.ndarray((rows.size - words + 1,), f"V{words * kind.itemsize}", rows, strides=(kind.itemsize,))
+            windows = _windows(rows, rows.size - words + 1, words, kind.itemsize)
             parts = windows[starts].view(kind).reshape(*starts.shape, words)
             if signs is not None:
                 parts *= signs
@@ -86,14 +94,14 @@ class Table:
         start = self._reach * self._limbs * self._type.itemsize
         return np.ndarray((self._states, self._stride, self._limbs), self._type, self._front, start)
 
-    def _windows(self, length: int) -> np.ndarray:
+    def _runs(self, length: int) -> np.ndarray:
         """Every run of `length` counts. The state after the last one reads as a row of zeros."""
         count = self._type.itemsize * self._limbs
         end = self._reach + self._states * self._stride
         if len(self._front) < (end + length) * count:
             self._front = np.pad(self._front[: end * count], (0, length * count))
         self._front[end * count : (end + length) * count] = 0
-        return np.ndarray((end + 1,), f"V{length * count}", self._front, strides=(count,))
+        return _windows(self._front, end + 1, length, count)
 
     def _rewrite(
         self, blocks: Iterable[Block], states: int, length: int, terms: int, bound: int, run: int | None = None
@@ -114,7 +122,7 @@ class Table:
             self._back = np.empty(size, np.uint8)
         self._back[: self._reach * count] = 0
         target = np.ndarray((states, length, limbs), kind, self._back, self._reach * count)
-        windows = self._windows(length)
+        windows = self._runs(length)
         for sources, powers in blocks:
             places = sources * self._stride + (self._reach - powers)
             columns = run or _CACHED_BYTES // (length * count * len(places)) + 1
