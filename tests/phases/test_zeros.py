@@ -65,6 +65,24 @@ def test_the_triple_zero_is_found_exactly(arithmetic, triple_zero):
     assert "log(2)" in zero.t
 
 
+def test_a_multiple_zero_is_found_to_many_digits(triple_zero):
+    problem = 2, sequence(triple_zero), fmpq(1)
+    assert [zero.multiplicity for zero in check_zeros(*problem, isolate(*problem, 2_000))] == [3]
+
+
+@pytest.mark.parametrize(("ratio", "count"), [("291/250", 0), ("1171/1000", 0), ("1181/1000", 2), ("13/10", 1)])
+def test_around_a_fold_the_search_needs_at_most_one_step(ratio, count):
+    problem = 3, from_rays(8, [*map(fmpq, (8, 0, 0, 1))]), number(f"log({ratio})")
+    certificate = isolate(*problem, 30)
+    assert (len(check_zeros(*problem, certificate)), len(certificate["cuts"])) == (count, 0 if count else 2)
+
+
+@pytest.mark.parametrize("cuts", [["1", "1"], ["2", "1"], ["0", "1"], ["1", "3", "2"]])
+def test_cuts_out_of_order_are_rejected(cuts):
+    with pytest.raises(Rejected):
+        check_zeros(*DOUBLE, isolate(*DOUBLE, 12) | {"cuts": cuts})
+
+
 @both
 def test_a_double_zero_touches_without_crossing(arithmetic):
     """The weights solve G(2) = G′(2) = 0 for d = 2, with w_2 = … = w_{k−2}."""

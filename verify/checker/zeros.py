@@ -9,7 +9,7 @@ listed. It has no others by one of two rules.
 - *Rolle.* N zeros, with multiplicity, need N − 1 zeros of ∂F/∂t between them, and one more at each end of the cell
   from which |F| grows inward. Descartes' rule bounds those. The signs at the ends give the parity of N.
 
-F(β, 0) = 0 by symmetry, and F → −∞ because m is bounded.
+F(β, 0) = 0 by symmetry, and F → −∞ because m is bounded. Just right of 0, F has the sign of ∂F/∂t.
 """
 
 import re
@@ -30,6 +30,7 @@ from verify.numeric.exact import Exact
 
 _POINT = re.compile(r"([0-9]+)(?:/([1-9][0-9]*))?")
 _ORIGIN = fmpq(0)
+_AT_ORIGIN = Enclosure(_ORIGIN, _ORIGIN)
 Bracket = tuple[fmpq, fmpq, int]
 
 
@@ -86,41 +87,53 @@ def _read(certificate: Any, k: int) -> tuple[int, bool, list[fmpq], list[Bracket
     return bits, is_exact, [*map(_point, cuts)], [(_point(lo), _point(hi), m) for lo, hi, m in zeros]
 
 
-def _check_bracket(equation: Equation, rational: RationalEquation | None, bracket: Bracket) -> None:
-    (*ends, multiplicity), arithmetic = bracket, equation.arithmetic
+def _check_bracket(
+    equation: Equation, rational: RationalEquation | None, lo: fmpq, hi: fmpq, multiplicity: int
+) -> None:
+    arithmetic = equation.arithmetic
     if multiplicity == 1:
-        values = [equation.at(end) for end in ends]
+        values = [equation.at(lo), equation.at(hi)]
     elif rational and multiplicity in rational.factors:
         factor = equation.polynomial([*map(arithmetic.rational, rational.factors[multiplicity].coeffs())])
-        values = [factor(arithmetic.exp(arithmetic.rational(end / (equation.d - 1)))) for end in ends]
+        values = [factor(arithmetic.exp(arithmetic.rational(end / (equation.d - 1)))) for end in (lo, hi)]
     else:
         raise Rejected("F has no zero of the multiplicity claimed")
     _require(arithmetic.sign(values[0] * values[1]) == -1, "a bracket shows no change of sign")
 
 
-def _check_cells(equation: Equation, order: int, cuts: list[fmpq], brackets: list[Bracket]) -> list[Zero]:
-    sign_of = equation.arithmetic.sign
-    values = {cut: equation.at(cut) for cut in cuts}
+def check_cells(
+    equation: Equation, rational: RationalEquation | None, cuts: list[fmpq], brackets: list[Bracket]
+) -> tuple[Zero, ...]:
+    """Every zero t ≥ 0 of a valid model's equation. Raises Rejected unless the cuts and brackets show them all.
+
+    >>> check_cells(Equation(3, [fmpq(0), fmpq(1), fmpq(0)], ARB.rational(fmpq(1)), 53), None, [], [])
+    (Zero(t=0, left=1, right=-1, multiplicity=1),)
+    """
+    if equation.d == equation.k == 2:  # ∂m/∂t is a difference of two means in (0, k − 1), so F decreases
+        _require(not cuts and not brackets, "F has no positive zero when d = k = 2")
+        return (Zero(_AT_ORIGIN, 1, -1, 1),)
+    order, sign = rational.order_at_origin if rational else 1, 0
     zeros: list[Zero] = []
-    sign = 0
-    for a, b in pairwise([_ORIGIN, *cuts, None]):
-        inside = [bracket for bracket in brackets if a < bracket[0] and (b is None or bracket[1] < b)]
-        points: list[fmpq] = [a, *(end for bracket in inside for end in bracket[:2]), *([] if b is None else [b])]
-        _require(all(x < y for x, y in pairwise(points)), "cuts and brackets must ascend")
-        sign_b = -1 if b is None else sign_of(values[b]) or 0
-        if a and b and is_step(equation, a, values[a], b, values[b]):
+    for (a, at_a), (b, at_b) in pairwise([(_ORIGIN, None), *((cut, equation.at(cut)) for cut in cuts), (None, None)]):
+        sign_b = -1 if b is None else equation.arithmetic.sign(at_b) or 0
+        _require(b is None or a < b, "cuts must ascend")
+        if a and b and is_step(equation, a, at_a, b, at_b):
             most = 0
         else:
             critical = equation.critical_points(a, b, 0 if a else order - 1)
             if not a:
                 sign = critical[1]
-                zeros.append(Zero(Enclosure(_ORIGIN, _ORIGIN), -sign, sign, order))
+                zeros.append(Zero(_AT_ORIGIN, -sign, sign, order))
             most = most_zeros(critical, sign, sign_b)
-        for lo, hi, multiplicity in inside:
-            zeros.append(Zero(Enclosure(lo, hi), sign, sign := sign * (-1) ** multiplicity, multiplicity))
-        _require(sign == sign_b and most < 2 + sum(bracket[2] for bracket in inside), "a cell may hold more zeros")
-    _require(len(zeros) == 1 + len(brackets), "a bracket lies in no cell")
-    return zeros
+        for lo, hi, multiplicity in brackets[len(zeros) - 1 :]:
+            if b is not None and hi >= b:
+                break
+            _require(a < lo < hi, "brackets must ascend, each inside a cell")
+            _check_bracket(equation, rational, lo, hi, multiplicity)
+            zeros.append(Zero(Enclosure(lo, hi), sign, sign := -sign if multiplicity % 2 else sign, multiplicity))
+            a, most = hi, most - multiplicity
+        _require(sign == sign_b and most < 2, "a cell may hold more zeros")
+    return tuple(zeros)
 
 
 def check_all_zeros(
@@ -136,15 +149,10 @@ def check_all_zeros(
         d, h = limits.within("d", d, 2, limits.MAX_D), sequences.sequence(h)
         _require(exact.sign(beta) >= 0, "β must not be negative")
         bits, is_exact, cuts, brackets = _read(certificate, len(h) - 1)
-        if d == 2 and len(h) == 3:  # ∂m/∂t is a difference of two means in (0, k − 1), so F decreases
-            _require(not cuts and not brackets, "F has no positive zero when d = k = 2")
-            return (Zero(Enclosure(_ORIGIN, _ORIGIN), 1, -1, 1),)
         rational = RationalEquation(d, h, beta) if is_exact else None
         with arithmetic.precision(bits):
             equation = Equation(d, h, exact.enclose(beta, arithmetic), bits, arithmetic)
-            for bracket in brackets:
-                _check_bracket(equation, rational, bracket)
-            return tuple(_check_cells(equation, rational.order_at_origin if rational else 1, cuts, brackets))
+            return check_cells(equation, rational, cuts, brackets)
     except (InputError, Undecided) as error:
         raise Rejected(str(error)) from None
 

@@ -97,9 +97,10 @@ class Equation:
     """F(β, ·) for every β in a ball. Build and use it inside `arithmetic.precision(bits)`."""
 
     def __init__(self, d: int, h: Sequence[Exact], beta: Ball, bits: int, arithmetic: Arithmetic = ARB) -> None:
-        self.d, self.arithmetic = d, arithmetic
+        self.d, self.k, self.arithmetic = d, len(h) - 1, arithmetic
         self.polynomial = arb_poly if arithmetic is ARB else _Polynomial
         self._formula, self._degree = _F.bind(arithmetic, bits), arithmetic.rational(fmpq(d))
+        self._counted: dict[str, tuple[int, int, int]] = {}  # a search and its check ask about the same cells
         w, row = weights(h, beta, arithmetic), binomials(len(h) - 2)
         terms, scaled = list(map(mul, row, w)), self.polynomial([0, d - 1])
         self.p0, self.p1 = p0, p1 = self.polynomial(terms), self.polynomial(terms[::-1])  # by the symmetry of h
@@ -125,6 +126,11 @@ class Equation:
 
         `known` is the order to which ∂F/∂t is known to vanish at a.
         """
+        if (cell := f"{a} {b} {known}") not in self._counted:
+            self._counted[cell] = self._descartes(a, b, known)
+        return self._counted[cell]
+
+    def _descartes(self, a: fmpq, b: fmpq | None, known: int) -> tuple[int, int, int]:
         arithmetic, polynomial = self.arithmetic, self.polynomial
         left = arithmetic.exp(arithmetic.rational(a))
         width = left if b is None else arithmetic.exp(arithmetic.rational(b)) - left

@@ -27,6 +27,8 @@ def plain_signs(text: str) -> str:
 
 
 def _decimal(text: str, name: str) -> fmpq:
+    if text.isdigit():
+        return fmpq(fmpz(text))
     mantissa, _, exponent = text.strip().partition("e")
     whole, _, fraction = mantissa.partition(".")
     power = fmpz(exponent.lstrip("+") or 0)
@@ -37,7 +39,7 @@ def _decimal(text: str, name: str) -> fmpq:
 
 def _ratio(text: str, name: str) -> fmpq:
     top, _, bottom = text.partition("/")
-    return _decimal(top, name) / _decimal(bottom or "1", name)
+    return _decimal(top, name) / _decimal(bottom, name) if bottom else _decimal(top, name)
 
 
 def _parse(text: str, name: str) -> Exact:
@@ -54,7 +56,9 @@ def _parse(text: str, name: str) -> Exact:
                 raise InputError(f"{name}: {shown} has a comma; write a decimal point, and no thousands separator")
             raise InputError(f"{name}: {shown} is not a finite number such as 0.1, 1/3, 1e-30 or log(27/11)")
         try:
-            value: Exact = _ratio(term["plain"] or term["times"] or "1", name) / _decimal(term["over"] or "1", name)
+            value: Exact = _ratio(factor, name) if (factor := term["plain"] or term["times"]) else fmpq(1)
+            if term["over"]:
+                value /= _decimal(term["over"], name)
             if term["of"]:
                 value = exact.log(_ratio(term["of"], name)) * value
         except ZeroDivisionError:

@@ -1,14 +1,14 @@
 """The fixed points of one model at one β, and the bounds on its limiting free energy."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any
 
 from flint import arb
 
 from verify import limits
-from verify.checker.zeros import Zero, check_all_zeros
+from verify.checker.zeros import Zero, check_cells
 from verify.checker.zeros_quantities import Quantities, quantities
 from verify.errors import InputError, Rejected, Undecided
 from verify.formulas.quantities import Formulas
@@ -19,7 +19,8 @@ from verify.numeric.exact import Exact
 from verify.phases.inputs import inverse_temperature
 from verify.provers.curve import trace
 from verify.provers.curve_branches import branches_of, jump_terms, working_bits, working_digits
-from verify.provers.zeros import bits_for, isolate, magnitude
+from verify.provers.zeros import bits_for, search
+from verify.provers.zeros_newton import magnitude
 
 _MEASURED = ("t", *Quantities._fields)
 _LOWER = "lower: the Bethe value of each fixed point bounds the free energy of every finite graph (Ruozzi)"
@@ -56,7 +57,7 @@ class _Problem:
         self.beta = inverse_temperature(beta)
 
     def zeros(self, digits: int) -> tuple[Zero, ...]:
-        return check_all_zeros(self.d, self.h, self.beta, isolate(self.d, self.h, self.beta, digits))
+        return search(self.d, self.h, self.beta, digits, check_cells)
 
     def points(self) -> FixedPoints:
         return FixedPoints(FixedPoint(self, n, zero) for n, zero in enumerate(self.zeros(self.digits)))
@@ -116,7 +117,7 @@ class FixedPoint:
 
     def __init__(self, problem: _Problem, position: int, zero: Zero) -> None:
         self._problem, self._position = problem, position
-        self.t = replace(zero.t, digits=problem.digits)
+        self.t = Enclosure(zero.t.lo, zero.t.hi, problem.digits)
         self.multiplicity = zero.multiplicity
         self.stable = zero.right < 0 if zero.multiplicity == 1 else None
 

@@ -14,8 +14,8 @@ from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.provers.zeros import bits_for, isolate, magnitude
-from verify.provers.zeros_newton import dyadic, root
+from verify.provers.zeros import bits_for, isolate
+from verify.provers.zeros_newton import dyadic, magnitude, root
 
 _MOST_PATCHES = 3_000
 _MOST_TERMS = 400_000  # patches times k

@@ -16,6 +16,16 @@ def dyadic(x: arb) -> fmpq:
     return x.mid().fmpq()
 
 
+def magnitude(x: arb) -> int:
+    """About log₂|x|, and 0 for 0.
+
+    >>> magnitude(arb(1000))
+    10
+    """
+    mantissa, exponent = x.mid().man_exp()
+    return int(mantissa.bit_length() + exponent)
+
+
 def _between(lo: arb, hi: arb) -> arb:
     """A point that halves the bracket, or its exponents if the ends are of different sizes."""
     if hi < 4 * lo:
