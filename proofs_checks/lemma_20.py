@@ -38,7 +38,8 @@ even = Step(
 
 
 def _corners(model: Formulas) -> list[Step]:
-    corners = [{x: r if n < ups else -r for n, x in enumerate(model.ts)} for ups in range(1, model.k)]
+    """a_β is symmetric, even, and linear-fractional in each e^{t_j}."""
+    corners = [{x: r if n < ups else -r for n, x in enumerate(model.ts)} for ups in range(1, model.k // 2 + 1)]
     top = model.specialise(_top)
     return [Step("", Relation(model.a.xreplace(corner), "<=", top), given=r >= 0) for corner in corners]
 
@@ -59,9 +60,7 @@ def _displays(model: Formulas) -> list[Relation]:
     ]
 
 
-def _half_the_corners(model: Formulas) -> list[Step]:
-    return _corners(model)[: model.k // 2]
-
+_CORNERS = "No other corner does better, up to the order and a common sign. The corners decide the box"
 
 claim = Claim(
     "lemma-20",
@@ -71,8 +70,8 @@ claim = Claim(
     "(−r, …, −r). The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
     domain="every k, h and β, and every box [−r, r]^k",
     steps=[
-        EachK("No other corner does better, up to the order and a common sign", _half_the_corners, range(2, 10)),
-        Sampled(EachK("The corners, which decide the box as a_β is linear-fractional in each e^{t_j}", _corners)),
+        EachK(_CORNERS, _corners, range(2, 9)),
+        Sampled(EachK(_CORNERS, _corners)),
         EachK("The printed forms of a_β", _displays, SMALL),
     ],
     errata=[

@@ -40,7 +40,8 @@ def _in_logarithms(model: Formulas) -> list[Relation]:
         (x, tree.psi(tree.centre, x) * exp(sum(x[f[0]] * u_hat[f] for f in tree.outer)))
         for x in assignments(tree.centre)
     ]
-    return [Equal(tree.probability(x), weight / sum(w for _, w in table)) for x, weight in table]
+    (zeros, unit), *others = table
+    return [Equal(tree.probability(x) / tree.probability(zeros), weight / unit) for x, weight in others]
 
 
 def _fixed_point(model: Formulas, spin: int = 1, as_printed: bool = False) -> Relation:

@@ -105,9 +105,8 @@ def _summary(report: Report, shown: int, read: int) -> str:
         lines.append(" ".join(filter(None, words)))
     repairs = report.links(filter(None, map(report.repair, report.verdicts)))
     proved = report.links(name for name in report.with_status("proved") if label(name)[-1].isdigit())
-    lines += [f"We suggest {repairs}."] * bool(repairs) + [f"We confirm {proved}, by machine-checked proofs."] * bool(
-        proved
-    )
+    lines += [f"We suggest {repairs}."] * bool(repairs)
+    lines += [f"We confirm {proved}, by machine-checked proofs."] * bool(proved)
     slips = [counted(shown, "misprint") + " that a computation shows"] * bool(shown)
     slips += [counted(read, "small slip") + " found by reading"] * bool(read)
     return bullets(lines + [f"At the end we list {series(slips)}."] * bool(slips))

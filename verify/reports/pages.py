@@ -131,7 +131,7 @@ class _Page:
         if isinstance(item, Step) and not failure:
             return self.steps.proof([item])
         subject = item.subject if isinstance(item, Sampled) else item.step if isinstance(item, Disproof) else item
-        kind = {Disproof: "Disproved", Sampled: "At random points", EachK: "For each k"}.get(type(item), "Unproved")
+        kind = {Disproof: "Disproof", Sampled: "At random points", EachK: "For each k"}.get(type(item), "Unproved")
         blocks = [f"### {kind}. {self._worded(item.title)}"]
         blocks += self._instances(subject) if isinstance(subject, EachK) else self.steps.statement(subject)
         if isinstance(item, Disproof):
