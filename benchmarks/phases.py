@@ -5,20 +5,21 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from math import comb
-from statistics import fmean
 from typing import Any
 
 import mpmath
 from flint import ctx, fmpq, fmpq_poly
 
 from benchmarks.harness import Row, command, timed
+from verify import Model
 from verify.errors import Undecided
-from verify.formulas.quantities import Formulas
 from verify.formulas.sequences import from_rays
 from verify.numeric.enclosure import Enclosure
 from verify.phases.atlas import sample_sequence
 from verify.phases.diagram import phase_diagram
-from verify.phases.solution import fixed_points, solve
+from verify.phases.solution import solve
+
+Drawn = tuple[Model, Sequence[fmpq], fmpq]  # a model, its h, and e^β as a short fraction
 
 
 def real(x: fmpq) -> Any:
@@ -69,7 +70,7 @@ def misses(generator: random.Random) -> int:
     """Solve a random model near a special β, and count the enclosures that miss the reference's values."""
     d, k = generator.randint(2, 6), generator.randint(3, 12)
     h = from_rays(k, [fmpq(generator.randint(j == 0, 3) * (j == 0 or generator.random() < 0.3)) for j in range(k // 2)])
-    model = Formulas(d, h=h)
+    model = Model(d, h=h)
     diagram = phase_diagram(model)
     near = generator.choice([diagram.beta_c, *(point.beta for point in (*diagram.folds, *diagram.coexistence))])
     ratio = fmpq(
@@ -115,13 +116,34 @@ def misses(generator: random.Random) -> int:
         return _missed(pairs)
 
 
-def _ordered_model(generator: random.Random, d: int, k: int) -> tuple[Formulas, Sequence[fmpq], fmpq]:
-    """A random model with three rays, and e^β as a short fraction at which it has a positive zero."""
+def _ordered_model(generator: random.Random, d: int, k: int) -> Drawn:
+    """A random model with three rays, at a β at which it has a positive zero."""
     rays = generator.sample(range(k // 2), 3)
     h = from_rays(k, [fmpq(j in rays) for j in range(k // 2)])
-    model = Formulas(d, h=h)
+    model = Model(d, h=h)
     beta = float(phase_diagram(model, 6).beta_c or 1) * generator.uniform(1.05, 1.5)
     return model, h, fmpq(int(mpmath.ceil(100 * mpmath.exp(beta))), 100)
+
+
+def _model_near_a_fold(generator: random.Random, d: int, k: int) -> Drawn:
+    """A random model with a fold, at a β that is a little before it, or between it and β_c."""
+    while True:
+        h = from_rays(
+            k, [fmpq(generator.choice([0, 0, 1, 2]) if j else generator.randint(1, 9)) for j in range(k // 2)]
+        )
+        diagram = phase_diagram(model := Model(d, h=h), 6)
+        if diagram.folds and diagram.beta_c:
+            fold = float(diagram.folds[0].beta)
+            beta = fold + (float(diagram.beta_c) - fold) * generator.uniform(-0.5, 1)
+            return model, h, fmpq(int(mpmath.ceil(10**4 * mpmath.exp(beta))), 10**4)
+
+
+def _race(d: int, drawn: Drawn) -> tuple[float, float]:
+    """Our time and FLINT's. They take turns, so that a burst of load does not fall on one alone."""
+    model, h, ratio = drawn
+    ours, peer = partial(model.fixed_points, f"log({ratio})"), partial(_flint_roots, polynomial_g(d, h, ratio))
+    rounds = [(timed(ours, 10), timed(peer, 10, 0.1)) for _ in range(3)]
+    return min(pair[0] for pair in rounds), min(pair[1] for pair in rounds)
 
 
 def _flint_roots(g: fmpq_poly) -> None:
@@ -139,18 +161,22 @@ def _ten_starts(d: int, h: Sequence[fmpq], ratio: fmpq) -> None:
 
 def rows(seed: int) -> Iterator[Row]:
     generator = random.Random(seed)
-    for d, k, count, least in ((3, 8, 20, 2), (5, 50, 2, 20), (10, 50, 2, 20)):
-        drawn = [_ordered_model(generator, d, k) for _ in range(count)]
-        ours = fmean(timed(partial(fixed_points, model, f"log({ratio})"), 20) for model, _, ratio in drawn)
-        peer = fmean(timed(partial(_flint_roots, polynomial_g(d, h, ratio)), 20, 0.5) for _, h, ratio in drawn)
-        yield Row("fixed_points", f"d = {d}, k = {k}, mean of {count}", ours, "FLINT complex_roots", peer, least)
+    for d, k, draw, where, count, least in (
+        (3, 8, _ordered_model, "beyond β_c", 50, 2),
+        (3, 8, _model_near_a_fold, "near a fold", 50, 2),
+        (5, 50, _ordered_model, "beyond β_c", 2, 20),
+        (10, 50, _ordered_model, "beyond β_c", 2, 20),
+    ):
+        ours, peer = min((_race(d, draw(generator, d, k)) for _ in range(count)), key=lambda pair: pair[1] / pair[0])
+        case = f"d = {d}, k = {k}, {where}, worst of {count}"
+        yield Row("fixed_points", case, ours, "FLINT complex_roots", peer, least)
     for k in (8, 50, 200):
         model, h, ratio = _ordered_model(generator, 3, k)
-        ours, peer = timed(partial(fixed_points, model, f"log({ratio})"), 20), timed(partial(_ten_starts, 3, h, ratio))
+        ours, peer = timed(partial(model.fixed_points, f"log({ratio})"), 20), timed(partial(_ten_starts, 3, h, ratio))
         yield Row("fixed_points", f"d = 3, k = {k}", ours, "mpmath.findroot, ten starts", peer, 2)
     for k, count, most in ((16, 30, 1), (100, 5, 20)):
         ds = [generator.randint(2, 10) for _ in range(count)]
-        models = [Formulas(d, h=sample_sequence(d, k, n, seed)) for n, d in enumerate(ds)]
+        models = [Model(d, h=sample_sequence(d, k, n, seed)) for n, d in enumerate(ds)]
         slowest = max(timed(partial(phase_diagram, model), 1) for model in models)
         yield Row("phase_diagram", f"k = {k}, slowest of {count}", slowest, most_seconds=most)
     small, large = (",".join(map(str, sample_sequence(4, k, 2, seed))) for k in (16, 100))

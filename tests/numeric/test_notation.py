@@ -91,6 +91,7 @@ def test_a_sequence_reads_the_same_however_it_is_typed(typed):
     [
         ("0,1,2,0", None, r"not symmetric at index 1: h\[1\] = 1, h\[2\] = 2"),
         ("0,1,3,1,0", None, r"not concave at index 1: h\[0\] = 0, h\[1\] = 1, h\[2\] = 3"),
+        ([0, 0.1 + 0.2, 0.3, 0], None, r"h\[1\] = 0.30000000000000004, h\[2\] = 0.3$"),
         ("0 0,5 0", None, "mixes blanks with commas"),
         ("0; 1,000; 0", None, "comma"),
         ("0,1,,0", None, r"h\[2\]"),

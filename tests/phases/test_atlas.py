@@ -1,8 +1,8 @@
 import csv
 import subprocess
 import sys
-import time
 
+import dask
 import pytest
 from distributed import LocalCluster
 
@@ -31,23 +31,24 @@ def test_the_theorem_fails_for_some_model_exactly_beyond_the_tricritical_line(wh
 
 
 def test_a_killed_run_resumes_with_nothing_lost_or_repeated(whole, tmp_path, monkeypatch):
-    options = [f"--{name}={value}" for name, value in RANGE.items()]
-    with subprocess.Popen([sys.executable, "-m", "verify", "atlas", *options, "--jobs=2", f"--out={tmp_path}"]) as run:
-        while run.poll() is None and not ((tmp_path / "atlas.csv").exists() and table(tmp_path).count(b"\n") > 10):
-            time.sleep(0.005)
-        run.kill()
-    done = table(tmp_path).count(b"\n") - 1
+    kill = "lambda done, total: done == 12 and os.kill(os.getpid(), 9)"
+    script = f"import os; from {module.__name__} import atlas; atlas(**{RANGE}, out='.', jobs=2, progress={kill})"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=False)
+    assert table(tmp_path).count(b"\n") == 1 + 12
     with (tmp_path / "atlas.csv").open("ab") as stream:
         stream.write(b"5,9,4,0 1")
     calls, classify = [], module.classify
     monkeypatch.setattr(module, "classify", lambda task: calls.append(task) or classify(task))
     atlas(**RANGE, out=tmp_path, jobs=1)
-    assert done >= 10 and done + len(calls) == 160
+    assert len(calls) == 160 - 12
     assert table(tmp_path) == table(whole)
 
 
-def test_a_dask_cluster_gives_the_same_table(whole, tmp_path):
-    with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+def test_a_dask_cluster_gives_the_same_table(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr("verify.phases.cluster._PATIENCE", 3_600)
+    options = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    patience = {"distributed.comm.timeouts.connect": "1h", "distributed.comm.timeouts.tcp": "1h"}
+    with dask.config.set(patience), LocalCluster(**options) as cluster:
         atlas(**RANGE, out=tmp_path, scheduler=cluster.scheduler_address)
     assert table(tmp_path) == table(whole)
 

@@ -1,6 +1,7 @@
 import decimal
 import json
 import math
+import pickle
 import random
 
 import pytest
@@ -122,6 +123,11 @@ def test_a_model_without_d_or_h_is_refused():
     for model in (Formulas(3, 4), Formulas(h=[0, 1, 0])):
         with pytest.raises(InputError, match="give both d and h"):
             fixed_points(model, 1)
+
+
+def test_results_can_pass_between_processes():
+    for result in (solve(UNANIMITY, 1), phase_diagram(UNANIMITY)):
+        assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
 
 
 def test_results_show_as_tables_in_a_notebook():

@@ -62,13 +62,14 @@ def sequence(given: str | Iterable[object], k: int | None = None) -> tuple[Exact
     if k is not None and len(entries) != k + 1:
         raise InputError(f"h has {len(entries)} entries, but k = {k} needs {k + 1}")
     h = tuple(notation.number(entry, f"h[{i}]") for i, entry in enumerate(entries))
-    _check_shape(h)
+    _check_shape(h, entries)
     return h
 
 
-def _check_shape(h: tuple[Exact, ...]) -> None:
+def _check_shape(h: tuple[Exact, ...], entries: Sequence[object]) -> None:
     def shown(*positions: int) -> str:
-        return ", ".join(f"h[{i}] = {notation.text(h[i])[:40]}" for i in positions)
+        typed = (entries[i] if isinstance(entries[i], str | float) else notation.text(h[i]) for i in positions)
+        return ", ".join(f"h[{i}] = {' '.join(str(x).split())[:40]}" for i, x in zip(positions, typed, strict=True))
 
     k = len(h) - 1
     for i in range(k // 2 + 1):

@@ -10,6 +10,8 @@ from itertools import islice
 from verify.errors import InputError, Undecided
 from verify.parallel import Outcome, Task
 
+_PATIENCE = 10  # seconds for the scheduler to answer
+
 
 def on_cluster(
     function: Callable[[Task], Outcome], tasks: Iterable[Task], address: str
@@ -25,7 +27,7 @@ def on_cluster(
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)  # they log a traceback for each fault that is raised here as well
         try:
-            client, cause = stack.enter_context(Client(address, timeout=10, set_as_default=False)), None
+            client, cause = stack.enter_context(Client(address, timeout=_PATIENCE, set_as_default=False)), None
         except (OSError, ValueError, TypeError) as error:
             cause = str(error)
         if cause is not None:

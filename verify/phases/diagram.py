@@ -1,6 +1,6 @@
 """The phase diagram of one model over all β ≥ 0, and whether the paper's Lemma 2 and Theorem 3 hold for it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from verify.checker.curve import Point, Stretch, has_curve
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _VERBS = {"holds": "holds", "fails": "fails", "undecided": "is undecided"}
+_ASSUMES = (
+    "Theorem 3 holds: Ruozzi's lower bound meets the paper's interpolation, which is argued on paper, not by machine",
+    "Theorem 3 fails: Ruozzi's lower bound, and that there are (d, k)-biregular graphs of large girth",
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class PhaseDiagram:
     coexistence: tuple[Coexistence, ...] = ()
     jumps: tuple[Jump, ...] = ()
     reason: str | None = None
-    stretches: tuple[Stretch, ...] = field(default=(), compare=False)
+    assumes: tuple[str, ...] = _ASSUMES
 
     @property
     def sentence(self) -> str:
@@ -77,6 +81,7 @@ class PhaseDiagram:
                 for p in self.coexistence
             ],
             "jumps": [{"beta": jump.beta.to_json(), "term": jump.term.to_json()} for jump in self.jumps],
+            "assumes": list(self.assumes),
         } | {name: getattr(self, name) for name in ("lemma_2", "theorem_3", "transition", "sentence", "reason")}
 
     def plot(self) -> "Figure":
@@ -100,14 +105,14 @@ class PhaseDiagram:
         return "\n- ".join([self.sentence + "\n", *self._details()])
 
 
-def _completed(known: PhaseDiagram, working: int, digits: int) -> PhaseDiagram:
+def _completed(known: PhaseDiagram, stretches: list[Stretch], working: int, digits: int) -> PhaseDiagram:
     """Add the folds and coexistence points. Raises Rejected if the working digits are too few.
 
     Theorem 3 holds if t⁺ never jumps. It fails at a coexistence point: before β_c, just above it a positive zero
     beats the theorem's 0; after β_c, just below it the largest zero is beaten.
     """
     with ARB.precision(working_bits(working)):
-        branches = branches_of(known.d, known.h, list(known.stretches), working)
+        branches = branches_of(known.d, known.h, stretches, working)
         found = coexistence(branches, working)
         terms = [(beta, Enclosure.of(term)) for beta, term in jump_terms(branches)]
 
@@ -137,16 +142,16 @@ def phase_diagram(model: Formulas, digits: int = 30) -> PhaseDiagram:
         return PhaseDiagram(d, h, None, "none", "holds", "holds")
     known = PhaseDiagram(d, h, critical_beta(d, h, digits))
     try:
-        known = replace(known, stretches=tuple(trace(d, h)))
+        stretches = trace(d, h)
     except Undecided as error:
         return replace(known, reason=str(error))
-    if all(stretch.leaves > 0 for stretch in known.stretches):
-        lemma_2 = "fails" if any(stretch.flat for stretch in known.stretches) else "holds"
+    if all(stretch.leaves > 0 for stretch in stretches):
+        lemma_2 = "fails" if any(stretch.flat for stretch in stretches) else "holds"
         return replace(known, transition="continuous", lemma_2=lemma_2, theorem_3="holds")
     known, reason = replace(known, lemma_2="fails"), ""
     for working in working_digits(digits):
         try:
-            return _completed(known, working, digits)
+            return _completed(known, stretches, working, digits)
         except Rejected as error:
             reason = str(error)
     return replace(known, reason=reason)

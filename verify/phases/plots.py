@@ -13,6 +13,7 @@ from verify.errors import InputError
 from verify.figures import new_figure
 from verify.numeric import notation
 from verify.numeric.arithmetic import ARB
+from verify.provers.curve import trace
 from verify.provers.zeros import isolate
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ def _draw_zeros(axes: "Axes", diagram: "PhaseDiagram", betas: list[float], large
     axes.plot([betas[0], beta_c], [0, 0], label="stable", **_STYLES[True])
     axes.plot([beta_c, betas[-1]], [0, 0], label="unstable", **_STYLES[False])
     curve = []
-    for arc in (stretch.arc for stretch in diagram.stretches):
+    is_traced = diagram.beta_c and diagram.lemma_2 != "undecided"
+    for arc in (stretch.arc for stretch in (trace(diagram.d, diagram.h) if is_traced else [])):
         centre, radius, slope = arc.patch.centre, arc.patch.radius, arc.polynomial.derivative()
         for t in (arc.lo + (arc.hi - arc.lo) * n / 16 for n in range(1, 17)):
             x = arb((t - centre) / radius)
@@ -120,7 +122,7 @@ def map_figure(verdicts: Mapping[tuple[int, int], Counter[str]]) -> "Figure":
     for axis, values in ((axes.xaxis, ks), (axes.yaxis, ds)):
         step = 1 + len(values) // 20
         axis.set_ticks(range(0, len(values), step), [*map(str, values[::step])])
-    axes.set(xlabel="$k$", ylabel="$d$", title="Theorem 3")
+    axes.set(xlabel="$k$", ylabel="$d$", title="Theorem 3" + " (failures / models tried)" * bool(axes.texts))
     handles = [Patch(color=colour, label=label) for label, colour in kinds.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False, fontsize="small")
     return figure

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb
 
@@ -49,6 +49,14 @@ class FixedPoints(tuple["FixedPoint", ...]):
         return "\n".join(f"| {' | '.join(row)} |" for row in [[*_MEASURED, "kind"], ["---"] * 5, *rows])
 
 
+class _Measured(NamedTuple):
+    """For each zero, its quantities by name and whether it dominates; and the largest Bethe value."""
+
+    values: list[dict[str, Enclosure]]
+    dominant: list[bool | None]
+    largest: Enclosure
+
+
 class _Problem:
     """One model at one β."""
 
@@ -74,14 +82,21 @@ class _Problem:
             yield digits, zeros, rows
 
     @cached_property
-    def measured(self) -> tuple[list[Quantities], list[bool | None]]:
-        """The quantities at each zero, and whether it dominates. Only an exact 0 or an exact tie ends the search."""
+    def measured(self) -> _Measured:
+        """Only an exact 0 or an exact tie makes this use up its attempts."""
         for _, _, rows in self.attempts():
-            contenders = [not any(other.bethe > row.bethe for other in rows) for row in rows]
+            contenders = [row for row in rows if not any(other.bethe > row.bethe for other in rows)]
             accuracy = min(value.rel_accuracy_bits() for row in rows for value in row)
-            if sum(contenders) == 1 and accuracy >= bits_for(self.digits):
+            if len(contenders) == 1 and accuracy >= bits_for(self.digits):
                 break
-        return rows, [None if contender and sum(contenders) > 1 else contender for contender in contenders]
+        leading = True if len(contenders) == 1 else None
+        with ARB.precision(bits_for(self.digits) + 64):
+            largest = reduce(arb.union, [row.bethe for row in contenders])
+        return _Measured(
+            [{name: self.enclosure(value) for name, value in row._asdict().items()} for row in rows],
+            [any(row is contender for contender in contenders) and leading for row in rows],
+            self.enclosure(largest),
+        )
 
     def enclosure(self, value: arb) -> Enclosure:
         with ARB.precision(bits_for(self.digits) + 64):
@@ -121,25 +136,25 @@ class FixedPoint:
         self.multiplicity = zero.multiplicity
         self.stable = zero.right < 0 if zero.multiplicity == 1 else None
 
-    @cached_property
+    @property
     def bethe(self) -> Enclosure:
         """The Bethe value Φ(β, t)."""
-        return self._problem.enclosure(self._problem.measured[0][self._position].bethe)
+        return self._problem.measured.values[self._position]["bethe"]
 
-    @cached_property
+    @property
     def magnetisation(self) -> Enclosure:
         """The mean of a ±1 spin."""
-        return self._problem.enclosure(self._problem.measured[0][self._position].magnetisation)
+        return self._problem.measured.values[self._position]["magnetisation"]
 
-    @cached_property
+    @property
     def energy(self) -> Enclosure:
         """The mean energy per variable."""
-        return self._problem.enclosure(self._problem.measured[0][self._position].energy)
+        return self._problem.measured.values[self._position]["energy"]
 
     @property
     def dominant(self) -> bool | None:
         """Whether no zero has a larger Bethe value. None if it ties with another to every digit tried."""
-        return self._problem.measured[1][self._position]
+        return self._problem.measured.dominant[self._position]
 
     @property
     def kind(self) -> str:
@@ -218,10 +233,7 @@ def solve(model: Formulas, beta: object, digits: int = 30) -> Solution:
     free energy ≤ 0.0524627…
     """
     problem = _Problem(model, beta, digits)
-    points = problem.points()
-    with ARB.precision(bits_for(digits) + 64):
-        contenders = [row.bethe for row, dominant in zip(*problem.measured, strict=True) if dominant is not False]
-        lower = problem.enclosure(reduce(arb.union, contenders))
+    points, lower = problem.points(), problem.measured.largest
     try:
         return Solution(points, FreeEnergy(lower, problem.upper_bound(points)))
     except Undecided as error:
