@@ -7,10 +7,12 @@ from sympy import Expr
 
 from verify import limits
 from verify.checker.statements import Every, Relation, Statement, relation, relations, subterms
+from verify.checker.steps import Step
 from verify.errors import InputError
 from verify.formulas import symbols
 from verify.formulas.quantities import Formulas
 from verify.numeric import notation
+from verify.numeric.elementary import Argument
 
 if TYPE_CHECKING:
     from verify.phases.diagram import PhaseDiagram
@@ -40,11 +42,15 @@ class Model(Formulas):
             raise InputError(f"the relation is about a model with another k than {self.k}")
         if self.sequence is not None:
             side = side.xreplace({x: self.h[x.position] for x in energies})
-        general = (symbols.d, symbols.k, symbols.h)
-        return self.specialise(side) if any(node in general for node in nodes) else side
+        general = (symbols.d, symbols.k, symbols.h, symbols.last)
+        if any(node in general or isinstance(node, Argument) for node in nodes):
+            side = self.specialise(side)
+            if self.has_k and symbols.h in subterms(side):
+                raise InputError("with a given k, an index of h must be a number")
+        return side
 
     def _statement(self, claim: object, given: object) -> Statement:
-        parts = [relation(claim), *relations(() if given is None else given)]
+        parts = [relation(claim), *relations(given)]
         if self.has_k and any(isinstance(part, Every) for part in parts):
             raise InputError("with a given k, list the hypotheses one by one instead of using every(...)")
         conclusion, *hypotheses = (
@@ -53,7 +59,13 @@ class Model(Formulas):
             else Relation(self._own(part.lhs), part.op, self._own(part.rhs))
             for part in parts
         )
-        return Statement(conclusion, hypotheses)
+        statement = Statement(conclusion, hypotheses)
+        if symbols.size_of_h(statement.variables) and symbols.k in statement.variables:
+            raise InputError("the relation has both a symbolic k and the h of a model with a given k")
+        own = {x.name for x in statement.variables if not isinstance(x, symbols.Parameter)}
+        if _is_about_model(statement) and (names := own & {"d", "k", "h"}):
+            raise InputError(f"a symbol of your own shares the name {min(names)} with the model; import it from verify")
+        return statement
 
     def prove(self, relation: object, given: object = (), *, seconds: float = 20, seed: int = 0) -> "Result":
         """Prove or refute an equation or inequality, for all values of its symbols that satisfy `given`.
@@ -69,13 +81,17 @@ class Model(Formulas):
         'refuted'
         """
         from verify.provers.automatic import decide
-        from verify.provers.budget import Budget
+        from verify.provers.budget import Budget, OutOfTime
+        from verify.provers.result import Result
 
-        budget = Budget(seconds)
-        statement = self._statement(relation, given)
-        is_foreign = statement.variables and not statement.standing and symbols.t not in statement.variables
+        budget, given = Budget(seconds), () if given is None else given
         seed = limits.within("the seed", seed, -limits.MAX_SEED, limits.MAX_SEED)
-        return decide(statement, budget, seed, Formulas() if is_foreign else self)
+        try:
+            statement = budget.run(lambda: self._statement(relation, given))
+        except OutOfTime:
+            reason = f"the formulas were not written out within {budget.seconds:g} s"
+            return Result(Statement(relation, given), "undecided", reason=reason, seconds=budget.seconds - budget.left)
+        return decide(statement, budget, seed, self if _is_about_model(statement) else Formulas(), _known_steps)
 
     def fixed_points(self, beta: object, digits: int = 30) -> "FixedPoints":
         """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others. The model needs d and h.
@@ -122,6 +138,18 @@ class Model(Formulas):
         k = rf"k = {self.k}" if self.has_k else r"k \ge 2"
         h = r"h \text{ symmetric and concave}" if self.sequence is None else f"h = {sympy.latex(self.h)}"
         return rf"$\text{{Model:}}\quad {d},\quad {k},\quad {h}$"
+
+
+def _is_about_model(statement: Statement) -> bool:
+    return bool(statement.standing) or symbols.t in statement.variables or not statement.variables
+
+
+def _known_steps() -> list[Step]:
+    """The steps of the proofs of the paper's claims."""
+    from verify.claims.catalogue import Catalogue
+    from verify.claims.obligations import with_premises
+
+    return with_premises(part for claim in Catalogue().values() for part in claim.parts if isinstance(part, Step))
 
 
 def _carried_out(node: Expr) -> Expr:

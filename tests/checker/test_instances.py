@@ -33,6 +33,11 @@ def test_a_run_of_arguments_may_be_longer_than_k():
     assert at_3(Elementary(k + 1, Arguments(k + 1))) == at_3(Elementary(k, Arguments(k))) * exp(t_4)
 
 
+def test_entries_are_ordered_by_their_numbers():
+    statement = written_out(Statement(Sum(a[i], (i, 1, k)) > 0), {k: 11})
+    assert [x.name for x in statement.variables] == [f"a_{n}" for n in range(1, 12)]
+
+
 def test_a_backward_sum_is_refused():
     with pytest.raises(InputError, match="backwards"):
         at_3(Sum(i, (i, 9, k)))
@@ -55,6 +60,11 @@ def test_a_certificate_cannot_limit_an_index_other_than_k():
 def test_a_statement_that_is_undefined_at_one_k_is_not_certified_but_can_be_refuted_at_another():
     verdicts = audit(Claim("pole", x**2 / (k - 2) >= 0), Claim("false", x / (k - 2) >= 0), samples=20, max_k=4)
     assert (verdicts["pole"].status, verdicts["false"].counterexample) == ("tested", {"k": 3, "x": "-1"})
+
+
+def test_a_pole_that_sympy_would_hide_is_noticed():
+    with pytest.raises(Rejected, match="undefined"):
+        at_3(1 / (1 + 1 / (k - 3)))
 
 
 def test_a_model_with_a_given_k_refuses_a_hypothesis_about_all_indices():

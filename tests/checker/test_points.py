@@ -1,5 +1,5 @@
 import pytest
-from sympy import IndexedBase, Rational, Symbol, exp, log, symbols
+from sympy import Abs, IndexedBase, Max, Rational, Symbol, exp, log, symbols
 
 from verify import Equal, Model, Relation, k, t
 from verify.checker.counterexamples import check_counterexample, from_json
@@ -58,6 +58,14 @@ def test_an_exact_tie_refutes_only_a_strict_claim(arithmetic):
     point = {"x": "log(9)", "y": "log(3)"}
     assert refutes(Statement(exp(x) > exp(2 * y)), point, arithmetic)
     assert not refutes(Statement(exp(x) >= exp(2 * y)), point, arithmetic)
+
+
+@both
+def test_a_tie_inside_a_size_or_a_maximum_is_decided_exactly(arithmetic):
+    point, size = {"x": "log(9)", "y": "log(3)"}, Abs(exp(x) - exp(2 * y))
+    assert refutes(Statement(Relation(size, ">", 0)), point, arithmetic)
+    assert not refutes(Statement(Relation(size, ">=", 0)), point, arithmetic)
+    assert not refutes(Statement(Max(1, 1 / (exp(x) - 9)) < y / 2), point, arithmetic)
 
 
 @both

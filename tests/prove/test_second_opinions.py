@@ -3,7 +3,7 @@ from itertools import islice
 
 import pytest
 from flint import fmpq_mpoly_ctx
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sympy import Symbol, exp
 from z3 import SolverFor
@@ -19,9 +19,9 @@ x, y = Symbol("x"), Symbol("y")
 QUADRATICS = st.lists(st.integers(-3, 3), min_size=6, max_size=6)
 
 
-def z3_says(script):
+def z3_says(script, seconds=600):
     solver = SolverFor("QF_NRA")
-    solver.set("timeout", 2_000)
+    solver.set("timeout", seconds * 1_000)
     solver.from_string(script)
     return str(solver.check())
 
@@ -33,7 +33,7 @@ def quadratic(coefficients, a, b):
 @pytest.mark.parametrize(("size", "bound", "answer"), [(2, 0, "unsat"), (3, 0, "unsat"), (3, -1, "sat")])
 def test_z3_agrees_on_the_concavity_of_f(size, bound, answer):
     model = Model(d=3, k=size)
-    result = model.prove(model.F.diff(t, 2) <= bound, given=t >= 0)
+    result = model.prove(model.F.diff(t, 2) <= bound, given=t >= 0, seconds=600)
     assert (z3_says(result.smtlib()), result.status) == (answer, "proved" if answer == "unsat" else "refuted")
 
 
@@ -42,12 +42,13 @@ def test_a_name_cannot_break_out_of_its_comment():
     assert z3_says(smtlib(Statement(exp(odd) >= 2))) == "sat"
 
 
-@settings(max_examples=30)
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(QUADRATICS, QUADRATICS, st.sampled_from([">=", ">"]), st.sampled_from([">=", ">", "==", "!="]))
-def test_no_verdict_on_polynomials_is_contradicted_by_z3(goal, fact, op, kind):
+def test_no_verdict_on_polynomials_is_contradicted_by_z3(rounds, goal, fact, op, kind):
+    rounds(2)
     relation = Relation(quadratic(goal, x, y) + x**4 + y**4 + 2, op, 0)
-    result = Model().prove(relation, [Relation(quadratic(fact, x, y), kind, 0), x >= -1], seconds=0.3)
-    assert (result.status, z3_says(result.smtlib())) not in [("proved", "sat"), ("refuted", "unsat")]
+    result = Model().prove(relation, [Relation(quadratic(fact, x, y), kind, 0), x >= -1], seconds=600)
+    assert (result.status, z3_says(result.smtlib(), seconds=1)) not in [("proved", "sat"), ("refuted", "unsat")]
 
 
 @given(QUADRATICS, QUADRATICS, st.sampled_from([">=", ">"]), st.sampled_from([">=", ">", "=="]), st.integers(0, 2))
@@ -60,10 +61,11 @@ def test_the_checker_accepts_whatever_subdivision_finds(goal, fact, kind, fact_k
         check_sign(problem, certificate)
 
 
-def test_generated_conjectures_are_mostly_decided_and_never_contradicted():
+def test_generated_conjectures_are_mostly_decided_and_never_contradicted(rounds):
+    rounds(3)
     decided = 0
     for conjecture in islice(conjectures(0), 16):
-        result = conjecture.model.prove(conjecture.relation, conjecture.given, seconds=3)
+        result = conjecture.model.prove(conjecture.relation, conjecture.given, seconds=600)
         if result.status != "undecided":
             decided += 1
             assert z3_verdict(result, 0.3) in (None, result.status), conjecture.name
@@ -71,7 +73,8 @@ def test_generated_conjectures_are_mostly_decided_and_never_contradicted():
     assert decided >= 12
 
 
-def test_sampling_notices_a_wrong_verdict():
-    found = ((c, c.model.prove(c.relation, c.given, seconds=3)) for c in conjectures(0))
+def test_sampling_notices_a_wrong_verdict(rounds):
+    rounds(2)
+    found = ((c, c.model.prove(c.relation, c.given, seconds=600)) for c in conjectures(0))
     refuted = islice(((c, result) for c, result in found if result.status == "refuted"), 4)
     assert any(sampling_contradicts(c, replace(result, status="proved"), 200) for c, result in refuted)

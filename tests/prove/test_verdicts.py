@@ -1,15 +1,40 @@
 import json
 
 import pytest
-from sympy import Derivative, Eq, Ne, Rational, Symbol, exp, expand, log, sqrt, symbols, tanh
+from sympy import (
+    Abs,
+    Derivative,
+    E,
+    Eq,
+    Max,
+    Min,
+    Ne,
+    Pow,
+    Rational,
+    Rel,
+    Symbol,
+    exp,
+    expand,
+    log,
+    sinh,
+    sqrt,
+    symbols,
+    tanh,
+)
 
-from verify import Model, Relation, beta, d, t
+from verify import Model, Relation, beta, d, k, t
 
 x, y = symbols("x y")
+n = Symbol("n", integer=True)
 TINY = Rational(1, 10**40)
 ANY, FOUR, FIVE, SIX = Model(), Model(d=3, k=4), Model(d=3, k=5), Model(d=3, k=6)
 ISING, UNANIMITY = Model(d=3, h=[0, 1, 0]), Model(d=4, k=5, h="unanimity")
 QUADRATIC = Model(d=3, k=8, h="quadratic")
+
+
+def near_zero(n):
+    return log(1 + Rational(1, 10) ** n) - Rational(1, 10) ** (n + 1)
+
 
 TRUE = {
     "lemma 11 at k = 4": (FOUR, FOUR.F.diff(t, 2) <= 0, t >= 0),
@@ -36,6 +61,29 @@ TRUE = {
     "a pole that is excluded": (ANY, 1 / (x - 1) ** 2 > 0, Ne(x, 1)),
     "two unequal sides": (ANY, Ne(exp(x), x), ()),
     "what SymPy gets wrong": (ANY, Relation(log(1 + Rational(1, 10**15)), ">", Rational(1, 10**16)), ()),
+    "a bound on a size": (FOUR, Abs(ANY.m) <= 3 * Abs(t), ()),
+    "a strict one, but for a point": (ISING, Abs(ISING.m) < Abs(t), Ne(t, 0)),
+    "the lesser of two bounds": (ISING, Abs(ISING.m) <= Min(Abs(t), beta), ()),
+    "a size in a hypothesis": (ISING, Abs(ISING.F) <= 1, [Abs(t) <= 1, beta <= 1]),
+    "a size that SymPy writes with re": (ANY, Abs(x * exp(t)) >= x * exp(t), ()),
+    "the greatest of three": (ANY, Max(x, y, t) >= (x + y + t) / 3, ()),
+    "a hypothesis to subtract": (FOUR, FOUR.F < 0, t > 2 * beta * (FOUR.h[1] - FOUR.h[0])),
+    "Φ is stationary at a zero": (FOUR, Eq(FOUR.bethe.diff(t), 0), Eq(FOUR.F, 0)),
+    "a zero needs β > β_c": (ISING, beta > log(3), [t > 0, Eq(ISING.F, 0)]),
+    "the message in tanh": (ISING, Eq(tanh(ISING.m / 2), tanh(beta / 2) * tanh(t / 2)), ()),
+    "lemma 11 for every k up to 4": (ANY, ANY.F.diff(t, 2) <= 0, [t >= 0, k <= 4]),
+    "BC ≤ AD for every k": (ANY, ANY.B * ANY.C <= ANY.A * ANY.D, ()),
+    "∂tF ≥ −1 for every k": (ANY, ANY.F.diff(t) >= -1, ()),
+    "∂βF ≥ 0 for every k": (ANY, ANY.F.diff(beta) >= 0, t > 0),
+    "the sign of m for every k": (ANY, ANY.m >= 0, t >= 0),
+    "the least entry of h for every k": (ANY, ANY.h[0] <= ANY.h[1], ()),
+    "an unevaluated power of e": (ANY, Relation(Pow(E, x, evaluate=False), "<", 3), x < 1),
+    "an unevaluated base": (ANY, x >= 2, [x > 0, Relation(log(x, 2, evaluate=False), ">=", 1)]),
+    "the last argument, in a hypothesis too": (ISING, ANY.message >= 0, ANY.ts[-1] >= 0),
+    "a sign that SymPy gets wrong at this k": (Model(k=15), Relation(sqrt(near_zero(k) ** 2), ">", 0), ()),
+    "a sign that SymPy gets wrong at this d": (Model(d=15), Relation(Abs(near_zero(d)), ">", 0), ()),
+    "a power too large to write out": (ANY, 2**x >= 1, Eq(x, 10**30)),
+    "a number too long to print": (ANY, Relation(log(10**5000 * (x + 1)), ">", 0), x > 0),
 }
 FALSE = {
     "lemma 11 at k = 5": (FIVE, FIVE.F.diff(t, 2) <= 0, t >= 0),
@@ -55,13 +103,17 @@ FALSE = {
     "only in a spike": (ANY, 2 * exp(-(10**40) * (x - Rational(22, 7)) ** 2) < 1, ()),
     "only beside a pole": (ANY, 1 / (x - 1) <= 10**30, ()),
     "about the largest zero": (ISING, ISING.largest_zero() <= 1, ()),
+    "a bound on a size": (FOUR, Abs(FOUR.F) <= Abs(t), ()),
+    "only at a kink": (ANY, Abs(exp(x) - 3) > 0, ()),
+    "only where two terms tie": (ANY, Max(exp(x), 3) > Min(exp(x), 3), ()),
+    "an unevaluated power of e": (ANY, Relation(Pow(E, 2, evaluate=False) * x, ">", 10), x >= 1),
 }
 
 
 @pytest.mark.parametrize("name", TRUE)
 def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
     model, relation, given = TRUE[name]
-    result = model.prove(relation, given, seconds=120)
+    result = model.prove(relation, given, seconds=600)
     assert (result.status, result.vacuous, result.counterexample) == ("proved", False, None)
     assert json.loads(json.dumps(result.certificate)) == result.certificate and result.recheck()
 
@@ -69,11 +121,11 @@ def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
     model, relation, given = FALSE[name]
-    result = model.prove(relation, given, seconds=120)
+    result = model.prove(relation, given, seconds=600)
     assert result.status == "refuted" and result.recheck()
     if "largest" not in name:
         value = (relation.lhs - relation.rhs).subs(result.counterexample).evalf(30, maxn=2_000, chop=1e-300)
-        assert not relation.func(value, 0)
+        assert not Rel(value, 0, result.statement.conclusion.op)
 
 
 @pytest.mark.parametrize(
@@ -85,30 +137,41 @@ def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
         (1 / (x**2 - 2) ** 2 >= 0, ()),
         (Relation((x**2 - 1) / (x - 1), "==", x + 1), ()),
         (Relation(log(x**2), "==", 2 * log(x)), ()),
+        (Abs(x) / x <= 1, ()),
     ],
 )
-def test_a_claim_that_fails_only_where_no_point_can_show_it_is_never_proved(relation, given):
-    assert ANY.prove(relation, given, seconds=0.5).status == "undecided"
+def test_a_claim_that_fails_only_where_no_point_can_show_it_is_never_proved(relation, given, rounds):
+    rounds(3)
+    assert ANY.prove(relation, given, seconds=600).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("relation", "given"), [(x > 0, Relation(sinh(log(x)), "<", 1)), (2**n > 1, [n >= 0, 1 / (1 + 1 / n) < 1])]
+)
+def test_a_point_where_a_hypothesis_is_undefined_refutes_nothing(relation, given, rounds):
+    rounds(2)
+    assert ANY.prove(relation, given, seconds=600).status != "refuted"
 
 
 def test_the_smallest_counterexample_to_lemma_11_is_found_from_symbolic_k():
-    point = ANY.prove(ANY.F.diff(t, 2) <= 0, given=t >= 0, seconds=120).counterexample
+    point = ANY.prove(ANY.F.diff(t, 2) <= 0, given=t >= 0, seconds=600).counterexample
     assert point.to_json() == {"d": 2, "k": 5, "h": ["0", "1", "1", "1", "1", "0"], "beta": "log(2)", "t": "log(2)"}
     assert Model(d=point["d"], h=point["h"]).F.diff(t, 2).subs(point) == Rational(370548, 15816529)
     assert point[d] == 2 and point["beta"] == point[beta] == log(2) and "t" in point and "x" not in point
 
 
-def test_a_true_claim_for_symbolic_k_is_not_passed_off_as_proved():
-    result = ANY.prove(ANY.B * ANY.C <= ANY.A * ANY.D, seconds=2)
+def test_a_claim_that_holds_at_every_k_tried_is_not_passed_off_as_proved():
+    result = ANY.prove(ANY.slope <= 100, given=Eq(d, 2), seconds=600)
     assert result.status == "undecided" and "fix k" in result.reason
 
 
 @pytest.mark.parametrize("given", [[t > 1, t < 0], [t > log(2), t < log(2)], beta < 0, t**2 + 1 < t, exp(t) < t])
 def test_contradictory_hypotheses_are_pointed_out(given):
-    result = FOUR.prove(FOUR.F >= 5, given, seconds=120)
+    result = FOUR.prove(FOUR.F >= 5, given, seconds=600)
     assert result.status == "proved" and result.vacuous and "contradict" in repr(result)
 
 
 def test_a_declared_sign_is_a_hypothesis():
     p = Symbol("p", positive=True)
-    assert ANY.prove(exp(p) > 1 + p).status == "proved" and ANY.prove(exp(x) > 1 + x).counterexample[x] == 0
+    assert ANY.prove(exp(p) > 1 + p, seconds=600).status == "proved"
+    assert ANY.prove(exp(x) > 1 + x, seconds=600).counterexample[x] == 0

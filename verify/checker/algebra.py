@@ -10,7 +10,7 @@ from sympy import Expr
 from verify.checker.context import Context, tightened
 from verify.checker.expansion import Expansion
 from verify.checker.fractions import Field, Fraction
-from verify.checker.signs import Problem, check_sign, plain_sign
+from verify.checker.signs import Problem, check_sign, each_term, plain_sign
 from verify.checker.statements import Every, Relation, brief, subterms
 from verify.errors import Rejected
 from verify.numeric.elementary import Argument, Arguments, Elementary
@@ -34,7 +34,7 @@ def domain_conditions(context: Context, *sides: Expr) -> Iterator[Relation]:
             continue
         if not isinstance(node, sympy.IndexedBase):
             yield from domain_conditions(context, *node.args)
-        if isinstance(node, sympy.log) and len(node.args) == 1:
+        if isinstance(node, sympy.log):
             yield Relation(node.args[0], ">", 0)
         elif node.is_Pow and not node.exp.is_Integer:
             yield Relation(node.base, ">", 0)
@@ -85,13 +85,21 @@ def chart(hypotheses: list[Relation]) -> dict[Expr, Expr]:
 
 
 def _rewritten(goal: Relation, hypotheses: list[Relation]) -> tuple[Relation, list[Relation]]:
-    """Use each equation `atom == value` to replace the atom everywhere else, inside other atoms too."""
+    """Use each equation `atom == value` to replace the atom everywhere else, inside other atoms too.
+
+    A number for a symbol is left to `chart`, unless it stands in an atom: SymPy would write out a power of any size.
+    """
+
+    def applies(rule: Relation, r: Relation) -> bool:
+        is_left = rule.lhs.is_Symbol and rule.rhs.is_Rational and not r.gap.has(*OPAQUE[1:])
+        return r is not rule and r.gap.has(rule.lhs) and not is_left
+
     relations = [*hypotheses, goal]
     for n in range(len(hypotheses)):
         rule = relations[n]
         if rule.op == "==" and isinstance(rule.lhs, OPAQUE) and rule.lhs not in subterms(rule.rhs):
             values = {rule.lhs: rule.rhs}
-            relations = [r.substituted(values) if r is not rule and r.gap.has(rule.lhs) else r for r in relations]
+            relations = [r.substituted(values) if applies(rule, r) else r for r in relations]
     return relations[-1], relations[:-1]
 
 
@@ -104,7 +112,7 @@ class _Signs:
 
     def _sign(self, factor: int) -> int:
         if factor not in self.known:
-            self.known[factor] = int(plain_sign(self.field.factors[factor].terms(), self.field.ranges) == ">")
+            self.known[factor] = int(plain_sign(each_term(self.field.factors[factor]), self.field.ranges) == ">")
         return self.known[factor]
 
     def polynomial(self, value: Fraction, kind: str, is_fact: bool = False) -> tuple[fmpq_mpoly, str]:

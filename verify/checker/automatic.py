@@ -7,7 +7,10 @@ the goal or leaves smaller goals, which the entries after it prove:
 - ["exp", n] closes it by `Algebra` on exp(n·lhs) and exp(n·rhs).
 - ["boxes", bits, [[variable, low, high], …], cuts] closes it by ball arithmetic on a box around the hypotheses.
 - ["cases", relation] leaves the goal where the relation holds, and where it fails.
+- ["branch", term] leaves the goal on each of the two branches of this Abs, Max or Min.
+- ["each"] leaves the goal written out at each value of k and its other indices, if the hypotheses bound them.
 - ["have", relation] leaves the relation, and then the goal with it as a hypothesis.
+- ["lift", n, rate] leaves the goal with exp(rate·lhs) against exp(rate·rhs) for its n-th hypothesis.
 - ["keep", [relation, …]] shows these by `Algebra`, and leaves the goal with no other hypothesis.
 - ["times", factor] leaves factor > 0, and then the goal times the factor.
 - ["log", variable, rate] leaves the goal in a new variable y > 0, with log(y)/rate in the old one's place.
@@ -26,15 +29,27 @@ from flint import fmpq
 from sympy import Expr
 
 from verify import limits
-from verify.checker.algebra import Oracle, with_domain
+from verify.checker.algebra import Oracle, usable, with_domain
 from verify.checker.boxes import Boxes
 from verify.checker.context import Context
-from verify.checker.rules import Algebra, Cases, Goal, Monotone, Rule
-from verify.checker.statements import Instance, Relation, substitute, subterms, symbols_in
+from verify.checker.instances import finitely_many
+from verify.checker.points import on_branch
+from verify.checker.rules import CASES, Algebra, Cases, Goal, Monotone, Rule
+from verify.checker.statements import (
+    CONCAVE,
+    SYMMETRIC,
+    Instance,
+    Relation,
+    Statement,
+    substitute,
+    subterms,
+    symbols_in,
+)
 from verify.errors import Rejected
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
 from verify.numeric.elementary import Arguments
+from verify.numeric.programs import branches
 
 BOXES = "rule: ball arithmetic on boxes, with the mean value theorem"
 INCREASING = "rule: exp, and multiplying by a positive number, keep the order"
@@ -69,7 +84,7 @@ def _algebra(goal: Goal, by: Rule) -> None:
     Algebra().prove(goal)
 
 
-def exponentiated(relation: Relation, power: int) -> Relation:
+def exponentiated(relation: Relation, power: Expr | int) -> Relation:
     """exp(power·lhs) against exp(power·rhs), in which whole multiples of logarithms become powers."""
     lhs, rhs = (sympy.exp(sympy.Mul(power, side, evaluate=False), evaluate=False) for side in relation.sides)
     return Relation(lhs, relation.op, rhs)
@@ -98,10 +113,39 @@ def _cases(goal: Goal, by: Rule, split: Any) -> None:
     Cases(_relation(split, goal), by=by).prove(goal)
 
 
+def _branch(goal: Goal, by: Rule, position: Any) -> None:
+    goal.facts.used.add(CASES)
+    kink = terms_of(goal)[position]
+    if not (found := branches(kink)):
+        raise Rejected("only an Abs, Max or Min has branches")
+    first, second, above, below = found
+    with_domain(goal.context, goal.facts.oracle, first, second)
+    for op, value in ((">=", above), ("<", below)):
+        relation, *hypotheses = (on_branch(r, kink, value) for r in (goal.relation, *goal.context.relations))
+        by.prove(Goal(relation, Context([*hypotheses, Relation(first, op, second)]), goal.facts))
+
+
+def _each(goal: Goal, by: Rule) -> None:
+    goal.facts.used.add(CASES)
+    with_domain(goal.context, goal.facts.oracle, *goal.relation.sides)  # an instance may be defined in more places
+    given = [part for part in goal.context.hypotheses if part not in (SYMMETRIC, CONCAVE)]  # `Statement` adds these
+    for case in finitely_many(Statement(goal.relation, given)):
+        by.prove(Goal(case.conclusion, usable(case.hypotheses), goal.facts))
+
+
 def _have(goal: Goal, by: Rule, data: Any) -> None:
     lemma = _relation(data, goal)
     by.prove(goal.sub(lemma))
     by.prove(goal.sub(goal.relation, lemma))
+
+
+def _lift(goal: Goal, by: Rule, position: Any, data: Any) -> None:
+    goal.facts.used.add(INCREASING)
+    hypotheses, rate = list(goal.context.relations), exact.to_sympy(fmpq(notation.number(data)))
+    if not 0 < rate <= limits.MAX_PLAN_POWER:
+        raise Rejected("a rate is not positive, or too large")
+    hypotheses[position] = exponentiated(hypotheses[position], rate)
+    by.prove(replace(goal, context=Context(hypotheses, goal.context.expand)))
 
 
 def _keep(goal: Goal, by: Rule, data: Any) -> None:
@@ -163,7 +207,8 @@ def _monotone(goal: Goal, by: Rule, position: Any, data: Any, upward: Any, stric
 
 
 MOVES: dict[str, Callable[..., None]] = {
-    move.__name__[1:]: move for move in (_algebra, _exp, _boxes, _cases, _have, _keep, _times, _log, _monotone)
+    move.__name__[1:]: move
+    for move in (_algebra, _exp, _boxes, _cases, _branch, _each, _have, _lift, _keep, _times, _log, _monotone)
 }
 """Each takes the goal, the rule for smaller goals, and the rest of the move."""
 

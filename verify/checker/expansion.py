@@ -47,6 +47,12 @@ class Expansion:
             self._known[node] = self._expand(node)
         return self._known[node]
 
+    def resolved(self) -> "Expansion":
+        """Expand the values, last first. Each may be written in the next, and too long a chain cannot be recursed."""
+        for atom in reversed(list(self.values)):
+            self(atom)
+        return self
+
     def expression(self, terms: Terms) -> Expr:
         """The terms as a SymPy expression again."""
         products = ((sympy.Rational(int(c.p), int(c.q)), m) for m, c in terms.items())

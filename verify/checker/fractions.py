@@ -20,6 +20,7 @@ from verify.checker.expansion import Expansion, Monomial, Terms
 from verify.checker.signs import Range, multiplied
 from verify.checker.statements import subterms
 from verify.errors import Rejected
+from verify.numeric import exact
 from verify.numeric.elementary import Arguments, Elementary, elementary_values
 from verify.numeric.programs import as_exponentials
 
@@ -49,7 +50,7 @@ class Field:
     def __init__(
         self, expressions: Sequence[Expr], values: Mapping[Expr, Expr], context: Context, peeled: Container[Expr] = ()
     ) -> None:
-        self.expand, self.context = Expansion(values), context
+        self.expand, self.context = Expansion(values).resolved(), context
         self._known: dict[Expr, Fraction] = {}
         self._rewritten: dict[Expr, Expr] = {}
         self._atoms: dict[Expr, int] = {}
@@ -68,6 +69,8 @@ class Field:
         self.ranges += [Range(None)] * (self._spare + 1)
         self.ring = fmpq_mpoly_ctx.get(("x", len(self.ranges)))
         self.factors = list(self.ring.gens())
+        for atom in filter(self._rewritten.__contains__, reversed(list(values))):  # as in `Expansion.resolved`
+            self(atom)
 
     def _exponent(self, monomial: Monomial) -> Expr:
         return self.expand.expression({monomial: self._steps[monomial]})
@@ -172,7 +175,7 @@ class Field:
         """log|c · Π f^n| = log|c| + Σ n·log|f|. A prime p has the key −p among the factors' numbers."""
         if not argument.constant:
             raise Rejected("a logarithm of zero")
-        primes = self.expand(sympy.log(abs(sympy.Rational(str(argument.constant))), evaluate=False))
+        primes = self.expand(sympy.log(exact.to_sympy(abs(argument.constant)), evaluate=False))
         powers = {-self.expand.atoms[m[0][0]].args[0].p: c for m, c in primes.items()} | dict(argument.powers)
         monomials = {number: monomial for monomial, number in self._exponentials.items()}
         parts = []

@@ -8,6 +8,8 @@ from itertools import product
 import sympy
 from sympy import Expr
 
+from verify import limits
+from verify.checker.algebra import usable
 from verify.checker.context import Context
 from verify.checker.statements import Every, Relation, Statement, subterms, symbols_in
 from verify.errors import Rejected
@@ -36,7 +38,7 @@ def indices(statement: Statement) -> list[sympy.Symbol]:
 
 def _truth(relation: Relation, values: Mapping[Expr, Expr]) -> bool | None:
     """The truth of a relation between rationals, or None if it is about more than that."""
-    if not set(symbols_in(*relation.sides)) <= values.keys():
+    if not set(symbols_in(*relation.sides)) <= values.keys() or relation.gap.has(sympy.Abs, sympy.Max, sympy.Min):
         return None
     lhs, rhs = (side.xreplace(values) for side in relation.sides)
     return bool(sympy.Rel(lhs, rhs, relation.op)) if lhs.is_Rational and rhs.is_Rational else None
@@ -54,6 +56,17 @@ def all_indices(statement: Statement, size: int) -> list[Indices]:
     for x in indices(statement):
         choices = [chosen | {x: n} for chosen in choices for n in ([size] if x == k else range(size + 1))]
     return [chosen for chosen in choices if admits(statement, chosen)]
+
+
+def finitely_many(statement: Statement) -> Iterator[Statement]:
+    """Every instance of the statement, if its hypotheses keep each index between −64 and 64."""
+    context, most, shape = usable(statement.hypotheses), limits.MAX_CERTIFIED_K, indices(statement)
+    if not all(context.implies(most - x) and context.implies(most + x) for x in shape):
+        raise Rejected("the hypotheses do not bound an index")
+    ranges = ([n for n in range(-most, most + 1) if not context.implies(x - n, "!=")] for x in shape)
+    for numbers in product(*ranges):
+        if admits(statement, chosen := dict(zip(shape, numbers, strict=True))):
+            yield written_out(statement, chosen)
 
 
 def _all_cases(hypothesis: Every, values: dict[Expr, Expr]) -> Iterator[dict[Expr, Expr]]:
@@ -82,6 +95,19 @@ def instances(statement: Statement, choices: Iterable[Indices]) -> Iterator[tupl
             yield chosen, written_out(statement, chosen)
 
 
+def _require_finite(*terms: Expr) -> None:
+    if any(node is sympy.nan or node is sympy.zoo or node is sympy.I for node in subterms(*terms)):
+        raise Rejected("the statement is undefined at these indices")
+
+
+@lru_cache(maxsize=4096)
+def _poles(statement: Statement) -> list[Expr]:
+    """The powers and logarithms in the indices alone. SymPy would hide a pole: it takes 1/(1 + 1/0) for 0."""
+    nodes = subterms(*(side for part in (*statement.given, statement.conclusion) for side in part.sides))
+    risky = (node for node in nodes if node.is_Pow or isinstance(node, sympy.log | sympy.coth))
+    return [node for node in risky if set(symbols_in(node)) <= set(indices(statement))]
+
+
 @lru_cache(maxsize=4096)
 def _written_out(statement: Statement, pairs: tuple[tuple[sympy.Symbol, int], ...]) -> Statement:
     chosen, parts = dict(pairs), (*statement.given, statement.conclusion)
@@ -93,10 +119,11 @@ def _written_out(statement: Statement, pairs: tuple[tuple[sympy.Symbol, int], ..
 
     def at(relation: Relation, case: dict[Expr, Expr]) -> Relation:
         lhs, rhs = (model.specialise(side, case) for side in relation.sides)
-        if any(node is sympy.nan or node is sympy.zoo for node in subterms(lhs, rhs)):
-            raise Rejected("the statement is undefined at these indices")
+        _require_finite(lhs, rhs)
         return Relation(lhs, relation.op, rhs)
 
+    for node in _poles(statement):
+        _require_finite(node.xreplace(values))
     given = []
     for part in statement.conditions:
         if isinstance(part, Every):

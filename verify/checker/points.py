@@ -20,7 +20,7 @@ from verify.formulas.symbols import LargestZero, OfZeros
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.exact import Exact
-from verify.numeric.programs import Program
+from verify.numeric.programs import Program, branches
 
 Point = Sequence[Exact]  # in the order of the statement's variables
 Isolator = Callable[[int, tuple[Exact, ...], Exact, int], Any]
@@ -53,6 +53,15 @@ def _at(expression: Expr, known: Mapping[Expr, Exact]) -> Expr:
     return expression.xreplace({x: exact.to_sympy(known[x]) for x in expression.free_symbols})
 
 
+def on_branch(relation: Relation, kink: Expr, value: Expr) -> Relation:
+    """The relation with a value for an Abs, Max or Min outside its sums. Nothing is evaluated, so no pole cancels."""
+    new = {kink: value}
+    for node in subterms(*relation.sides):
+        if node != kink and not isinstance(node, sympy.Sum | sympy.Indexed) and any(a in new for a in node.args):
+            new[node] = node.func(*(new.get(a, a) for a in node.args), evaluate=False)
+    return Relation(new.get(relation.lhs, relation.lhs), relation.op, new.get(relation.rhs, relation.rhs))
+
+
 class _Sign:
     """The sign of one relation's gap. Its sides are computed too, so that a cancelled pole is still noticed."""
 
@@ -61,6 +70,15 @@ class _Sign:
         self.of_zeros = [node for node in subterms(*relation.sides) if isinstance(node, OfZeros)]
         self.program = Program(relation.ordered, [*variables, *self.of_zeros])
         self._is_identity = lru_cache(_PATTERNS_KEPT)(lambda pattern: self._vanishes(dict(pattern)))
+
+    @cached_property
+    def _branches(self) -> list["_Sign"]:
+        """For the innermost Abs, Max or Min: the sign that picks its branch, and this relation on each branch."""
+        for kink in subterms(*self.relation.sides):
+            if found := branches(kink):
+                cases = (on_branch(self.relation, kink, value) for value in found[2:])
+                return [_Sign(r, self.variables) for r in (Relation(found[0], ">=", found[1]), *cases)]
+        return []
 
     def _read_off(self, node: OfZeros, point: Point, bits: int, arithmetic: Arithmetic, isolate: Isolator) -> Ball:
         known = dict(zip(self.variables, point, strict=True))
@@ -105,6 +123,10 @@ class _Sign:
         bits = _FIRST_BITS
         gap, read = self._gap(point, balls, bits, arithmetic, isolate)
         while (sign := arithmetic.sign(gap)) is None:
+            if self._branches:
+                test, above, below = self._branches
+                branch = above if test(point, balls, arithmetic, isolate)[0] >= 0 else below
+                return branch(point, balls, arithmetic, isolate)
             known = dict(zip(self.variables, point, strict=True))
             known |= {n: fmpq(0) for n, ball in zip(self.of_zeros, read, strict=True) if arithmetic.sign(ball) == 0}
             if arithmetic.is_finite(gap) and self._is_tie(known, bits):

@@ -14,6 +14,7 @@ from verify.checker.expansion import scaled
 from verify.checker.statements import Instance, Relation, brief, relation, relations, substitute, subterms, symbols_in
 from verify.errors import Rejected
 from verify.numeric.elementary import Arguments, Elementary
+from verify.numeric.programs import branches
 
 ALGEBRA = "rule: exact algebra, with a certificate for each polynomial's sign"
 CASES = "rule: a split into cases"
@@ -60,13 +61,13 @@ class Rule(Protocol):
 
 
 def derivative(expression: Expr, x: sympy.Symbol) -> Expr:
-    """SymPy's derivative by a real symbol that stands in no index, degree or limit."""
+    """SymPy's derivative by a real symbol that stands in no index, degree or limit. Abs, Max and Min are refused."""
     for node in subterms(expression):
         if isinstance(node, sympy.Sum | Elementary):
             discrete = node.limits if isinstance(node, sympy.Sum) else node.args[:1]
         else:
             discrete = node.args if isinstance(node, (*OPAQUE, Arguments)) else ()
-        if x.is_integer or x in symbols_in(*discrete):
+        if x.is_integer or x in symbols_in(*discrete) or branches(node):
             raise Rejected(f"cannot differentiate by {x}")
     return expression.diff(x)
 

@@ -15,7 +15,7 @@ What is left must be plainly ≥ 0, term by term. A polynomial is a list of [coe
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -56,6 +56,11 @@ def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
     return first
 
 
+def each_term(polynomial: fmpq_mpoly) -> Iterator[tuple[Sequence[int], fmpq]]:
+    """The terms, one at a time. FLINT's own `terms` writes them all out first, and cannot be interrupted."""
+    return ((polynomial.monomial(n), polynomial.coefficient(n)) for n in range(len(polynomial)))
+
+
 def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Range]) -> str | None:
     """ ">" or ">=" if every term is, by its coefficient and its variables' ranges alone; otherwise None."""
     free = [n for n, r in enumerate(ranges) if r.least is None]
@@ -72,7 +77,7 @@ def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Ran
 def _by_columns(polynomial: fmpq_mpoly, variable: int, top: fmpq_mpoly) -> fmpq_mpoly:
     """Put a linear polynomial in the variable for it. At high degree, one call of `compose` would take minutes."""
     columns: dict[Any, list[fmpq | int]] = defaultdict(lambda: [0] * (int(polynomial.degrees()[variable]) + 1))
-    for powers, coefficient in polynomial.terms():
+    for powers, coefficient in each_term(polynomial):
         columns[powers[:variable], powers[variable + 1 :]][powers[variable]] = coefficient
     line = fmpq_poly([top(*[0] * len(top.degrees())), top.leading_coefficient()])
     moved = ((key, fmpq_poly(column)(line).coeffs()) for key, column in columns.items())
@@ -190,7 +195,7 @@ def _check(problem: Problem, certificate: Any) -> None:
     if problem.kind == "==":
         _require(rest.is_zero(), "the two sides differ")
         return
-    monomials, coefficients = rest.monoms(), rest.coeffs()
+    monomials, coefficients = [powers for powers, _ in each_term(rest)], rest.coeffs()
     for payers, target, amount in certificate.get("moves", []):
         *large, small = (monomials[_index(n, len(rest))] for n in (*payers, target))
         share = _rational(amount) / len(large)

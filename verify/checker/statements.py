@@ -3,6 +3,7 @@
 A relation holds at a point when both sides are defined there and compare as it says.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ import sympy
 from sympy import Expr
 
 from verify.errors import InputError, Rejected
-from verify.formulas.symbols import Energy, beta, d, h, k, require_plain
+from verify.formulas.symbols import Energy, beta, d, h, k, replaced, require_plain
 from verify.numeric.programs import as_exponentials
 
 _LONGEST_SHOWN = 60  # nodes
@@ -40,14 +41,26 @@ def symbols_in(*expressions: Expr) -> list[sympy.Symbol]:
     return [node for node in subterms(*expressions) if isinstance(node, sympy.Symbol)]
 
 
+def _plain(node: Expr) -> Expr | None:
+    """The one form that the checker reads, for a term that SymPy has a second way to write; otherwise None."""
+    if node.is_Float:
+        if node._prec <= 53 and float(f"{float(node):.14g}") != float(node):
+            raise InputError(f"the float {float(node)} seems to be a rounded result; write Rational(1, 2) for 0.5")
+        return as_exponentials(node)
+    if node.is_Pow and node.base is sympy.E:  # it would pass for an `exp` whose argument is e
+        return sympy.exp(exactly(node.exp), evaluate=False)
+    if node.func is sympy.log and len(node.args) == 2:
+        top, bottom = (sympy.log(exactly(part), evaluate=False) for part in node.args)
+        return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)
+    if node.func in (sympy.re, sympy.im) and node.args[0].is_symbol:  # SymPy writes |eᵗ| as exp(re(t))
+        return node.args[0] if node.func is sympy.re else sympy.S.Zero
+    return None
+
+
 def exactly(value: object) -> Expr:
     """A number or an expression, with each float as the decimal that it prints as. A rounded result is refused."""
     expression = sympy.sympify(value, strict=True)
-    floats = [node for node in subterms(expression) if node.is_Float]
-    for node in floats:
-        if node._prec <= 53 and float(f"{float(node):.14g}") != float(node):
-            raise InputError(f"the float {float(node)} seems to be a rounded result; write Rational(1, 2) for 0.5")
-    return expression.xreplace({node: as_exponentials(node) for node in floats})
+    return expression.xreplace({node: new for node in subterms(expression) if (new := _plain(node)) is not None})
 
 
 def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
@@ -58,7 +71,7 @@ def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
     for old, new in values.items() if bound else ():
         if bound & (old.free_symbols | new.free_symbols):
             raise Rejected(f"replacing {old} by {new} would clash with the index of a sum")
-    return expression.xreplace(values)
+    return replaced(expression, values)
 
 
 @dataclass(frozen=True)
@@ -221,6 +234,11 @@ def _standing(nodes: Iterable[Expr]) -> Iterator[Relation | Every]:
             yield Relation(2 * Energy(i, size), ">=", Energy(i - 1, size) + Energy(i + 1, size))
 
 
+def _by_name(symbol: sympy.Symbol) -> tuple[str, str]:
+    """The order of names in which t_2 comes before t_10."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), symbol.name), symbol.name
+
+
 class Statement:
     """`conclusion` holds wherever all of `given` do.
 
@@ -240,7 +258,7 @@ class Statement:
         sides = [side for part in (*self.standing, *self.given, self.conclusion) for side in part.sides]
         free = set().union(*(side.free_symbols for side in sides)) if any(n.func is sympy.Sum for n in nodes) else nodes
         self.variables = tuple(x for x in dict.fromkeys(nodes) if isinstance(x, sympy.Symbol) and x in free)
-        self.variables = tuple(sorted((x for x in self.variables if x not in bound), key=lambda x: x.name))
+        self.variables = tuple(sorted((x for x in self.variables if x not in bound), key=_by_name))
         self.conditions = (*_declared(self.variables), *self.given)
         self.hypotheses = (*self.standing, *self.conditions)
         if len({x.name for x in self.variables}) < len(self.variables):

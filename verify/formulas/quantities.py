@@ -67,7 +67,7 @@ class Formulas:
         """An expression in symbolic d, k and h, for this model, with finite sums written out."""
         known = {d: sympy.sympify(self.d), k: sympy.sympify(self.k)} | (values or {})
         if not self.has_k:
-            return general.xreplace(known)
+            return symbols.replaced(general, known)
         return self._written_out(general, known | {last: self.ts[-2]})
 
     def _written_out(self, node: Expr, known: dict[Expr, Expr]) -> Expr:
@@ -100,6 +100,8 @@ class Formulas:
             runs = [_run(part.args[0]) if isinstance(part, Arguments) else [part] for part in parts]
             value = Elementary(*(part for run in runs for part in run))
             return value.doit() if self.k <= _WRITTEN_OUT and len(value.args) <= _WRITTEN_OUT + 1 else value
+        if isinstance(node, log) and len(parts) == 1 and parts[0].is_number:
+            return symbols.logarithm(parts[0])
         if tuple(parts) == node.args:
             return node
         if isinstance(node, exp | log) and parts[0].is_Add and not parts[0].is_number and not parts[0].has(log):

@@ -5,7 +5,7 @@ A statement that mentions β, d, k or an entry of h takes on the paper's hypothe
 have classes of their own, and a user's `Symbol("beta")` is not one of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy
@@ -67,6 +67,23 @@ def require_plain(family: sympy.IndexedBase) -> None:
 def argument(position: int) -> sympy.Symbol:
     """The symbol t_position."""
     return sympy.Symbol(f"t_{position}")
+
+
+def logarithm(argument: sympy.Expr) -> sympy.Expr:
+    """log(argument). Of a number c near 1 it is written log(2c) − log(2).
+
+    When SymPy needs a sign, as for Abs, Max or the root of a square, it rounds such a c to 1 and may get it wrong.
+    """
+    if argument.is_number and (distance := (argument - 1).evalf(3)).is_Float and abs(distance) < 0.001:
+        return sympy.log(2 * argument) - sympy.log(2)
+    return sympy.log(argument)
+
+
+def replaced(expression: sympy.Expr, values: Mapping[sympy.Expr, sympy.Expr]) -> sympy.Expr:
+    """The expression with all these subexpressions replaced at once, and `logarithm` for each log of a number."""
+    found = expression.atoms(sympy.log) if any(value.is_number for value in values.values()) else ()
+    logs = {node: logarithm(replaced(node.args[0], values)) for node in found if node.free_symbols <= values.keys()}
+    return expression.xreplace(logs | dict(values))
 
 
 class OfZeros(sympy.Function):

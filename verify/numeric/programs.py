@@ -4,6 +4,7 @@ The tree is walked node by node, so no rational becomes a float, and equal subtr
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import sympy
 from flint import fmpq
@@ -14,18 +15,39 @@ from verify.numeric.arithmetic import Arithmetic, Ball
 from verify.numeric.elementary import Elementary, elementary_values
 
 _LONGEST_LINE = 100  # operands; Python's compiler recurses on a longer chain
-_REWRITTEN = (sympy.sinh, sympy.cosh, sympy.tanh, sympy.coth)
+_add, _mul, _exp = (partial(function, evaluate=False) for function in (sympy.Add, sympy.Mul, sympy.exp))
 
 
 def as_exponentials(node: sympy.Expr) -> sympy.Expr | None:
-    """A hyperbolic function, e or a decimal in terms of exp and rationals; None for any other node."""
-    if isinstance(node, _REWRITTEN):
-        up, down = (sympy.exp(s * node.args[0], evaluate=False) for s in (1, -1))
-        odd, even = up - down, up + down
-        return (odd / 2, even / 2, odd / even, even / odd)[_REWRITTEN.index(node.func)]
+    """A hyperbolic function, e or a decimal in terms of exp and rationals; None for any other node.
+
+    Nothing is evaluated: SymPy would turn exp(log(x)) into x, which is defined in more places.
+    """
+    if isinstance(node, sympy.sinh | sympy.cosh | sympy.tanh | sympy.coth):
+        sign, x = (-1 if isinstance(node, sympy.sinh | sympy.tanh) else 1), node.args[0]
+        if isinstance(node, sympy.sinh | sympy.cosh):
+            return _add(_mul(sympy.S.Half, _exp(x)), _mul(sign * sympy.S.Half, _exp(-x)))
+        return _add(1, _mul(2 * sign, sympy.Pow(_add(_exp(_mul(2, x)), -sign), -1, evaluate=False)))
     if node is sympy.E:
-        return sympy.exp(1, evaluate=False)
+        return _exp(1)
     return exact.to_sympy(notation.number(node)) if node.is_Float else None
+
+
+def branches(node: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr, sympy.Expr, sympy.Expr] | None:
+    """For Abs, Max and Min: two terms a and b, and the node's value where a ≥ b and where a < b."""
+    if isinstance(node, sympy.Abs):
+        return node.args[0], sympy.S.Zero, node.args[0], -node.args[0]
+    if isinstance(node, sympy.Max | sympy.Min):
+        first, second, *rest = node.args
+        one, other = (node.func(kept, *rest, evaluate=False) for kept in (first, second))
+        return (first, second, one, other) if isinstance(node, sympy.Max) else (second, first, one, other)
+    return None
+
+
+def _branch(arithmetic: Arithmetic, test: Ball, above: Ball, below: Ball) -> Ball:
+    if (sign := arithmetic.sign(test)) is None:
+        return arithmetic.hull(above, below) if arithmetic.is_finite(test) else test
+    return above if sign >= 0 else below
 
 
 class Program:
@@ -54,7 +76,7 @@ class Program:
             with arithmetic.precision(bits):
                 scope = {name: arithmetic.rational(value) for name, value in self._constants.items()}
             scope |= {"exp": arithmetic.exp, "log": arithmetic.log, "inverse": arithmetic.inverse}
-            scope["elementary"] = elementary_values
+            scope |= {"elementary": elementary_values, "branch": partial(_branch, arithmetic)}
             exec(self._code, scope)  # the code holds only names that this class made up
             self._bound[key] = scope["run"]
         return self._bound[key]
@@ -108,4 +130,8 @@ class Program:
             return self._line(f"{row}[{node.args[0].p}]")
         if (rewritten := as_exponentials(node)) is not None:
             return self._name(rewritten)
-        raise InputError(f"cannot evaluate {str(node)[:60]}: use + − × ÷, powers, exp, log and hyperbolic functions")
+        if found := branches(node):
+            return self._line("branch({} - {}, {}, {})".format(*map(self._name, found)))
+        raise InputError(
+            f"cannot evaluate {str(node)[:60]}: use + − × ÷, powers, exp, log, hyperbolic functions, Abs, Max and Min"
+        )

@@ -3,25 +3,31 @@
 The rounds are counted, not timed, so the answer is the same on any machine that is fast enough to reach it.
 """
 
-import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from verify.checker.algebra import Oracle, usable
-from verify.checker.automatic import PlanFacts
-from verify.checker.rules import Goal
+from verify.checker.automatic import Automatic, PlanFacts
+from verify.checker.rules import Goal, Rule
 from verify.checker.signs import Problem
 from verify.checker.statements import Relation, Statement, brief
+from verify.checker.steps import Step
 from verify.errors import InputError, Rejected, Undecided
 from verify.formulas.quantities import Formulas
+from verify.formulas.symbols import k
 from verify.numeric.exact import Exact
+from verify.provers import sums
 from verify.provers.budget import Budget, OutOfTime
 from verify.provers.instances import Hunts
 from verify.provers.planning import Planner
 from verify.provers.result import Counterexample, Region, Result, described, replay
 from verify.provers.signs import certify
 from verify.provers.subdivision import subdivide
+
+Known = Callable[[], Sequence[Step]]
+"""Gives the steps that a proof may cite. It is called only if they are needed."""
 
 _WORK = 300_000  # of subdivision, on a problem from a rule other than `Automatic`
 _FIRST_MOVES = 200  # of the first round of planning; each later round has three times as many
@@ -49,14 +55,19 @@ class _Search:
         self.doubts = self.planner.doubts(self.goal)
         return False
 
-    def plan(self) -> list[Any] | None:
-        """A plan; or None, if a counterexample turns up or every effort is spent. Each round hunts first."""
-        planner = self.planner
+    def proof(self, known: Known | None = None) -> tuple[Rule, list[list[Any]]] | None:
+        """A rule and its answers; or None, if a counterexample turns up or every effort is spent.
+
+        Each round hunts first. Without `known` steps, the rule is `Automatic`, and its one answer is a plan.
+        """
+        planner, planned = self.planner, (Automatic(), [[self.planner.plan]])
         hunts = self.hunts = Hunts(self.statement, self.seed)
         if hunts.round(0):
             return None
         if self._is_settled_at_once(hunts):
-            return planner.plan
+            return planned
+        if known and k in hunts.indices and (found := sums.proof(self.statement, known())):
+            return found
         for effort in hunts.efforts[1:]:
             hints, planner.hints = planner.hints[-1 - effort :], []
             if hunts.round(effort, hints):
@@ -64,7 +75,7 @@ class _Search:
             planner.signs.effort, planner.moves_left = effort - 1, _FIRST_MOVES * 3 ** (effort - 1)
             planner.touches = hunts.hunts[()].touches if () in hunts.hunts else {}
             if planner.solve(self.goal, 2 * effort - 1, min(1 + effort, 6), whole=True):
-                return planner.plan
+                return planned
         return None
 
     def region(self) -> Region:
@@ -106,7 +117,7 @@ def oracle(seconds: float) -> Oracle:
         try:
             search = _Search(Statement(goal.relation, goal.context.hypotheses), 0)
             search.goal = replace(search.goal, context=goal.context)
-            return budget.run(search.plan)
+            return search.planner.plan if budget.run(search.proof) else None
         except (InputError, RecursionError, Rejected):  # a term that cannot be evaluated
             return None
         except OutOfTime:
@@ -132,15 +143,16 @@ def counterexample(statement: Statement, seconds: float, seed: int = 0) -> dict[
     return hunts.found
 
 
-def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> Result:
+def decide(statement: Statement, budget: Budget, seed: int, model: Formulas, known: Known) -> Result:
     """The verdict on a statement. A counterexample also names the d and h of the model, where it has them."""
-    start, search = time.perf_counter(), _Search(statement, seed)
+    search = _Search(statement, seed)
 
     def proof() -> Result | None:
-        if (plan := search.plan()) is None:
+        if (found := search.proof(known)) is None:
             return None
-        certificate = {"format": 1, "plan": plan}
-        return Result(statement, "proved", certificate=certificate, rules=replay(statement, certificate))
+        rule, proofs = found
+        certificate = {"format": 1, "proofs": proofs}
+        return Result(statement, "proved", certificate=certificate, rules=replay(statement, rule, proofs), by=rule)
 
     result = None
     try:
@@ -149,7 +161,7 @@ def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> 
         pass
     except (Rejected, Undecided) as error:
         result = Result(statement, "undecided", reason=str(error), region=search.region())
-    except RecursionError:  # each entry of a symbolic h is written in terms of the next, which fails by k = 200
+    except RecursionError:
         result = Result(statement, "undecided", reason="the formulas are nested too deeply", region=search.region())
     hunts = search.hunts
     if hunts and hunts.found is not None:
@@ -160,4 +172,4 @@ def decide(statement: Statement, budget: Budget, seed: int, model: Formulas) -> 
         result = replace(result, reason="the hypotheses contradict each other, so the claim says nothing", vacuous=True)
     elif result.status == "proved" and hunts and not hunts.is_inhabited:
         result = replace(result, reason=_NO_POINT)
-    return replace(result, seconds=time.perf_counter() - start)
+    return replace(result, seconds=budget.seconds - budget.left)

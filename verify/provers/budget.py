@@ -11,7 +11,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from verify.errors import InputError
 
@@ -60,11 +60,20 @@ class Budget:
                         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(OutOfTime))
                 wait = _RETRY_SECONDS
 
+        def report(unraisable: Any) -> None:
+            """Python drops an exception in a finaliser or a callback of the collector. It is then raised again."""
+            if unraisable.exc_type is not OutOfTime:
+                hook(unraisable)
+
+        hook, sys.unraisablehook = sys.unraisablehook, report
         with finished:
             try:
                 threading.Thread(target=watch, daemon=True).start()
                 return work()
             finally:
                 running = False
-                with lock:  # an exception that is on its way arrives here, not in the caller
-                    pass
+                try:
+                    with lock:  # an exception that is on its way arrives here, not in the caller
+                        pass
+                finally:
+                    sys.unraisablehook = hook

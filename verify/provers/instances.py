@@ -18,6 +18,7 @@ from verify.provers.shrinking import shrink
 
 Choice = tuple[int, ...]  # a value for each index, k first
 _STEPS = (range(5), range(5, 11), (13, 17, 22, 30, 46, 62))  # above the least k, at each effort
+_ROUNDS = 9  # for a statement with no index
 
 
 class Hunts:
@@ -27,7 +28,7 @@ class Hunts:
         self.statement, self.seed, self.indices = statement, seed, indices(statement)
         self.found: dict[str, Exact] | None = None
         self.hunts: dict[Choice, Hunt] = {} if self.indices else {(): Hunt(written_out(statement, {}), seed)}
-        self.efforts = range(len(_STEPS) if self.indices else 9)
+        self.efforts = range(len(_STEPS) if self.indices else _ROUNDS)
 
     @property
     def is_inhabited(self) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import sympy
@@ -11,7 +11,7 @@ from sympy import Expr
 
 from verify.checker.automatic import MOVES, terms_of
 from verify.checker.rules import Goal
-from verify.checker.signs import Problem, plain_sign
+from verify.checker.signs import Problem, each_term, plain_sign
 from verify.checker.statements import Instance, Relation
 from verify.errors import Rejected
 from verify.numeric import notation
@@ -50,7 +50,7 @@ class Signs:
         self._tried: list[tuple[Problem, float, Certificate | None]] = []
 
     def __call__(self, problem: Problem) -> Certificate | None:
-        if problem.kind != "==" and plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind):
+        if problem.kind != "==" and plain_sign(each_term(problem.goal), problem.ranges) in (">", problem.kind):
             return {}
         alike = (row for row in self._tried if row[0].ranges == problem.ranges and row[0] == problem)
         _, spent, found = next(alike, (problem, -1, None))
@@ -71,7 +71,7 @@ class Signs:
 class _InTurn:
     """A rule that hands each smaller goal to the next tactic."""
 
-    def __init__(self, tactics: Sequence[Tactic]) -> None:
+    def __init__(self, tactics: Iterable[Tactic]) -> None:
         self.tactics = iter(tactics)
 
     def cited(self) -> Iterator[Instance]:
@@ -115,7 +115,7 @@ class Writer:
         self.plan.append(certificate := self.signs(problem))
         return certificate
 
-    def move(self, goal: Goal, name: str, *arguments: object, then: Sequence[Tactic] = ()) -> bool:
+    def move(self, goal: Goal, name: str, *arguments: object, then: Iterable[Tactic] = ()) -> bool:
         """Make a move, and prove the smaller goals by the tactics `then`, in order."""
         mark, self.moves_left = len(self.plan), self.moves_left - 1
         if self.moves_left < 0:

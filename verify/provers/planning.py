@@ -1,8 +1,9 @@
 """Search for a plan: close the goal if that works, else follow a derivative from an end, else split a range."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import sympy
@@ -17,8 +18,10 @@ from verify.errors import InputError, Rejected
 from verify.formulas.symbols import Energy
 from verify.numeric import exact
 from verify.numeric.exact import Exact
+from verify.numeric.programs import branches
 from verify.provers.closing import Closer, variables_of
 from verify.provers.hunting import Found, Hunt
+from verify.provers.hypotheses import clearing_rate, is_involved, opposites, remainders
 from verify.provers.moves import Tactic
 from verify.provers.ranges import End, constant_ends, exponential_bounds, is_inside, linear_ends, middle
 
@@ -28,6 +31,12 @@ _MOST_DIFFERENTIATED = 8  # variables
 
 def _key(goal: Goal) -> Key:
     return goal.relation, tuple(goal.context.relations)
+
+
+def _is_shaped(node: Expr) -> bool:
+    """Whether the term would be written out at given indices."""
+    is_power = node.is_Pow and node.exp.is_integer and not node.exp.is_Integer
+    return is_power or isinstance(node, sympy.Sum | sympy.Indexed | sympy.binomial)
 
 
 def _real_variables(goal: Goal) -> list[sympy.Symbol]:
@@ -70,9 +79,33 @@ class Planner(Closer):
         key, mark = _key(goal), len(self.plan)
         if key in self._proved:
             self.plan += self._proved[key]
-        elif self._defined(goal, lambda g: self._bounded(g, splits, derivatives, whole)):
+            return True
+        sides = (side for r in (goal.relation, *goal.context.relations) for side in r.sides)
+        nodes, again = list(subterms(*sides)), partial(self.solve, splits=splits, derivatives=derivatives)
+        if kink := next(((node, found) for node in nodes if (found := branches(node))), None):
+            term, (first, second, _, _) = kink
+            domain = self._lemmas(goal.sub(Relation(first, ">=", second)))
+            is_proved = self.having(goal, domain, lambda g: self._in_pieces(g, again, whole, "branch", term))
+        else:
+            is_proved = self._defined(goal, lambda g: self._bounded(g, splits, derivatives, whole))
+        if not is_proved and any(map(_is_shaped, nodes)):
+            is_proved = self._in_pieces(goal, again, False, "each")
+        if is_proved:
             self._proved[key] = self.plan[mark:]
-        return key in self._proved
+        return is_proved
+
+    def _in_pieces(self, goal: Goal, tactic: Callable[..., bool], whole: bool, name: str, *arguments: object) -> bool:
+        """Make a move that leaves cases of the goal, each for the same tactic. With `whole`, go on after one fails."""
+        mark, outcomes = len(self.plan), []
+
+        def piece(smaller: Goal) -> bool:
+            outcomes.append(_key(smaller) != _key(goal) and tactic(smaller, whole=whole))
+            return outcomes[-1] or whole
+
+        if self.move(goal, name, *arguments, then=repeat(piece)) and all(outcomes):
+            return True
+        del self.plan[mark:]
+        return False
 
     def _bounded(self, goal: Goal, splits: int, derivatives: int, whole: bool) -> bool:
         """Turn bounds on eˣ into bounds on x, and go on."""
@@ -103,6 +136,8 @@ class Planner(Closer):
             return False
         again = partial(self._if_plausible, splits=splits, derivatives=derivatives)
         (lhs, rhs), kind = goal.relation.sides, goal.relation.kind
+        if self._by_hypotheses(goal, partial(again, derivatives=max(derivatives, 1))):
+            return True
         if kind == "==":
             return self.having(goal, [(Relation(lhs, op, rhs), again) for op in (">=", "<=")], self.algebra)
         if kind == "!=":
@@ -115,8 +150,11 @@ class Planner(Closer):
 
     def _defined(self, goal: Goal, then: Tactic) -> bool:
         """After the first round, prove beforehand each condition of the domain that algebra does not see."""
+        return self.having(goal, self._lemmas(goal), then)
+
+    def _lemmas(self, goal: Goal) -> list[tuple[Relation, Tactic]]:
         tactic = partial(self._if_plausible, splits=self.effort, derivatives=2)
-        return self.having(goal, [(r, tactic) for r in self.doubts(goal)] if self.effort else [], then)
+        return [(r, tactic) for r in self.doubts(goal)] if self.effort else []
 
     def doubts(self, goal: Goal) -> list[Relation]:
         """The conditions for the goal to be defined that algebra does not show."""
@@ -131,12 +169,31 @@ class Planner(Closer):
         """Show that one of these hypotheses fails wherever the others hold."""
         if goal.context.is_contradictory:
             return self.algebra(goal)
-        for suspect in suspects:
-            others = [r for r in goal.context.relations if r != suspect]
-            then = [partial(self._if_plausible, splits=2, derivatives=2)]
-            without = partial(lambda kept, tactics, g: self.move(g, "keep", kept, then=tactics), others, then)
-            if self.having(goal, [(suspect.negated(), without)], self.algebra):
+        tactic = partial(self._if_plausible, splits=2, derivatives=2)
+        return any(self._by_lemma(goal, lemma, r, tactic) for r in suspects for lemma in opposites(r))
+
+    def _by_lemma(self, goal: Goal, lemma: Relation, hypothesis: Relation, tactic: Tactic) -> bool:
+        """Prove the lemma without the hypothesis, and the goal from both by algebra."""
+        others = [r for r in goal.context.relations if r != hypothesis]
+        return self.having(goal, [(lemma, lambda g: self.move(g, "keep", others, then=[tactic]))], self.algebra)
+
+    def _by_hypotheses(self, goal: Goal, tactic: Tactic) -> bool:
+        """Use a hypothesis that is more than a bound: split on it, lift it, subtract it, or refute it by the goal."""
+        context = goal.context
+        for n, r in enumerate(context.relations):
+            if r.kind == "!=" and not context.implies(r.gap, "!="):
+                return self.move(goal, "cases", Relation(r.lhs, "==", r.rhs), then=repeat(tactic))
+            if not is_involved(r):
+                continue
+            if (rate := clearing_rate(r, context.expand)) and self.move(goal, "lift", n, rate, then=[self.algebra]):
                 return True
+            if any(self._by_lemma(goal, rest, r, tactic) for rest in remainders(goal.relation, r, context.expand)):
+                return True
+            if goal.relation.kind != "==" and not is_involved(goal.relation):
+                for lemma in opposites(r):
+                    refute = partial(self._by_lemma, lemma=lemma, hypothesis=r, tactic=tactic)
+                    if self.move(goal, "cases", goal.relation, then=[refute]):
+                        return True
         return False
 
     def _by_faces(self, goal: Goal, depth: int) -> bool:
@@ -200,17 +257,8 @@ class Planner(Closer):
         return middles[len(goal.context.relations) % len(middles)] if middles else None
 
     def _by_splitting(self, goal: Goal, splits: int, derivatives: int, whole: bool) -> bool:
-        split, mark = self._split(goal), len(self.plan)
-        if split is None:
+        if (split := self._split(goal)) is None:
             return False
         self._pieces[_key(goal)] = [goal.sub(goal.relation, case) for case in (split, split.negated())]
-        outcomes = []
-
-        def piece(smaller: Goal) -> bool:
-            outcomes.append(self._if_plausible(smaller, splits, derivatives, whole))
-            return outcomes[-1] or whole
-
-        if self.move(goal, "cases", split, then=(piece, piece)) and all(outcomes):
-            return True
-        del self.plan[mark:]
-        return False
+        tactic = partial(self._if_plausible, splits=splits, derivatives=derivatives)
+        return self._in_pieces(goal, tactic, whole, "cases", split)

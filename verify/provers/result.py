@@ -1,8 +1,9 @@
 """What `Model.prove` returns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NoReturn
 
 import sympy
@@ -12,6 +13,7 @@ from verify.checker import counterexamples
 from verify.checker.automatic import Automatic
 from verify.checker.counterexamples import Values
 from verify.checker.instances import indices
+from verify.checker.rules import Rule
 from verify.checker.statements import Relation, Statement, brief, is_short
 from verify.checker.steps import Step, check_step
 from verify.errors import Rejected
@@ -33,10 +35,14 @@ def described(region: Region) -> str:
     return "; or ".join(pieces[:_MOST_PIECES_SHOWN]) + (f"; and {more} more" if more > 0 else "")
 
 
-def replay(statement: Statement, certificate: Mapping[str, Any]) -> tuple[str, ...]:
-    """The rules by which the checker accepts the certificate, with no search. Otherwise raise Rejected."""
-    step = Step("", statement.conclusion, given=statement.given, by=Automatic())
-    return tuple(sorted(check_step(step, (), lambda _: certificate.get("plan"))))
+def replay(statement: Statement, rule: Rule, proofs: Sequence[Sequence[Any]]) -> tuple[str, ...]:
+    """The rules by which the checker accepts the answers for each step, with no search. Otherwise raise Rejected."""
+    steps, used = Step("", statement.conclusion, given=statement.given, by=rule).with_premises(), set()
+    if len(proofs) != len(steps):
+        raise Rejected("the certificate has too many steps or too few")
+    for n, answers in enumerate(proofs):
+        used |= check_step(steps[n], steps[:n], partial(lambda left, _: next(left, None), iter(answers)))
+    return tuple(sorted(used))
 
 
 def _latex(relation: Relation) -> str:
@@ -120,6 +126,8 @@ class Result:
     region: Region = ()
     vacuous: bool = False
     seconds: float = 0.0
+    by: Rule = field(default_factory=Automatic)
+    """The rule whose questions the certificate answers, with the steps that it cites."""
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a result is neither true nor false, as it may be undecided: test result.status == "proved"')
@@ -128,7 +136,7 @@ class Result:
         """Whether the checker, with no search, accepts the certificate or the counterexample again."""
         with suppress(Rejected):
             if self.counterexample is None:
-                replay(self.statement, self.certificate or {})
+                replay(self.statement, self.by, (self.certificate or {}).get("proofs", ()))
             else:
                 self.counterexample.check()
             return True

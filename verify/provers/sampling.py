@@ -23,6 +23,7 @@ from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
 
 _DEGREES = (2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 10, 30)
+_NOT_LINEAR = (sympy.exp, sympy.Abs, sympy.Max, sympy.Min, OfZeros)
 _EXACT: Any = SimpleNamespace(
     name="exact", precision=lambda _: nullcontext(), rational=fmpq, inverse=lambda x: 1 / x, log=exact.log, exp=None
 )
@@ -95,7 +96,7 @@ class Sampler:
         self.size = size_of_h(self.variables)
         self._bounds: dict[sympy.Symbol, list[tuple[str, Callable[..., Any]]]] = {x: [] for x in self.variables}
         for relation in statement.conditions:
-            if isinstance(relation, Relation) and relation.op != "!=" and not relation.gap.has(sympy.exp, OfZeros):
+            if isinstance(relation, Relation) and relation.op != "!=" and not relation.gap.has(*_NOT_LINEAR):
                 self._add_bound(relation)
 
     def _add_bound(self, relation: Relation) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from verify.checker.signs import Problem, check_sign, plain_sign, shifted
+from verify.checker.signs import Problem, check_sign, each_term, plain_sign, shifted
 from verify.errors import Rejected
 from verify.provers.combination import combinations_of_facts
 from verify.provers.domination import dominate
@@ -16,12 +16,14 @@ from verify.provers.encoding import Certificate, encoded
 _DENSEST_SHIFT = 200_000
 _LONGEST_FACTORED = 3_000
 _HIGHEST_DEGREE = 5_000
+_LARGEST_EVALUATED = 3_000_000  # terms times degree: one call into FLINT, which the budget cannot interrupt
 
 
 def _plainly_false(problem: Problem) -> bool:
     """Whether the goal fails at one of a few simple points that satisfy the facts."""
     holds = {">=": lambda x: x >= 0, ">": lambda x: x > 0, "==": lambda x: x == 0}
-    for step in (fmpq(1), fmpq(1, 8), fmpq(7)):
+    is_cheap = len(problem.goal) * problem.goal.total_degree() <= _LARGEST_EVALUATED
+    for step in (fmpq(1), fmpq(1, 8), fmpq(7)) if is_cheap else ():
         point = [(r.least or 0) + step for r in problem.ranges]
         if not holds[problem.kind](problem.goal(*point)) and all(holds[k](f(*point)) for f, k in problem.facts):
             return True
@@ -75,7 +77,7 @@ def _by_factors(problem: Problem) -> Iterator[Certificate]:
 
 
 def _candidates(problem: Problem) -> Iterator[Certificate]:
-    if plain_sign(problem.goal.terms(), problem.ranges):
+    if plain_sign(each_term(problem.goal), problem.ranges):
         yield {}
     if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
         yield from filter(None, [dominate(problem)])  # dense methods would exhaust memory

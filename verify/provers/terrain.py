@@ -46,7 +46,7 @@ class Terrain:
     def __init__(self, statement: Statement) -> None:
         hypotheses = [part for part in statement.hypotheses if isinstance(part, Relation)]
         joint = [r for r in hypotheses if r.kind != "==" and len(symbols_in(r.gap)) > 1]
-        expand = Expansion(chart([*(r for r in hypotheses if r.kind == "=="), *joint]))
+        expand = Expansion(chart([*(r for r in hypotheses if r.kind == "=="), *joint])).resolved()
         forms = [expand(x) for x in statement.variables]
         self.coordinates = [atom for atom in expand.atoms if atom.is_Symbol]
         units = {next(iter(expand(x))): n for n, x in enumerate(self.coordinates)}
