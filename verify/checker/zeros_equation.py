@@ -111,12 +111,6 @@ class Equation:
         z = self.arithmetic.exp(t)
         return self._formula(self._degree, t, self.p0(z), self.p1(z))[0]
 
-    def value_and_slope(self, t: Ball) -> tuple[Ball, Ball]:
-        """F and ∂F/∂t."""
-        z = self.arithmetic.exp(t)
-        p0, p1 = self.p0(z), self.p1(z)
-        return self._formula(self._degree, t, p0, p1)[0], self.q(z) / (p0 * p1)
-
     def at(self, t: fmpq) -> Ball:
         """F(β, t) at a rational t."""
         return self.value(self.arithmetic.rational(t))

@@ -16,7 +16,7 @@ from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
 from verify.provers.curve import fold, onset
 from verify.provers.zeros import bits_for
-from verify.provers.zeros_newton import dyadic, root
+from verify.provers.zeros_newton import dyadic, root, with_slope
 
 
 def working_digits(digits: int, input_length: int = 0) -> Iterator[int]:
@@ -48,9 +48,9 @@ def _zero(branches: Branches, branch: int, beta: arb) -> Enclosure:
     if branch == 0 and dyadic(beta) < branches.onset.beta.hi:
         return Enclosure(fmpq(0), fmpq(0))
     top = arb(end.t.lo) if end else branches.d * beta.mid() * exact.enclose(h[1] - h[0]) + 1
-    equation = Equation(branches.d, h, beta, ctx.prec)
-    t = root(equation.value_and_slope, arb(start.t.hi), top.mid(), rising=False)
-    value, slope = equation.value_and_slope(t)
+    function = with_slope(equation := Equation(branches.d, h, beta, ctx.prec))
+    t = root(function, arb(start.t.hi), top.mid(), rising=False)
+    value, slope = equation.value(t), function(t)[1]  # the checker's F, whose rounding the bracket must outgrow
     if not slope < 0:
         raise Rejected("a zero lies too near a fold")
     radius = 16 * dyadic(abs(value).upper() / -slope)

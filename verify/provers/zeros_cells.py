@@ -1,6 +1,5 @@
 """Cut t > 0 into cells that the rules of verify.checker.zeros settle, at one precision, and bracket the zeros."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,22 +8,22 @@ from flint import arb, arb_poly, ctx, fmpq
 from verify.checker.zeros import Bracket, is_step, most_zeros
 from verify.checker.zeros_equation import Equation, RationalEquation
 from verify.errors import Rejected
-from verify.provers.zeros_newton import dyadic, magnitude, root
+from verify.provers.zeros_newton import dyadic, magnitude, root, with_slope
 
 MARGIN = 16  # bits by which a sign must be clear, so that the other arithmetic finds it too
 _PROBES, _SHRINK = 6, arb(0.6875)
 
 
-def _rounded(x: arb, error: arb) -> fmpq:
-    """A short fraction within half the error of x."""
-    unit = arb((1, magnitude(error) - 1))
-    return dyadic((x / unit + 0.5).mid().floor() * unit)
+def _rounded(x: arb, unit: arb) -> arb:
+    """The nearest multiple of a power of two."""
+    return (x / unit + 0.5).mid().floor() * unit
 
 
 def _step_over(t: arb, value: arb) -> list[fmpq]:
     """Cuts on both sides of t that the step rule joins, if F is about so large between them."""
     reach = abs(value) * 0.375
-    return [_rounded(t - reach, reach / 8), _rounded(t + reach, reach / 8)]
+    unit = arb((1, magnitude(reach) - 4))
+    return [dyadic(_rounded(end, unit)) for end in (t - reach, t + reach)]
 
 
 def _vertex(xs: list[arb], ys: list[arb]) -> arb:
@@ -32,12 +31,6 @@ def _vertex(xs: list[arb], ys: list[arb]) -> arb:
     (a, b, c), (at_a, at_b, at_c) = xs, ys
     first, second = (b - a) * (at_b - at_c), (b - c) * (at_b - at_a)
     return (b - ((b - a) * first - (b - c) * second) / (2 * (first - second))).mid()
-
-
-def _in_t(polynomial: arb_poly) -> Callable[[arb], tuple[arb, arb]]:
-    """For Newton's method: p(eᵗ), and its slope less what comes from its growth, which is taken as z^(3/4·degree)."""
-    slope = polynomial.derivative().left_shift(1) - polynomial * (polynomial.degree() * 3 // 4)
-    return lambda t: (polynomial(z := t.exp()), slope(z))
 
 
 def clear_sign(value: arb) -> int:
@@ -55,7 +48,7 @@ class Cells:
     """Splits cells until the checker's rules settle each. Raises Rejected if the precision is too low."""
 
     def __init__(self, equation: Equation, accuracy: int, top: arb, rational: RationalEquation | None) -> None:
-        self.equation, self.accuracy, self.top = equation, accuracy, top
+        self.equation, self.function, self.accuracy, self.top = equation, with_slope(equation), accuracy, top
         self.order = rational.order_at_origin if rational else 1
         self.multiple = self._multiple_zeros(rational) if rational else []
         self.cuts: list[fmpq] = []
@@ -114,12 +107,12 @@ class Cells:
 
         `signs` are those of F at the cell's ends, and `slope` is that of ∂F/∂t at the right one.
         """
-        equation, (first, sign) = self.equation, signs
+        first, sign = signs
         found: list[tuple[arb, arb, bool, arb]] = []
         probes, steps, slopes = [right], [arb.pos_inf()], []
         for _ in range(_PROBES):
             left = (lo + (right - lo) * _SHRINK).mid()
-            value, derivative = equation.value_and_slope(left)
+            value, derivative = self.function(left)
             sign_left, slope_left = clear_sign(value), 1 if derivative > 0 else -1
             probes.append(left)
             steps.append(value / derivative)
@@ -128,15 +121,16 @@ class Cells:
                 start = left - steps[-1] if abs(steps[-1]) < abs(steps[-2]) else right - steps[-2]
                 found.append((left, right, sign > 0, start))
             elif slope == sign != slope_left:  # F heads for 0 and turns back
-                turn, extremum, gap = self._turn(left, right, sign)
+                turn, extremum = self._turn(left, right, sign)
                 if clear_sign(extremum) == sign:
                     return _step_over(turn, extremum)
+                gap = (turn - left) * (extremum / (extremum - value)).sqrt()  # to the zeros of a parabola
                 found += [(turn, right, sign > 0, turn + gap), (left, turn, sign < 0, turn - gap)]
             elif len(slopes) > 2 and not found and slopes[-3] > slopes[-2] < slopes[-1]:
                 turn = _vertex(probes[-3:], slopes[-3:])  # F nearly turns here, or turns twice between two probes
-                value, derivative = equation.value_and_slope(turn)
+                value, derivative = self.function(turn)
                 if slope == sign and derivative * sign < 0:
-                    turn, value, _ = self._turn(turn, probes[-3], sign)
+                    turn, value = self._turn(turn, probes[-3], sign)
                 return _step_over(turn, value)
             if len(found) + (sign_left != first) + 2 > most:
                 for zero in found + [(lo, left, sign_left > 0, left - steps[-1])] * (sign_left != first):
@@ -145,19 +139,26 @@ class Cells:
             right, sign, slope = left, sign_left, slope_left
         return []
 
-    def _turn(self, lo: arb, hi: arb, sign: int) -> tuple[arb, arb, arb]:
-        """Where F turns, its value there, and how far from there the parabola that it follows would have zeros."""
-        equation, q, turn = self.equation, _in_t(self.equation.q), None
-        for bits in (12, ctx.prec):
-            turn = root(q, lo, hi, sign > 0, turn, bits)
-            z, extremum = turn.exp(), equation.value(turn)
-            if abs(extremum) * 512 > turn:
+    def _turn(self, lo: arb, hi: arb, sign: int) -> tuple[arb, arb]:
+        """Where F turns, and its value there. The nearer that is to 0, the more the place matters."""
+        q: arb_poly = self.equation.q
+        slope = q.derivative().left_shift(1) - q * (q.degree() * 3 // 4)  # less Q's mere growth, which slows Newton
+        turn = None
+        for bits in (10, ctx.prec):
+            turn = root(lambda t: (q(z := t.exp()), slope(z)), lo, hi, sign > 0, turn, bits)
+            if abs(extremum := self.equation.value(turn)) * 256 > turn:
                 break
-        return turn, extremum, abs(2 * extremum * equation.p0(z) * equation.p1(z) / q(turn)[1]).sqrt()
+        return turn, extremum
+
+    def _without_origin(self, t: arb) -> tuple[arb, arb]:
+        """F, with the slope that makes Newton's method work on F/t. The zero at 0 would slow it."""
+        value, slope = self.function(t)
+        return value, slope - value / t
 
     def _bracket(self, lo: arb, hi: arb, rising: bool, start: arb | None) -> None:
-        t = root(self.equation.value_and_slope, lo, hi, rising, start, max(self.accuracy + 8, ctx.prec - 128))
+        function = self._without_origin if rising and lo.is_zero() else self.function
+        t = root(function, lo, hi, rising, start, max(self.accuracy + 6, ctx.prec - 128))
         if not lo < t < hi:
             raise Rejected("a zero could not be bracketed")
         unit = arb((1, magnitude(min(t * arb((1, -self.accuracy)), t - lo, hi - t)) - 3))
-        self.brackets.append((_rounded(t - unit, unit), _rounded(t + unit, unit), 1))
+        self.brackets.append((dyadic((middle := _rounded(t, unit)) - unit), dyadic(middle + unit), 1))

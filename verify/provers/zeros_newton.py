@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
+from verify.checker.zeros_equation import Equation
+
 _ZERO, _THREE = arb(0), arb(3)  # converting an int costs as much as the operation
 
 
@@ -31,6 +33,21 @@ def _between(lo: arb, hi: arb) -> arb:
     if hi < 4 * lo:
         return ((lo + hi) / 2).mid()
     return ((lo * hi).sqrt() if lo > 0 else hi * hi / (1 + 2 * hi) if hi < 1 else hi.sqrt() / 2).mid()
+
+
+def with_slope(equation: Equation) -> Callable[[arb], tuple[arb, arb]]:
+    """F and ∂F/∂t as a function of t, with one logarithm fewer than the checker takes.
+
+    >>> [round(float(x), 3) for x in with_slope(Equation(3, [fmpq(0)] * 3, arb(1), 53))(arb(2))]
+    [-2.0, -1.0]
+    """
+    p0, p1, q, others = equation.p0, equation.p1, equation.q, arb(equation.d - 1)
+
+    def function(t: arb) -> tuple[arb, arb]:
+        below, above = p0(z := t.exp()), p1(z)
+        return others * (above / below).log() - t, q(z) / (below * above)
+
+    return function
 
 
 def root(
