@@ -15,6 +15,7 @@ from verify.numeric.exact import Exact
 from verify.provers.zeros_cells import MARGIN, Cells, clear_sign
 from verify.provers.zeros_newton import magnitude
 
+_FEW_CUTS = 100  # more are a sign of a multiple zero, so exact arithmetic is tried before going on
 _Result = TypeVar("_Result")
 
 
@@ -47,11 +48,12 @@ def search(
     rational, reason = None, "the numbers are too large"
     for bits in precisions(first):
         for _ in range(2 if bits == first else 1):  # the first failure brings in exact arithmetic, if it applies
-            is_hasty = bits == first and rational is None  # many cuts are a sign of a multiple zero
+            is_hasty = bits == first and rational is None
+            budget = min(most_points(k, bits), _FEW_CUTS) if is_hasty else most_points(k, bits)
             with ARB.precision(bits):
                 try:
                     cells = Cells(Equation(d, h, exact.enclose(beta), bits), accuracy, top, rational)
-                    if (d, k) == (2, 2) or cells.run(most_points(k, bits) // (16 if is_hasty else 1)):
+                    if (d, k) == (2, 2) or cells.run(budget):
                         needed = rational if cells.order > 1 or cells.multiple else None
                         return accept(cells.equation, needed, sorted(cells.cuts), sorted(cells.brackets))
                     reason = "the zeros of F could not be separated within the budget of work"
