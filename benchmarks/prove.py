@@ -5,25 +5,49 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from sympy import Expr, binomial, exp, symbols
 from sympy.core.cache import clear_cache
 
 from benchmarks.conjectures import conjectures, sampling_contradicts, z3_verdict
 from benchmarks.harness import Row, timed
 from benchmarks.solvers import ask
-from verify import Model, beta, t
+from verify import Model, beta, k, t
+from verify.proofs import Elementary, field_sum
 
 _HEADLINE_SECONDS, _OTHER_SECONDS, _SLOW_SECONDS = 30, 3, 0.2
 _CONJECTURES, _CONJECTURE_SECONDS, _Z3_SECONDS, _SAMPLES = 500, 5, 0.5, 400
+
+r, x, z = symbols("r x z")
+
+
+def _sharp(M: Model, ones: int) -> Expr:
+    return M.specialise(field_sum(k - 3, ones))
+
+
+def _corner(M: Model, quantity: Expr) -> Expr:
+    """The quantity at a corner of the box [−r, r]^k, where Lemmas 20 and 21 are polynomial."""
+    return quantity.xreplace({field: r if n else -r for n, field in enumerate(M.ts)})
+
+
+def _folded_mean(M: Model, i: int) -> Expr:
+    total = _corner(M, Elementary(i, *M.ts).doit() + Elementary(M.k - i, *M.ts).doit())
+    return total / binomial(M.k, i) / (exp(i * r) + exp((M.k - i) * r))
+
 
 Question = Callable[[Model], tuple[object, object]]
 _QUESTIONS: dict[str, Question] = {
     "F″ ≤ 0": lambda M: (M.F.diff(t, 2) <= 0, t >= 0),
     "BC ≤ AD": lambda M: (M.B * M.C <= M.A * M.D, ()),
     "∂tF ≥ −1": lambda M: (M.F.diff(t) >= -1, ()),
-    "A ≥ D": lambda M: (M.A >= M.D, [x >= 0 for x in M.ts[:-2]]),
+    "A ≥ D": lambda M: (M.A >= M.D, [field >= 0 for field in M.ts[:-2]]),
     "∂β slope ≥ 0": lambda M: (M.slope.diff(beta) >= 0, ()),
     "∂βF ≥ 0": lambda M: (M.F.diff(beta) >= 0, t > 0),
     "the message grows": lambda M: (M.message.diff(M.ts[0]) >= 0, ()),
+    "B♯C♯ ≤ A♯D♯": lambda M: (_sharp(M, 2) * _sharp(M, 1) <= _sharp(M, 3) * _sharp(M, 0), ()),
+    "Lemma 20 at a corner": lambda M: (_corner(M, M.a) <= M.a_diagonal.xreplace({t: r}), r >= 0),
+    "Lemma 21 at a corner": lambda M: (_folded_mean(M, M.k // 2 - 1) <= _folded_mean(M, M.k // 2), r >= 0),
+    "Lemma 22: q falls": lambda M: (M.q(x, 0) >= M.q(z, 0), [x >= 1, x <= z]),
+    "Lemma 22: q is least at the ends": lambda M: (M.q(x, 0) >= M.q(z, 0), [z >= 1, x > 0, x >= 1 / z, x <= z]),
 }
 
 

@@ -37,7 +37,7 @@ BANNER = "\n".join(
     ]
 )
 _QUANTITIES = "h F m bethe slope F2 A B C D a"
-_FROM_SYMPY = "Eq Ne Rational cosh diff exp log sinh sqrt symbols tanh"
+_FROM_SYMPY = "Abs Eq Max Min Ne Rational cosh diff exp log sinh sqrt symbols tanh"
 _WIDTH = 100
 
 

@@ -21,19 +21,19 @@ _NEGATED = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 _DECLARED_SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
 
 
+def _walk(nodes: Iterable[Expr], seen: dict[Expr, None]) -> None:
+    for node in nodes:
+        if node not in seen:
+            if node.args and not isinstance(node, sympy.IndexedBase):
+                _walk(node.args, seen)
+            seen[node] = None
+
+
 def subterms(*expressions: Expr) -> Iterator[Expr]:
     """Every distinct subexpression, the inner ones first."""
-    seen = set()
-
-    def walk(node: Expr) -> Iterator[Expr]:
-        if node not in seen:
-            seen.add(node)
-            for part in () if isinstance(node, sympy.IndexedBase) else node.args:
-                yield from walk(part)
-            yield node
-
-    for expression in expressions:
-        yield from walk(expression)
+    seen: dict[Expr, None] = {}
+    _walk(expressions, seen)
+    return iter(seen)
 
 
 def symbols_in(*expressions: Expr) -> list[sympy.Symbol]:
