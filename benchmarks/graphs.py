@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
@@ -46,16 +45,18 @@ BRUTE_FORCE_GRAPHS = 200
 
 
 def _peer(name: str) -> tuple[float, float]:
-    """The time of a curve with the better of two path searches, the search counted once; and Z at e^β = 2."""
+    """The time of a curve with the best of three path searches, the search counted once; and Z at e^β = 2."""
     graph = FactorGraph(name)
     inputs = [[cotengra.get_symbol(v) for v in members] for members in graph.members]
     sizes = {symbol: 2 for symbols in inputs for symbol in symbols}
     tensors = [np.where(np.indices([2] * graph.k).sum(0) % graph.k, 0.5, 1.0)] * graph.factors
-    with warnings.catch_warnings(action="ignore"):  # it would like optional packages
-        searches = [
-            cotengra.RandomGreedyOptimizer(max_repeats=128, parallel=False),
-            cotengra.HyperOptimizer(max_repeats=10**6, max_time=SEARCH_SECONDS, parallel=False),
-        ]
+    searches = [
+        cotengra.RandomGreedyOptimizer(max_repeats=128, parallel=False),
+        *(
+            cotengra.HyperOptimizer(max_repeats=10**6, max_time=SEARCH_SECONDS, parallel=False, minimize=cost)
+            for cost in ("flops", "combo")  # the second counts memory traffic too, and is often several times faster
+        ),
+    ]
     totals, values = [], {}
     for search in searches:
         start = time.perf_counter()
