@@ -171,7 +171,6 @@ class FactorGraph:
         0.2231435513…
         """
         from verify.formulas.quantities import Formulas
-        from verify.phases.solution import fixed_points
+        from verify.phases.solution import largest_bethe
 
-        values = [point.bethe for point in fixed_points(Formulas(self.d, h=self.sequence(h)), beta, digits)]
-        return Enclosure(max(value.lo for value in values), max(value.hi for value in values), digits)
+        return largest_bethe(Formulas(self.d, h=self.sequence(h)), beta, digits)

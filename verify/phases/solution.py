@@ -225,6 +225,15 @@ def fixed_points(model: Formulas, beta: object, digits: int = 30) -> FixedPoints
     return _Problem(model, beta, digits).points()
 
 
+def largest_bethe(model: Formulas, beta: object, digits: int = 30) -> Enclosure:
+    """The largest Φ(β, t) over the zeros t of F.
+
+    >>> largest_bethe(Formulas(4, 5, "unanimity"), "log(17/7)", digits=6)
+    0.0517223…
+    """
+    return _Problem(model, beta, digits).measured.largest
+
+
 def solve(model: Formulas, beta: object, digits: int = 30) -> Solution:
     """The fixed points, and bounds on the limiting free energy. The bounds meet until t⁺ first jumps.
 
