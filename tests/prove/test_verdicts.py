@@ -70,6 +70,7 @@ TRUE = {
     "a hypothesis to subtract": (FOUR, FOUR.F < 0, t > 2 * beta * (FOUR.h[1] - FOUR.h[0])),
     "Φ is stationary at a zero": (FOUR, Eq(FOUR.bethe.diff(t), 0), Eq(FOUR.F, 0)),
     "a zero needs β > β_c": (ISING, beta > log(3), [t > 0, Eq(ISING.F, 0)]),
+    "lemma 20 on its whole box": (FOUR, FOUR.a <= FOUR.a_diagonal, [t >= 0, *((s <= t) & (s >= -t) for s in FOUR.ts)]),
     "the message in tanh": (ISING, Eq(tanh(ISING.m / 2), tanh(beta / 2) * tanh(t / 2)), ()),
     "lemma 11 for every k up to 4": (ANY, ANY.F.diff(t, 2) <= 0, [t >= 0, k <= 4]),
     "BC ≤ AD for every k": (ANY, ANY.B * ANY.C <= ANY.A * ANY.D, ()),

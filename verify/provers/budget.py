@@ -11,12 +11,19 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 from verify.errors import InputError
 
 Outcome = TypeVar("Outcome")
 _RETRY_SECONDS = 0.02
+_deadline = ContextVar("deadline", default=math.inf)
+
+
+def seconds_left() -> float:
+    """Of the budget under which this is running: for a library that takes a time limit and cannot be interrupted."""
+    return max(_deadline.get() - time.monotonic(), 0)
 
 
 class OutOfTime(BaseException):
@@ -65,11 +72,12 @@ class Budget:
             if unraisable.exc_type is not OutOfTime:
                 hook(unraisable)
 
+        (context := copy_context()).run(_deadline.set, self._end)
         hook, sys.unraisablehook = sys.unraisablehook, report
         with finished:
             try:
                 threading.Thread(target=watch, daemon=True).start()
-                return work()
+                return context.run(work)
             finally:
                 running = False
                 try:

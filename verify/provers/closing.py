@@ -15,6 +15,7 @@ from verify.checker.fractions import Field
 from verify.checker.rules import Goal
 from verify.checker.statements import Relation, subterms, symbols_in
 from verify.errors import InputError, Rejected
+from verify.formulas.symbols import Energy
 from verify.numeric import exact, notation
 from verify.numeric.exact import Exact
 from verify.provers.boxes import Stuck, find_cuts
@@ -28,6 +29,11 @@ _LARGEST_EXPONENT = 5_000
 def variables_of(goal: Goal) -> list[sympy.Symbol]:
     """The symbols in the goal's relation, by name."""
     return sorted(symbols_in(*goal.relation.sides), key=lambda x: x.name)
+
+
+def real_variables(goal: Goal) -> list[sympy.Symbol]:
+    """Those that a derivative or a split may take: no integer, and no entry of h."""
+    return [x for x in variables_of(goal) if not x.is_integer and not isinstance(x, Energy)]
 
 
 def _clearing_power(goal: Goal) -> int | None:

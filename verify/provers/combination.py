@@ -8,11 +8,13 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly
 
 from verify.checker.signs import Problem, multiplied, plain_sign
+from verify.provers.budget import seconds_left
 from verify.provers.encoding import Certificate, encoded
 
 Powers = tuple[int, ...]
 _MOST_COLUMNS = 6_000
 _LONGEST_FACT = 200
+_SECONDS = 2  # for one linear program
 _ONE = fmpq(1)
 
 
@@ -118,7 +120,8 @@ class _Search:
         limits = LinearConstraint(matrix, [*lower, margin if kind == ">" else -float("inf")], [*goal, float("inf")])
         least = [-float("inf") if column.kind == "==" else 0 for column in columns]
         costs = [column.kind != "==" for column in columns]
-        found = milp(costs, constraints=limits, bounds=(least, float("inf")), options={"time_limit": 2})
+        options = {"time_limit": min(_SECONDS, seconds_left())}
+        found = milp(costs, constraints=limits, bounds=(least, float("inf")), options=options)
         if found.x is None:
             return None
         weights = (Fraction(x).limit_denominator(10**5) for x in found.x)

@@ -178,13 +178,16 @@ class Hunt:
 
     def round(self, effort: int, hints: Iterable[Mapping[Expr, Exact]] = ()) -> None:
         """Sample, and from the third round on go downhill from the hints, the best places and some ordinary ones."""
-        count, effort = _SAMPLES[min(effort, 1)] * 2 ** max(effort - 2, 0), max(effort - 1, 0)
+        count, draws, effort = _SAMPLES[min(effort, 1)] * 2 ** max(effort - 2, 0), 20 + 50 * effort, max(effort - 1, 0)
         scored = sorted(self.sample(count, effort), key=lambda pair: pair[0])
         terrain, size = self.terrain, len(self.terrain.coordinates)
-        if not effort or self.program is None or not size:
+        if self.program is None or not size:
             return
-        for point in filter(None, map(Sampler(self.statement), [self.draw] * 50 * effort)):
+        sampler = Sampler(self.statement, critical_share=0.5 if effort else 0)  # finding β_c takes SciPy's import
+        for point in filter(None, map(sampler, [self.draw] * draws)):
             self._judge(point)
+        if not effort:
+            return
         starts = [[hint.get(x, v) for x, v in zip(terrain.coordinates, scored[0][1], strict=True)] for hint in hints]
         starts += [place for _, place in scored[:effort]]
         ordinary = [terrain.place(self.draw, 0) for _ in range(2 ** (effort + 1))]

@@ -62,9 +62,11 @@ class Signs:
 
     def _search(self, problem: Problem, spent: float) -> Certificate | None:
         """`certify` may end in linear programs, which are slow: they wait, where subdivision stands a chance."""
-        work = _FIRST_WORK * 6**self.effort
+        goal, work = problem.goal, _FIRST_WORK * 6**self.effort
+        if spent < 0 and any(1 < len(fact) == len(goal) and (goal % fact).is_zero() for fact, _ in problem.facts):
+            return certify(problem) or subdivide(problem, work)
         found = subdivide(problem, work)
-        is_early = len(problem.goal) <= _SHORT or not can_subdivide(problem, _FIRST_WORK)
+        is_early = len(goal) <= _SHORT or not can_subdivide(problem, _FIRST_WORK)
         return certify(problem) if found is None and spent < (0 if is_early else _LATE) <= self.effort else found
 
 

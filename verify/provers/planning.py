@@ -11,17 +11,15 @@ from flint import fmpq
 from sympy import Expr
 
 from verify.checker.algebra import domain_conditions
-from verify.checker.context import Context
 from verify.checker.rules import Goal
-from verify.checker.statements import Relation, Statement, subterms, symbols_in
+from verify.checker.statements import Relation, Statement, subterms
 from verify.errors import InputError, Rejected
-from verify.formulas.symbols import Energy
 from verify.numeric import exact
 from verify.numeric.exact import Exact
 from verify.numeric.programs import branches
-from verify.provers.closing import Closer, variables_of
+from verify.provers.closing import real_variables, variables_of
 from verify.provers.hunting import Found, Hunt
-from verify.provers.hypotheses import clearing_rate, is_involved, opposites, remainders
+from verify.provers.hypotheses import HypothesisUser, opposites
 from verify.provers.moves import Tactic
 from verify.provers.ranges import End, constant_ends, exponential_bounds, is_inside, linear_ends, middle
 
@@ -39,10 +37,6 @@ def _is_shaped(node: Expr) -> bool:
     return is_power or isinstance(node, sympy.Sum | sympy.Indexed | sympy.binomial)
 
 
-def _real_variables(goal: Goal) -> list[sympy.Symbol]:
-    return [x for x in variables_of(goal) if not x.is_integer and not isinstance(x, Energy)]
-
-
 def _simplifying_factors(gap: Expr, x: sympy.Symbol) -> list[Expr]:
     """A polynomial that divides some term, or the inverse of what multiplies a logarithm: derivatives then end."""
     found = []
@@ -56,7 +50,7 @@ def _simplifying_factors(gap: Expr, x: sympy.Symbol) -> list[Expr]:
     return list(dict.fromkeys(found))[:2]
 
 
-class Planner(Closer):
+class Planner(HypothesisUser):
     """Remembers the goals that it has proved or seen to be false, so that a deeper search repeats little."""
 
     def __init__(self) -> None:
@@ -138,6 +132,8 @@ class Planner(Closer):
         (lhs, rhs), kind = goal.relation.sides, goal.relation.kind
         if self._by_hypotheses(goal, partial(again, derivatives=max(derivatives, 1))):
             return True
+        if derivatives and kind in (">", ">=") and self._by_corners(goal):
+            return True
         if kind == "==":
             return self.having(goal, [(Relation(lhs, op, rhs), again) for op in (">=", "<=")], self.algebra)
         if kind == "!=":
@@ -172,48 +168,9 @@ class Planner(Closer):
         tactic = partial(self._if_plausible, splits=2, derivatives=2)
         return any(self._by_lemma(goal, lemma, r, tactic) for r in suspects for lemma in opposites(r))
 
-    def _by_lemma(self, goal: Goal, lemma: Relation, hypothesis: Relation, tactic: Tactic) -> bool:
-        """Prove the lemma without the hypothesis, and the goal from both by algebra."""
-        others = [r for r in goal.context.relations if r != hypothesis]
-        return self.having(goal, [(lemma, lambda g: self.move(g, "keep", others, then=[tactic]))], self.algebra)
-
-    def _by_hypotheses(self, goal: Goal, tactic: Tactic) -> bool:
-        """Use a hypothesis that is more than a bound: split on it, lift it, subtract it, or refute it by the goal."""
-        context = goal.context
-        for n, r in enumerate(context.relations):
-            if r.kind == "!=" and not context.implies(r.gap, "!="):
-                return self.move(goal, "cases", Relation(r.lhs, "==", r.rhs), then=repeat(tactic))
-            if not is_involved(r):
-                continue
-            if (rate := clearing_rate(r, context.expand)) and self.move(goal, "lift", n, rate, then=[self.algebra]):
-                return True
-            if any(self._by_lemma(goal, rest, r, tactic) for rest in remainders(goal.relation, r, context.expand)):
-                return True
-            if goal.relation.kind != "==" and not is_involved(goal.relation):
-                for lemma in opposites(r):
-                    refute = partial(self._by_lemma, lemma=lemma, hypothesis=r, tactic=tactic)
-                    if self.move(goal, "cases", goal.relation, then=[refute]):
-                        return True
-        return False
-
-    def _by_faces(self, goal: Goal, depth: int) -> bool:
-        """A strict goal, inside a linear hypothesis about several variables and on its edge."""
-        context = goal.context
-        joint = (r for r in context.relations if r.kind == ">=" and len(symbols_in(r.gap)) > 1)
-        linear = (r for r in joint if any(linear_ends(symbols_in(r.gap)[0], Context([r]))))
-        face = next((r for r in linear if not context.implies(r.gap, ">") and not context.implies(r.gap, "==")), None)
-        if face is None or not depth:
-            return False
-
-        def side(smaller: Goal) -> bool:
-            kept = [smaller.context.relations[-1], *(r for r in context.relations if r != face)]
-            return self.move(smaller, "keep", kept, then=[lambda g: self.close(g) or self._by_faces(g, depth - 1)])
-
-        return self.move(goal, "cases", Relation(face.gap, "==", 0), then=[side] * 3)
-
     def _by_derivative(self, goal: Goal, splits: int, derivatives: int) -> bool:
         """The goal holds at an end of a variable's range, or at zero beyond it, and the gap grows from there."""
-        for x in _real_variables(goal)[:_MOST_DIFFERENTIATED] if derivatives else ():
+        for x in real_variables(goal)[:_MOST_DIFFERENTIATED] if derivatives else ():
             moving = [end for end in linear_ends(x, goal.context) if not end.value.is_number]
             factors = [sign * f for f in _simplifying_factors(goal.relation.gap, x) for sign in (1, -1)]
             ends = [*filter(None, constant_ends(x, goal.context))]
@@ -247,7 +204,7 @@ class Planner(Closer):
 
     def _split(self, goal: Goal) -> Relation | None:
         """Where the margin vanishes or at zero, if that is inside a range; otherwise halve the variables in turn."""
-        variables = _real_variables(goal) or [x for x in variables_of(goal) if x.is_integer]
+        variables = real_variables(goal) or [x for x in variables_of(goal) if x.is_integer]
         ranges = {x: constant_ends(x, goal.context) for x in variables}
         for x, ends in ranges.items():
             for value in map(exact.to_sympy, (*self.touches.get(x.name.rstrip("′"), ()), fmpq(0))):

@@ -67,13 +67,13 @@ def _slope(size: int) -> Callable[..., tuple[float, ...]]:
     return Program([model.slope], [d, beta, *model.h[: size // 2 + 1]]).bind(FLOATS, 53)
 
 
-def _inverse_temperature(degree: int, h: tuple[fmpq, ...], draw: random.Random) -> fmpq:
-    """Half of the time β_c, found in floating point, times 1 ± a small number. Else any β on the scale of h, or 0."""
+def _inverse_temperature(degree: int, h: tuple[fmpq, ...], draw: random.Random, critical_share: float) -> fmpq:
+    """That often, β_c as floating point finds it, times 1 ± a small number. Else any β on the scale of h, or 0."""
+    size, chance = len(h) - 1, draw.random()
+    if h[0] == h[1] or degree == size == 2 or chance < 1 - critical_share:
+        return _dyadic(float(_magnitude(draw) / (h[1] - h[0] or 1))) * (chance > 0.01)
     from scipy.optimize import brentq
 
-    size, chance = len(h) - 1, draw.random()
-    if h[0] == h[1] or degree == size == 2 or chance < 0.5:
-        return _dyadic(float(_magnitude(draw) / (h[1] - h[0] or 1))) * (chance > 0.01)
     slope, half = _slope(size), [float(entry - h[0]) for entry in h[: size // 2 + 1]]
     critical = brentq(lambda b: slope(degree, b, *half)[0], 0, (size + 5) / half[1])
     offset = 2 ** -(draw.uniform(1, 9) if draw.random() < 0.7 else draw.uniform(9, 30))
@@ -91,8 +91,8 @@ def _between(low: Exact | None, high: Exact | None, draw: random.Random) -> Exac
 class Sampler:
     """Draws points for a statement that is written out. Hypotheses that bound a variable linearly are kept to."""
 
-    def __init__(self, statement: Statement) -> None:
-        self.variables = statement.variables
+    def __init__(self, statement: Statement, critical_share: float = 0.5) -> None:
+        self.variables, self._critical_share = statement.variables, critical_share
         self.size = size_of_h(self.variables)
         self._bounds: dict[sympy.Symbol, list[tuple[str, Callable[..., Any]]]] = {x: [] for x in self.variables}
         for relation in statement.conditions:
@@ -128,7 +128,7 @@ class Sampler:
             h = tuple(fixed[name] for name in names) if "h_0" in fixed else random_sequence(self.size, draw)
             values |= zip(names, h, strict=True)
             if beta in self.variables:
-                values["beta"] = _inverse_temperature(degree, h, draw)
+                values["beta"] = _inverse_temperature(degree, h, draw, self._critical_share)
         return values
 
     def __call__(self, draw: random.Random, fixed: Values | None = None) -> list[Exact] | None:
