@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, Max, Rational, Sum, exp, log, symbols
 
-from verify import Model, Relation
+from verify import Model, Relation, beta
 from verify.checker.automatic import MOVES, Automatic
+from verify.checker.rules import Monotone
 from verify.checker.statements import Statement
 from verify.errors import Rejected
 from verify.provers.result import replay
@@ -102,6 +103,12 @@ def test_any_data_is_rejected_for_a_false_claim(plan):
 def test_a_plan_that_cheats_is_rejected(statement, plan):
     with pytest.raises(Rejected):
         check(statement, plan)
+
+
+def test_a_plan_cannot_assume_the_papers_hypotheses_of_a_variable_that_a_rule_made_up():
+    rule = Monotone(beta**2, beta, -1, 0, by=Automatic())
+    with pytest.raises(Rejected, match="not all in force"):
+        replay(Statement(Relation(1, "<=", 0)), rule, [[[["algebra"]], [["each"], ["algebra"]]]])
 
 
 def test_the_plans_that_the_cheats_vary_are_accepted():

@@ -6,12 +6,14 @@ from sympy import (
     Derivative,
     E,
     Eq,
+    IndexedBase,
     Max,
     Min,
     Ne,
     Pow,
     Rational,
     Rel,
+    Sum,
     Symbol,
     exp,
     expand,
@@ -23,9 +25,10 @@ from sympy import (
 )
 
 from verify import Model, Relation, beta, d, k, t
+from verify.proofs import every
 
 x, y = symbols("x y")
-n = Symbol("n", integer=True)
+n, a = Symbol("n", integer=True), IndexedBase("a")
 TINY = Rational(1, 10**40)
 ANY, FOUR, FIVE, SIX = Model(), Model(d=3, k=4), Model(d=3, k=5), Model(d=3, k=6)
 ISING, UNANIMITY = Model(d=3, h=[0, 1, 0]), Model(d=4, k=5, h="unanimity")
@@ -73,10 +76,12 @@ TRUE = {
     "lemma 20 on its whole box": (FOUR, FOUR.a <= FOUR.a_diagonal, [t >= 0, *((s <= t) & (s >= -t) for s in FOUR.ts)]),
     "the message in tanh": (ISING, Eq(tanh(ISING.m / 2), tanh(beta / 2) * tanh(t / 2)), ()),
     "lemma 11 for every k up to 4": (ANY, ANY.F.diff(t, 2) <= 0, [t >= 0, k <= 4]),
+    "a size for every k up to 3": (ANY, Abs(ANY.m) <= (k - 1) * Abs(t), k <= 3),
     "BC ≤ AD for every k": (ANY, ANY.B * ANY.C <= ANY.A * ANY.D, ()),
     "∂tF ≥ −1 for every k": (ANY, ANY.F.diff(t) >= -1, ()),
     "∂βF ≥ 0 for every k": (ANY, ANY.F.diff(beta) >= 0, t > 0),
     "the sign of m for every k": (ANY, ANY.m >= 0, t >= 0),
+    "a hypothesis on every term": (ANY, Sum(a[n], (n, 1, k)) >= 0, every(n, a[n] >= 0, [n >= 1, n <= k])),
     "the least entry of h for every k": (ANY, ANY.h[0] <= ANY.h[1], ()),
     "an unevaluated power of e": (ANY, Relation(Pow(E, x, evaluate=False), "<", 3), x < 1),
     "an unevaluated base": (ANY, x >= 2, [x > 0, Relation(log(x, 2, evaluate=False), ">=", 1)]),

@@ -122,14 +122,17 @@ def _branch(goal: Goal, by: Rule, position: Any) -> None:
     with_domain(goal.context, goal.facts.oracle, first, second)
     for op, value in ((">=", above), ("<", below)):
         relation, *hypotheses = (on_branch(r, kink, value) for r in (goal.relation, *goal.context.relations))
-        by.prove(Goal(relation, Context([*hypotheses, Relation(first, op, second)]), goal.facts))
+        others = (part for part in goal.context.hypotheses if not isinstance(part, Relation))
+        by.prove(Goal(relation, Context([*others, *hypotheses, Relation(first, op, second)]), goal.facts))
 
 
 def _each(goal: Goal, by: Rule) -> None:
     goal.facts.used.add(CASES)
     with_domain(goal.context, goal.facts.oracle, *goal.relation.sides)  # an instance may be defined in more places
-    given = [part for part in goal.context.hypotheses if part not in (SYMMETRIC, CONCAVE)]  # `Statement` adds these
-    for case in finitely_many(Statement(goal.relation, given)):
+    statement = Statement(goal.relation, [p for p in goal.context.hypotheses if p not in (SYMMETRIC, CONCAVE)])
+    if not set(statement.standing) <= set(goal.context.hypotheses):
+        raise Rejected("the paper's hypotheses on β, d, k and h are not all in force here")
+    for case in finitely_many(statement):
         by.prove(Goal(case.conclusion, usable(case.hypotheses), goal.facts))
 
 

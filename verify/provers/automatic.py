@@ -64,6 +64,10 @@ class _Search:
         hunts = self.hunts = Hunts(self.statement, self.seed)
         if hunts.round(0):
             return None
+        if hunts.is_inhabited and planner.algebra(self.goal):
+            return planned
+        if not hunts.indices and hunts.round(1):  # far cheaper than a plan that fails
+            return None
         if self._is_settled_at_once(hunts):
             return planned
         if known and k in hunts.indices and (found := sums.proof(self.statement, known())):
@@ -92,7 +96,7 @@ class _Search:
         if hunts and hunts.indices:
             name, sizes = hunts.indices[0], [choice[0] for choice in hunts.hunts]
             reasons += [f"values of {name} up to {max(sizes)} were tried"] if sizes else []
-            reasons += [f"for a proof, fix {name}"]
+            reasons += [f"for a proof, fix {name} or bound it"]
         elif hunts and not hunts.is_inhabited:
             reasons += [_NO_POINT]
         return "; ".join(reasons)

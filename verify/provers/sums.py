@@ -14,7 +14,7 @@ from sympy import Expr
 from verify.checker.context import Context
 from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Rule, Termwise
 from verify.checker.signs import Problem
-from verify.checker.statements import CONCAVE, SYMMETRIC, Instance, Relation, Statement, subterms
+from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Relation, Statement, subterms, symbols_in
 from verify.checker.steps import Step, check_step, mirrored
 from verify.errors import Rejected
 from verify.formulas.symbols import h, k
@@ -53,30 +53,33 @@ def _shape_facts(positions: Sequence[Expr], known: Iterable[Step]) -> Iterator[I
                 yield Instance(source, values)
 
 
-def _by_algebra(terms: Sequence[Expr], known: Sequence[Step], mirror: bool) -> Algebra:
+def _by_algebra(terms: Sequence[Expr], known: Sequence[Step], mirror: bool, given: Sequence[Every]) -> Algebra:
     """With `mirror`, the entries of h and the binomials as far from the other end count too."""
     positions = _positions(*terms)
     positions = list(dict.fromkeys([*positions, *(k - p for p in positions if mirror)]))
     binomials = [mirrored(n=b.args[0], i=b.args[1]) for b in _found(sympy.binomial, *terms) if mirror]
-    return Algebra(*_shape_facts(positions, known), *binomials)
+    own = [part(x) for part in given for x in (_i, _j) if x in symbols_in(*terms)]
+    return Algebra(*own, *_shape_facts(positions, known), *binomials)
 
 
-def _comparisons(relation: Relation, known: Sequence[Step]) -> Iterator[Rule]:
+def _comparisons(relation: Relation, known: Sequence[Step], given: Sequence[Every]) -> Iterator[Rule]:
     """Ways to compare the sums in a relation, the simplest first."""
     totals = _found(sympy.Sum, relation.gap)
     outside = relation.gap.xreplace(dict.fromkeys(totals, sympy.Dummy()))
     for mirror in (False, True):
         if not totals:
-            yield _by_algebra([outside], known, mirror)
+            yield _by_algebra([outside], known, mirror, given)
             continue
         _, low, high = totals[0].limits[0]
         first, second = ([s.function.xreplace({s.limits[0][0]: x}) for s in totals] for x in (_i, _j))
-        single, double = (_by_algebra([outside, *terms], known, mirror) for terms in (first, first + second))
+        single, double = (_by_algebra([outside, *terms], known, mirror, given) for terms in (first, first + second))
         yield Termwise(_i, low, high, by=single)
         yield Pairs(_i, _j, by=double)
-        yield Pairs(_i, _j, by=Cases([Relation(_i, "==", _j), *[_i + _j <= low + high] * mirror], by=double))
+        yield Pairs(
+            _i, _j, by=Cases([Relation(_i, "==", _j), *[Relation(_i + _j, "<=", low + high)] * mirror], by=double)
+        )
         if mirror:
-            yield Termwise(_i, low, high, mirror=True, by=Cases(2 * _i <= low + high, by=single))
+            yield Termwise(_i, low, high, mirror=True, by=Cases(Relation(2 * _i, "<=", low + high), by=single))
             yield Pairs(_i, _j, mirror=True, by=double)
 
 
@@ -100,11 +103,12 @@ def _rules(statement: Statement, known: Sequence[Step]) -> Iterator[Rule]:
         own = set(_found(sympy.Sum, *step.statement.conclusion.sides))
         if own and own <= totals and set(step.statement.variables) <= set(statement.variables):
             yield Algebra(step())
-    yield from _comparisons(statement.conclusion, known)
+    given = [part for part in statement.given if isinstance(part, Every) and len(part.bound) == 1]
+    yield from _comparisons(statement.conclusion, known, given)
     if sides := _without_logarithms(statement.conclusion):
         plain = Relation(sides[0], statement.conclusion.kind, sides[1])
         order = (_LOG_AGREES if plain.kind == "==" else _LOG_RISES)(x=sides[1], y=sides[0])
-        for rule in _comparisons(plain, known):
+        for rule in _comparisons(plain, known, given):
             yield Algebra(Step("Without logarithms", plain, given=statement.given, by=rule)(), order)
 
 
