@@ -24,7 +24,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly
 from verify import limits
 from verify.errors import Rejected
 
-_HIGHEST_COMPOSED, _LONGEST_COMPOSED = 40, 1_000  # in degree, and in terms
+_HIGHEST_COMPOSED = 40
+_LONGEST_LISTED = 20_000
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
 
 
 def each_term(polynomial: fmpq_mpoly) -> Iterator[tuple[Sequence[int], fmpq]]:
-    """The terms, one at a time. FLINT's own `terms` writes them all out first, and cannot be interrupted."""
+    """The terms; of a long polynomial one at a time, since FLINT cannot be interrupted while it lists them."""
+    if len(polynomial) <= _LONGEST_LISTED:
+        return iter(polynomial.terms())
     return ((polynomial.monomial(n), polynomial.coefficient(n)) for n in range(len(polynomial)))
 
 
@@ -75,7 +78,7 @@ def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Ran
 
 
 def _by_columns(polynomial: fmpq_mpoly, variable: int, top: fmpq_mpoly) -> fmpq_mpoly:
-    """Put a linear polynomial in the variable for it. On a large one, a single call of `compose` would take minutes."""
+    """Put a linear polynomial in the variable for it. At high degree, one call of `compose` would take minutes."""
     columns: dict[Any, list[fmpq | int]] = defaultdict(lambda: [0] * (int(polynomial.degrees()[variable]) + 1))
     for powers, coefficient in each_term(polynomial):
         columns[powers[:variable], powers[variable + 1 :]][powers[variable]] = coefficient
@@ -94,7 +97,7 @@ def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpol
             raise Rejected("a polynomial is too large to write out")
         if degrees[variable] <= 1:
             return polynomial
-        if bottom is None and (degrees[variable] > _HIGHEST_COMPOSED or len(polynomial) > _LONGEST_COMPOSED):
+        if bottom is None and max(degrees) > _HIGHEST_COMPOSED:
             return _by_columns(polynomial, variable, top)
         if bottom is None:
             return polynomial.compose(*(top if n == variable else x for n, x in enumerate(ring.gens())))

@@ -81,7 +81,8 @@ def logarithm(argument: sympy.Expr) -> sympy.Expr:
 
 def replaced(expression: sympy.Expr, values: Mapping[sympy.Expr, sympy.Expr]) -> sympy.Expr:
     """The expression with all these subexpressions replaced at once, and `logarithm` for each log of a number."""
-    found = expression.atoms(sympy.log) if any(value.is_number for value in values.values()) else ()
+    is_at_risk = any(value.is_number for value in values.values()) and expression.has(sympy.log)
+    found = expression.atoms(sympy.log) if is_at_risk else ()
     logs = {node: logarithm(replaced(node.args[0], values)) for node in found if node.free_symbols <= values.keys()}
     return expression.xreplace(logs | dict(values))
 
