@@ -9,6 +9,7 @@ from sympy import (
     IndexedBase,
     Max,
     Min,
+    Mul,
     Ne,
     Pow,
     Rational,
@@ -144,6 +145,7 @@ def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
         (Relation((x**2 - 1) / (x - 1), "==", x + 1), ()),
         (Relation(log(x**2), "==", 2 * log(x)), ()),
         (Abs(x) / x <= 1, ()),
+        (Relation(Mul(x, d / x, evaluate=False), "==", d), ()),
     ],
 )
 def test_a_claim_that_fails_only_where_no_point_can_show_it_is_never_proved(relation, given, rounds):

@@ -84,7 +84,7 @@ def replaced(expression: sympy.Expr, values: Mapping[sympy.Expr, sympy.Expr]) ->
     is_at_risk = any(value.is_number for value in values.values()) and expression.has(sympy.log)
     found = expression.atoms(sympy.log) if is_at_risk else ()
     logs = {node: logarithm(replaced(node.args[0], values)) for node in found if node.free_symbols <= values.keys()}
-    return expression.xreplace(logs | dict(values))
+    return expression.xreplace(logs | {old: new for old, new in values.items() if old != new})
 
 
 class OfZeros(sympy.Function):

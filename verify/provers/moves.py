@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 
 from verify.checker.automatic import MOVES, terms_of
@@ -42,6 +42,11 @@ def _fails_somewhere(problem: Problem) -> bool:
     return False
 
 
+def _primitive(polynomial: fmpq_mpoly) -> fmpq_mpoly:
+    """Without the monomial and the number that its terms share."""
+    return polynomial / polynomial.term_content() / polynomial.leading_coefficient()
+
+
 class Signs:
     """An oracle for polynomial problems that remembers its answers, and works harder as `effort` rises."""
 
@@ -63,7 +68,7 @@ class Signs:
     def _search(self, problem: Problem, spent: float) -> Certificate | None:
         """`certify` may end in linear programs, which are slow: they wait, where subdivision stands a chance."""
         goal, work = problem.goal, _FIRST_WORK * 6**self.effort
-        if spent < 0 and any(1 < len(fact) == len(goal) and (goal % fact).is_zero() for fact, _ in problem.facts):
+        if spent < 0 and any(1 < len(p) == len(goal) and _primitive(p) == _primitive(goal) for p, _ in problem.facts):
             return certify(problem) or subdivide(problem, work)
         found = subdivide(problem, work)
         is_early = len(goal) <= _SHORT or not can_subdivide(problem, _FIRST_WORK)
