@@ -38,6 +38,11 @@ def _ctrl_c_postponed() -> Iterator[None]:
         yield
 
 
+def collect_seldom() -> None:
+    """For a process of our own: SymPy's many small objects form few cycles."""
+    gc.set_threshold(50_000)
+
+
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
@@ -46,7 +51,7 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(50_000)  # SymPy's many small objects form few cycles
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
 

@@ -1,6 +1,6 @@
 """Rules of inference about the zeros and the sign of a function of one real variable.
 
-Whatever `derivative` accepts is analytic in that variable wherever it is defined, and is defined on an open set.
+An expression is defined on an open set, so a derivative at an end of an interval is two-sided.
 """
 
 from collections.abc import Iterator
@@ -64,7 +64,8 @@ class Fence(OnInterval):
 
     def prove(self, goal: Goal) -> None:
         goal.facts.used.add(FENCE)
-        rate = self.require_smooth(goal, ">")
+        self.require_smooth(goal, ">")
+        rate = derivative(self.function, self.x)
         self.by.prove(goal.sub(Relation(self.at(self.low), "<=", 0)))
         self.by.prove(goal.sub(Relation(rate, "<", 0), *self.between(">="), Relation(self.function, "==", 0)))
         Algebra().prove(goal.sub(goal.relation, Relation(self.at(self.high), "<", 0)))

@@ -72,6 +72,7 @@ class Context:
         self.hypotheses = tuple(dict.fromkeys(hypotheses))
         self.relations = [part for part in self.hypotheses if isinstance(part, Relation)]
         self.expand = expand or Expansion()
+        self._excluded: dict[tuple[Expr, int, bool], bool] = {}
 
     def assuming(self, *more: Relation) -> "Context":
         return Context((*self.hypotheses, *more), self.expand)
@@ -93,14 +94,16 @@ class Context:
         """Whether linear arithmetic shows `gap kind 0`, wherever the gap is defined."""
 
         def excluded(sign: int, strict: bool) -> bool:
-            opposite = tightened(self.expand, scaled(self.expand(gap), -sign), not strict)
-            return _infeasible(self.expand, [*self._system, opposite])
+            if (key := (gap, sign, strict)) not in self._excluded:
+                opposite = tightened(self.expand, scaled(self.expand(gap), -sign), not strict)
+                self._excluded[key] = _infeasible(self.expand, [*self._system, opposite])
+            return self._excluded[key]
 
         if kind == "!=":
             return excluded(1, True) or excluded(-1, True)
         return excluded(1, kind == ">") and (kind != "==" or excluded(-1, False))
 
-    @property
+    @cached_property
     def is_contradictory(self) -> bool:
         return _infeasible(self.expand, self._system)
 

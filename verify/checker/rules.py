@@ -60,8 +60,8 @@ class Rule(Protocol):
         """The facts that the rule names."""
 
 
-def derivative(expression: Expr, x: sympy.Symbol) -> Expr:
-    """SymPy's derivative by a real symbol that stands in no index, degree or limit. Abs, Max and Min are refused."""
+def _require_analytic(expression: Expr, x: sympy.Symbol) -> None:
+    """The symbol is real and stands in no index, degree or limit, and there is no Abs, Max or Min."""
     for node in subterms(expression):
         if isinstance(node, sympy.Sum | Elementary):
             discrete = node.limits if isinstance(node, sympy.Sum) else node.args[:1]
@@ -69,6 +69,11 @@ def derivative(expression: Expr, x: sympy.Symbol) -> Expr:
             discrete = node.args if isinstance(node, (*OPAQUE, Arguments)) else ()
         if x.is_integer or x in symbols_in(*discrete) or branches(node):
             raise Rejected(f"cannot differentiate by {x}")
+
+
+def derivative(expression: Expr, x: sympy.Symbol) -> Expr:
+    """SymPy's derivative of an expression that is analytic in x wherever it is defined."""
+    _require_analytic(expression, x)
     return expression.diff(x)
 
 
@@ -156,13 +161,13 @@ class OnInterval(_Then):
         """The function, or another expression in x, at one end."""
         return substitute(self.function if expression is None else expression, {self.x: sympy.S(end)})
 
-    def require_smooth(self, goal: Goal, op: str, ordering: Rule | None = None) -> Expr:
-        """Show `high op low` by `ordering`, and that the function is defined from end to end. Return its derivative."""
+    def require_smooth(self, goal: Goal, op: str, ordering: Rule | None = None) -> None:
+        """Show `high op low` by `ordering`, and that the function is defined and analytic from end to end."""
         order = Relation(self.high, op, self.low)
         goal.require_fresh(self.x, *order.sides)
         (ordering or Algebra()).prove(goal.sub(order))
         self.by.prove(goal.sub(Relation(self.function, "==", self.function), *self.between(">=")))
-        return derivative(self.function, self.x)
+        _require_analytic(self.function, self.x)
 
 
 @dataclass(frozen=True)
@@ -175,7 +180,8 @@ class Monotone(OnInterval):
     def prove(self, goal: Goal) -> None:
         goal.facts.used.add(MONOTONE)
         op = ">" if goal.relation.kind == ">" else ">="
-        self.by.prove(goal.sub(Relation(self.require_smooth(goal, op), op, 0), *self.between(op)))
+        self.require_smooth(goal, op)
+        self.by.prove(goal.sub(Relation(derivative(self.function, self.x), op, 0), *self.between(op)))
         Algebra().prove(goal.sub(goal.relation, Relation(self.at(self.high), op, self.at(self.low))))
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from sympy import Indexed
+
 from verify import limits
 from verify.checker import counterexamples
 from verify.checker.automatic import Automatic
 from verify.checker.counterexamples import Values
 from verify.checker.instances import indices
-from verify.checker.statements import Relation
+from verify.checker.statements import Every, Relation
 from verify.checker.steps import Step, check_step
 from verify.claims.claim import Claim, Disproof, EachK, Erratum, Part, Sampled, Support
 from verify.claims.obligations import obligations, step_of, with_premises
@@ -145,12 +147,19 @@ def _search(claim: Claim, item: Step | Disproof, options: Options, found: Values
     return None
 
 
+def _defies_sampling(hypothesis: Relation | Every) -> bool:
+    """Random points miss an equation, and an implication between entries can be written out only where it is empty."""
+    if isinstance(hypothesis, Relation):
+        return hypothesis.op == "=="
+    return any(condition.gap.has(Indexed) for condition in hypothesis.given)
+
+
 def _sampled(part: Part) -> Step | None:
-    """What to sample. A part with a written proof is left out if random points cannot meet its equations."""
+    """What to sample. A part with a written proof is left out if its hypotheses defy sampling."""
     if isinstance(part, Disproof):
         return None
-    equations = any(isinstance(r, Relation) and r.op == "==" for r in part.statement.given)
-    return None if equations and part.rule and not isinstance(part.rule, Automatic) else part
+    is_written = part.rule and not isinstance(part.rule, Automatic)
+    return None if is_written and any(map(_defies_sampling, part.statement.given)) else part
 
 
 def take_samples(claim: Claim, options: Options, block: int) -> Findings:

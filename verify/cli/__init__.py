@@ -13,6 +13,7 @@ from typing import NoReturn
 import click
 
 from verify.errors import InputError, Rejected, Undecided
+from verify.parallel import collect_seldom
 
 _COMMANDS = ("check", "report", "recheck", "solve", "phase", "atlas", "graph", "repl")
 
@@ -77,6 +78,7 @@ def main() -> NoReturn:
     streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    collect_seldom()
     status = _run()
     for stream in streams:
         try:

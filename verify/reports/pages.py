@@ -72,9 +72,7 @@ class _Page:
             blocks.append(f"### {f'Part {n}' if several else 'As checked'}. {self._worded(step.title)}")
             blocks += self.steps.statement(step)
             self.steps.stated[step] = f"part {n} of the statement" if several else "the statement"
-            only_ties = found.tally and found.tally.ties == found.tally.decided  # which say nothing of an inequality
-            if not (only_ties and step.statement.conclusion.op != "==" and self.verdict.status == "proved"):
-                blocks.append(self._samples(found))
+            blocks.append(self._samples(found))
         if not self.claim.parts:
             blocks.append("The checker has not judged this statement as a whole.")
         return blocks
