@@ -141,7 +141,7 @@ def test_a_long_inverse_temperature_is_written_out_once(page):
 
 
 def test_samples_that_meet_only_the_empty_set_are_not_shown_as_evidence(page, verdicts):
-    assert all(found.tally.ties == found.tally.decided for found in verdicts["lemma-9"].findings.parts)
+    assert not any(found.tally for found in verdicts["lemma-9"].findings.parts)
     statement, further = page("lemma-9").split("## Proof")
     assert "**Samples.**" not in statement and "**Samples.**" in further
 
