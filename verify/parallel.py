@@ -80,6 +80,16 @@ def _pool(jobs: int) -> Iterator[Executor]:
             raise
 
 
+@contextmanager
+def meanwhile(function: Callable[[Task], Outcome], task: Task, jobs: int) -> Iterator[Callable[[], Outcome]]:
+    """A function that gives the task's outcome. With a second job, another process works on it in the meantime."""
+    if jobs == 1:
+        yield lambda: function(task)
+    else:
+        with _pool(1) as pool:
+            yield pool.submit(function, task).result
+
+
 def completed(
     executor: Executor, function: Callable[[Task], Outcome], tasks: Iterable[Task], window: int
 ) -> Iterator[Outcome]:

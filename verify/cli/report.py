@@ -27,13 +27,14 @@ def command(out: Path, ids: tuple[str, ...], file: Path | None, jobs: int | None
     none is refuted, else 0.
     """
     from verify.claims.evidence import Options
+    from verify.parallel import job_count
     from verify.reports.contents import contents
     from verify.reports.folder import Folder
     from verify.reports.report import Report
 
     folder = Folder(out, is_whole=not ids and file is None)
     verdicts = run_audit(ids, file=file, jobs=jobs, with_uses=True, **options)
-    folder.write(contents(Report(verdicts, Options(**options), file, ids)))
+    folder.write(contents(Report(verdicts, Options(**options), file, ids), job_count(jobs)))
     show(verdicts, as_json)
     click.echo(f"The report is in {out / 'README.md'}", err=True)
     statuses = {verdict.status for verdict in verdicts.values()}

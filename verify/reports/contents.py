@@ -1,15 +1,19 @@
 """All files of a report, by their paths within its folder."""
 
 import json
+from collections.abc import Set
 from typing import Any
 
+from verify import parallel
 from verify.claims.audit import results
+from verify.figures import rendered
 from verify.reports.errata import errata
 from verify.reports.index import index
 from verify.reports.markdown import document
 from verify.reports.pages import page
 from verify.reports.report import Report, link
 
+Gallery = dict[str, tuple[str, bytes]]  # a caption and an SVG file for each name
 _ABOUT_GRAPHS, _ABOUT_MODELS = {"theorem-1", "theorem-3"}, "theorem-3"
 
 
@@ -34,17 +38,22 @@ def certificate_text(certificate: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(f"{json.dumps(key)}: {written(value)}" for key, value in certificate.items()) + "\n}\n"
 
 
-def _graphs(report: Report) -> dict[str, str]:
-    from verify.graphs.gallery import figures
+def _galleries(names: Set[str]) -> tuple[Gallery, Gallery]:
+    """The figures of real graphs, by claim, and those of single models. They depend on no verdict."""
+    if not names:
+        return {}, {}
+    from verify.graphs.gallery import figures as of_graphs
+    from verify.phases.gallery import figures as of_models
 
-    drawn = figures() if _ABOUT_GRAPHS & report.verdicts.keys() else {}
-    return {name: report.picture(f"{name}.graphs", *drawn[name]) for name in drawn if name in report.verdicts}
+    graphs, models = (
+        {stem: (caption, rendered(figure)) for stem, (caption, figure) in drawn.items()}
+        for drawn in (of_graphs(), of_models() if _ABOUT_MODELS in names else {})
+    )
+    return graphs, models
 
 
-def _models(report: Report) -> str:
-    from verify.phases.gallery import figures
-
-    the_map, *diagrams = (report.picture(stem, *drawn) for stem, drawn in figures().items())
+def _models(report: Report, gallery: Gallery) -> str:
+    the_map, *diagrams = (report.picture(stem, *drawn) for stem, drawn in gallery.items())
     return document(
         [
             "# Where the theorem holds, model by model",
@@ -61,12 +70,16 @@ def _models(report: Report) -> str:
     )
 
 
-def contents(report: Report) -> dict[str, bytes]:
+def contents(report: Report, jobs: int = 1) -> dict[str, bytes]:
     """The pages, figures, certificates and results.json. The same verdicts give the same bytes."""
-    graphs, has_models = _graphs(report), _ABOUT_MODELS in report.verdicts
-    texts = {f"{name}.md": page(report, name, graphs.get(name, "")) for name in report.verdicts}
-    texts |= {"README.md": index(report, has_models), "errata.md": errata(report)}
-    texts |= {"models.md": _models(report)} if has_models else {}
+    illustrated = _ABOUT_GRAPHS & report.verdicts.keys()
+    with parallel.meanwhile(_galleries, illustrated, jobs if illustrated else 1) as galleries:
+        texts = {f"{name}.md": page(report, name, "") for name in report.verdicts if name not in illustrated}
+        texts |= {"README.md": index(report, _ABOUT_MODELS in illustrated), "errata.md": errata(report)}
+        graphs, models = galleries()
+    for name in sorted(illustrated):
+        texts[f"{name}.md"] = page(report, name, report.picture(f"{name}.graphs", *graphs[name]))
+    texts |= {"models.md": _models(report, models)} if models else {}
     texts["results.json"] = json.dumps(results(report.verdicts.values()), indent=2, ensure_ascii=False) + "\n"
     for name, verdict in report.verdicts.items():
         if verdict.certificate:

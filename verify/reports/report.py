@@ -5,16 +5,11 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from verify.claims.catalogue import paper_ids
 from verify.claims.evidence import Options
 from verify.claims.verdicts import Verdict
-from verify.figures import rendered
 from verify.reports.markdown import fenced, one_line, series, text, with_scripts
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 PAPER = (
     "András Mészáros, *On the free energy density of factor models on biregular graphs* "
@@ -107,10 +102,10 @@ class Report:
         words = self.verdicts[name].claim.text
         return f"> **{text(label(name))}, in words.** {worded(name, words)}" if words else ""
 
-    def picture(self, stem: str, caption: str, figure: "Figure") -> str:
+    def picture(self, stem: str, caption: str, svg: bytes) -> str:
         """Keep the figure, and return the Markdown that shows it above its caption."""
         path = f"figures/{stem}.svg"
-        self.figures[path] = rendered(figure)
+        self.figures[path] = svg
         return f"![{text(caption.partition('. ')[0])}]({path})\n\n{with_scripts(sentence(caption))}"
 
     def command(self, *words: str) -> str:

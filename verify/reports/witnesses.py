@@ -11,6 +11,7 @@ from verify.checker.statements import Relation, Statement
 from verify.claims.claim import Claim
 from verify.claims.evidence import Refutation
 from verify.errors import InputError
+from verify.figures import rendered
 from verify.formulas.quantities import Formulas
 from verify.reports.latex import shortened
 from verify.reports.layout import DOTS
@@ -83,4 +84,4 @@ def values(claim: Claim, statement: Statement, refutation: Refutation, setter: T
 def picture(report: Report, stem: str, statement: Statement, refutation: Refutation) -> str:
     """The plot of a counterexample with its caption, or nothing if no variable can move."""
     drawn = plot(statement, from_json(refutation.counterexample))
-    return report.picture(stem, f"{drawn[0]}. The plot is no part of the proof.", drawn[1]) if drawn else ""
+    return report.picture(stem, f"{drawn[0]}. The plot is no part of the proof.", rendered(drawn[1])) if drawn else ""
