@@ -12,7 +12,7 @@ from sympy import Expr, Rational, exp, log
 from benchmarks.solvers import ask
 from verify import Model, Relation, Result, beta, d, t
 from verify.errors import InputError
-from verify.formulas.sequences import from_rays
+from verify.factor_model.sequences import from_rays
 from verify.provers.smtlib import obligation
 
 _DIGITS, _POINT_DIGITS = 80, 400

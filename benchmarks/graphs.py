@@ -17,7 +17,7 @@ from flint import fmpq
 
 from benchmarks.harness import Row, command, timed
 from verify.errors import InputError
-from verify.formulas.sequences import from_rays
+from verify.factor_model.sequences import from_rays
 from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
 from verify.graphs.graph import FactorGraph

@@ -13,7 +13,7 @@ from flint import ctx, fmpq, fmpq_poly
 from benchmarks.harness import Row, command, timed
 from verify import Model
 from verify.errors import Undecided
-from verify.formulas.sequences import from_rays
+from verify.factor_model.sequences import from_rays
 from verify.numeric.enclosure import Enclosure
 from verify.phases.atlas import sample_sequence
 from verify.phases.diagram import phase_diagram

@@ -9,8 +9,8 @@ from verify import limits
 from verify.checker.statements import Every, Relation, Statement, relation, relations, subterms
 from verify.checker.steps import Step
 from verify.errors import InputError
-from verify.formulas import symbols
-from verify.formulas.quantities import Formulas
+from verify.factor_model import symbols
+from verify.factor_model.quantities import Formulas
 from verify.numeric import notation
 from verify.numeric.elementary import Argument
 

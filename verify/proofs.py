@@ -6,8 +6,8 @@ from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Termwise
 from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Statement, every
 from verify.checker.steps import Step, absorbed, earlier, expanded, mirrored, newton, peel
 from verify.claims.claim import Disproof, EachK, Erratum, Sampled
-from verify.formulas.quantities import Formulas, binary_entropy, diagonal_sum, field_sum
-from verify.formulas.symbols import index
+from verify.factor_model.quantities import Formulas, binary_entropy, diagonal_sum, field_sum
+from verify.factor_model.symbols import index
 from verify.numeric.elementary import Argument, Arguments, Elementary
 
 __all__ = [

@@ -5,8 +5,8 @@ from verify import Equal, Model, Relation, k, t
 from verify.checker.counterexamples import check_counterexample, from_json
 from verify.errors import Rejected
 from verify.numeric.arithmetic import ARB, MPMATH
+from verify.phases.search.zeros import isolate
 from verify.proofs import Statement, every
-from verify.provers.zeros import isolate
 
 x, y = symbols("x y")
 j, a, M = Symbol("j", integer=True), IndexedBase("a"), Model()

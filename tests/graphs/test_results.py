@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from verify import figures
 from verify.errors import InputError
-from verify.formulas.symbols import beta
+from verify.factor_model.symbols import beta
 from verify.graphs import gallery
 from verify.graphs.graph import FactorGraph
 

@@ -8,7 +8,7 @@ import sympy
 from flint import fmpq
 
 from verify import Model, beta, d, t
-from verify.formulas import sequences
+from verify.factor_model import sequences
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.programs import Program
 from verify.provers.sampling import random_sequence

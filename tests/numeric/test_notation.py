@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from verify import Enclosure, InputError
-from verify.formulas.sequences import sequence
+from verify.factor_model.sequences import sequence
 from verify.numeric import exact
 from verify.numeric.notation import number, text
 

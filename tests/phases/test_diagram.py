@@ -8,19 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verify import figures
-from verify.checker.curve import check_cover, check_fold, check_stretch, rises_beyond
-from verify.checker.curve_arcs import Arc
-from verify.checker.curve_branches import Branches
 from verify.errors import Rejected
-from verify.formulas.quantities import Formulas
-from verify.formulas.sequences import from_rays, sequence
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.sequences import from_rays, sequence
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.phases import gallery
+from verify.phases.checker.curve import check_cover, check_fold, check_stretch, rises_beyond
+from verify.phases.checker.curve_arcs import Arc
+from verify.phases.checker.curve_branches import Branches
 from verify.phases.diagram import phase_diagram
+from verify.phases.search import curve
+from verify.phases.search.curve_branches import branches_of
 from verify.phases.solution import fixed_points, solve
-from verify.provers import curve
-from verify.provers.curve_branches import branches_of
 
 DOUBLE = Formulas(5, h="0,5,6,7,8,8,7,6,5,0")
 H = sequence("unanimity", 5)

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from benchmarks.phases import misses
 from verify.errors import InputError
-from verify.formulas.quantities import Formulas
+from verify.factor_model.quantities import Formulas
 from verify.phases.diagram import phase_diagram
 from verify.phases.solution import fixed_points, solve
 

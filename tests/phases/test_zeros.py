@@ -6,17 +6,17 @@ from flint import arb, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.checker.zeros import check_all_zeros, check_zeros
-from verify.checker.zeros_equation import Equation, terms_of_g
 from verify.errors import Rejected
-from verify.formulas.quantities import Formulas
-from verify.formulas.sequences import from_rays, sequence
-from verify.formulas.symbols import beta, t
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.sequences import from_rays, sequence
+from verify.factor_model.symbols import beta, t
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, MPMATH
 from verify.numeric.notation import number
 from verify.numeric.programs import Program
-from verify.provers.zeros import isolate
+from verify.phases.checker.zeros import check_all_zeros, check_zeros
+from verify.phases.checker.zeros_equation import Equation, terms_of_g
+from verify.phases.search.zeros import isolate
 
 DOUBLE = (5, sequence("0,5,6,7,8,8,7,6,5,0"), number("log(13/11)"))
 both = pytest.mark.parametrize("arithmetic", [ARB, MPMATH], ids=["arb", "mpmath"])

@@ -11,9 +11,9 @@ from verify.checker.instances import indices, written_out
 from verify.checker.points import Isolator, PointChecker, Truth
 from verify.checker.statements import Statement
 from verify.errors import InputError, Rejected, Undecided
-from verify.formulas import sequences
-from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import Energy, d, k, size_of_h
+from verify.factor_model import sequences
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.symbols import Energy, d, k, size_of_h
 from verify.numeric import notation
 from verify.numeric.arithmetic import ARB, Arithmetic
 from verify.numeric.exact import Exact

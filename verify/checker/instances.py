@@ -13,8 +13,8 @@ from verify.checker.algebra import usable
 from verify.checker.context import Context
 from verify.checker.statements import Every, Relation, Statement, subterms, symbols_in
 from verify.errors import Rejected
-from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import k
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.symbols import k
 from verify.numeric.elementary import Argument, Arguments, Elementary
 
 Indices = Mapping[sympy.Symbol, int]

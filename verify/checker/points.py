@@ -14,13 +14,13 @@ from verify import limits
 from verify.checker.context import Context
 from verify.checker.fractions import Field
 from verify.checker.statements import Every, Relation, Statement, relation, subterms
-from verify.checker.zeros import check_zeros
 from verify.errors import Rejected, Undecided
-from verify.formulas.symbols import LargestZero, OfZeros
+from verify.factor_model.symbols import LargestZero, OfZeros
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.exact import Exact
 from verify.numeric.programs import Program, branches
+from verify.phases.checker.zeros import check_zeros
 
 Point = Sequence[Exact]  # in the order of the statement's variables
 Isolator = Callable[[int, tuple[Exact, ...], Exact, int], Any]

@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr
 
 from verify.errors import InputError, Rejected
-from verify.formulas.symbols import Energy, beta, d, h, k, replaced, require_plain
+from verify.factor_model.symbols import Energy, beta, d, h, k, replaced, require_plain
 from verify.numeric.programs import as_exponentials
 
 _LONGEST_SHOWN = 60  # nodes

@@ -16,7 +16,7 @@ from verify.checker.rules import Rule
 from verify.checker.statements import Relation, Statement
 from verify.checker.steps import Step
 from verify.errors import InputError
-from verify.formulas.quantities import Formulas
+from verify.factor_model.quantities import Formulas
 from verify.limits import MAX_ID_LENGTH
 
 _ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")

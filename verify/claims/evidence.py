@@ -19,12 +19,12 @@ from verify.claims.claim import Claim, Disproof, EachK, Erratum, Part, Sampled, 
 from verify.claims.obligations import obligations, step_of, with_premises
 from verify.claims.trials import Tally, sample
 from verify.errors import Inconsistent, InputError, Rejected, Undecided
-from verify.formulas.symbols import k
+from verify.factor_model.symbols import k
 from verify.numeric.arithmetic import ARB, MPMATH, RIGOROUS
+from verify.phases.search.zeros import isolate
 from verify.provers import automatic
 from verify.provers.shrinking import shrink
 from verify.provers.signs import certify
-from verify.provers.zeros import isolate
 
 BLOCK = 20_000  # samples in one task; fixed, so that the results do not depend on the number of jobs
 _SEARCH_DRAWS = 3_000

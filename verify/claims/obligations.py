@@ -6,7 +6,7 @@ from verify.checker.instances import indices
 from verify.checker.steps import Step
 from verify.claims.claim import Claim, Disproof, EachK, Part
 from verify.errors import Rejected
-from verify.formulas.symbols import k
+from verify.factor_model.symbols import k
 
 
 def step_of(part: Part) -> Step:

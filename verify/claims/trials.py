@@ -15,11 +15,11 @@ from verify.checker.statements import Statement
 from verify.checker.steps import Step
 from verify.claims.claim import EachK
 from verify.errors import Inconsistent, Rejected, Undecided
-from verify.formulas.symbols import k
+from verify.factor_model.symbols import k
 from verify.numeric import notation
 from verify.numeric.arithmetic import ARB, MPMATH, Arithmetic
+from verify.phases.search.zeros import isolate
 from verify.provers.sampling import Sampler
-from verify.provers.zeros import isolate
 
 LARGEST_K = 16
 _TIGHTEST = 100

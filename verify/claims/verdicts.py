@@ -10,7 +10,7 @@ from verify.claims.claim import Claim, Sampled
 from verify.claims.evidence import Findings
 from verify.claims.obligations import earned, step_of
 from verify.errors import Inconsistent
-from verify.formulas.symbols import Energy, OfZeros, beta, d, k
+from verify.factor_model.symbols import Energy, OfZeros, beta, d, k
 
 ZEROS = "rule: Descartes' rule of signs, the intermediate value theorem and ∂F/∂t ≥ −1 isolate the zeros of F"
 STATUSES = {

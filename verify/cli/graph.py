@@ -38,7 +38,7 @@ def command(
 
     from verify import figures, limits
     from verify.cli.progress import progress_bar
-    from verify.formulas import sequences
+    from verify.factor_model import sequences
     from verify.graphs.graph import FactorGraph
     from verify.phases.inputs import inverse_temperature
 

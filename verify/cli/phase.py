@@ -15,7 +15,7 @@ def command(d: int, h: str, k: int | None, digits: int, as_json: bool, plot: Pat
     """Find a model's phase diagram for all β."""
     from verify import figures
     from verify.errors import Undecided
-    from verify.formulas.quantities import Formulas
+    from verify.factor_model.quantities import Formulas
     from verify.phases.diagram import phase_diagram
 
     if plot:

@@ -11,7 +11,7 @@ from verify.cli.model_options import LONG_HELP, model_options, show
 def command(d: int, h: str, k: int | None, digits: int, as_json: bool, beta: str) -> int:
     """Find all fixed points at one β, and the free energy."""
     from verify.errors import Undecided
-    from verify.formulas.quantities import Formulas
+    from verify.factor_model.quantities import Formulas
     from verify.phases.solution import solve
 
     solution = solve(Formulas(d, k, h), beta, digits)

@@ -56,7 +56,7 @@ class DensityOfStates(dict[Fraction, int]):
         """Z as a SymPy expression in the symbol `beta`; or, given a β such as "log(2)", as a rational number."""
         import sympy
 
-        from verify.formulas import symbols
+        from verify.factor_model import symbols
 
         if beta is None:
             return sympy.Add(*(n * sympy.exp(-exact.to_sympy(energy) * symbols.beta) for energy, n in self._terms))

@@ -5,8 +5,8 @@ from flint import fmpq
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
+from verify.factor_model.quantities import Formulas
 from verify.figures import new_figure
-from verify.formulas.quantities import Formulas
 from verify.graphs.graph import FactorGraph
 from verify.graphs.plots import DIGITS, bethe_values, floats, free_energies, grid
 from verify.phases.solution import fixed_points

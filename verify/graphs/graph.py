@@ -10,7 +10,7 @@ from flint import fmpq
 
 from verify import limits
 from verify.errors import InputError
-from verify.formulas import sequences
+from verify.factor_model import sequences
 from verify.graphs import names, readings
 from verify.graphs.counting import Progress, count_by_energy
 from verify.graphs.density import DensityOfStates
@@ -170,7 +170,7 @@ class FactorGraph:
         >>> FactorGraph("fano").bethe("unanimity", "log(2)", digits=10)
         0.2231435513…
         """
-        from verify.formulas.quantities import Formulas
+        from verify.factor_model.quantities import Formulas
         from verify.phases.solution import largest_bethe
 
         return largest_bethe(Formulas(self.d, h=self.sequence(h)), beta, digits)

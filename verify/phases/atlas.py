@@ -15,8 +15,8 @@ from flint import fmpq
 
 from verify import figures, files, limits, parallel
 from verify.errors import InputError, Undecided
-from verify.formulas import sequences
-from verify.formulas.quantities import Formulas
+from verify.factor_model import sequences
+from verify.factor_model.quantities import Formulas
 from verify.numeric import notation
 from verify.numeric.exact import Exact
 from verify.phases.atlas_table import AtlasTable

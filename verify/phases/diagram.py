@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from verify.checker.curve import Point, Stretch, has_curve
-from verify.checker.curve_branches import Coexistence, is_below
 from verify.errors import Rejected, Undecided
-from verify.formulas.quantities import Formulas
+from verify.factor_model.quantities import Formulas
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.curve import Point, Stretch, has_curve
+from verify.phases.checker.curve_branches import Coexistence, is_below
 from verify.phases.plots import diagram_figure
+from verify.phases.search.curve import critical_beta, trace
+from verify.phases.search.curve_branches import branches_of, coexistence, jump_terms, working_bits, working_digits
 from verify.phases.solution import parameters
-from verify.provers.curve import critical_beta, trace
-from verify.provers.curve_branches import branches_of, coexistence, jump_terms, working_bits, working_digits
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

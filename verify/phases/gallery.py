@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from verify.formulas.quantities import Formulas
+from verify.factor_model.quantities import Formulas
 from verify.phases.diagram import phase_diagram
 from verify.phases.plots import map_figure
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from flint import arb
 
 from verify import limits
-from verify.checker.zeros_quantities import quantities
 from verify.errors import InputError
 from verify.figures import new_figure
 from verify.numeric import notation
 from verify.numeric.arithmetic import ARB
-from verify.provers.curve import trace
-from verify.provers.zeros import isolate
+from verify.phases.checker.zeros_quantities import quantities
+from verify.phases.search.curve import trace
+from verify.phases.search.zeros import isolate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from verify import limits
-from verify.checker.zeros import Zero, check_cells
-from verify.checker.zeros_quantities import Quantities, quantities
 from verify.errors import InputError, Rejected, Undecided
-from verify.formulas.quantities import Formulas
+from verify.factor_model.quantities import Formulas
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.zeros import Zero, check_cells
+from verify.phases.checker.zeros_quantities import Quantities, quantities
 from verify.phases.inputs import inverse_temperature
-from verify.provers.curve import trace
-from verify.provers.curve_branches import branches_of, jump_terms, working_bits, working_digits
-from verify.provers.zeros import bits_for, search
-from verify.provers.zeros_newton import magnitude
+from verify.phases.search.curve import trace
+from verify.phases.search.curve_branches import branches_of, jump_terms, working_bits, working_digits
+from verify.phases.search.zeros import bits_for, search
+from verify.phases.search.zeros_newton import magnitude
 
 _MEASURED = ("t", *Quantities._fields)
 _LOWER = "lower: the Bethe value of each fixed point bounds the free energy of every finite graph (Ruozzi)"

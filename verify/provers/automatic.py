@@ -15,8 +15,8 @@ from verify.checker.signs import Problem
 from verify.checker.statements import Relation, Statement, brief
 from verify.checker.steps import Step
 from verify.errors import InputError, Rejected, Undecided
-from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import k
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.symbols import k
 from verify.numeric.exact import Exact
 from verify.provers import sums
 from verify.provers.budget import Budget, OutOfTime

@@ -15,7 +15,7 @@ from verify.checker.fractions import Field
 from verify.checker.rules import Goal
 from verify.checker.statements import Relation, subterms, symbols_in
 from verify.errors import InputError, Rejected
-from verify.formulas.symbols import Energy
+from verify.factor_model.symbols import Energy
 from verify.numeric import exact, notation
 from verify.numeric.exact import Exact
 from verify.provers.boxes import Stuck, find_cuts

@@ -13,15 +13,15 @@ from sympy import Expr
 from verify.checker.points import PointChecker, Truth
 from verify.checker.statements import Relation, Statement, subterms
 from verify.errors import InputError, Rejected, Undecided
-from verify.formulas.symbols import OfZeros
+from verify.factor_model.symbols import OfZeros
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
+from verify.phases.search.zeros import isolate
 from verify.provers.descent import Vector, descend
 from verify.provers.sampling import Sampler
 from verify.provers.terrain import Terrain
-from verify.provers.zeros import isolate
 
 Score = tuple[int, arb]  # how many hypotheses fail, and by how much; or 0 and the conclusion's margin
 _UNDEFINED = (1 << 30, arb(0))

@@ -11,7 +11,7 @@ from verify.checker.context import Context
 from verify.checker.expansion import Expansion
 from verify.checker.rules import Goal
 from verify.checker.statements import Relation, symbols_in
-from verify.formulas.symbols import Energy
+from verify.factor_model.symbols import Energy
 from verify.numeric import exact
 from verify.provers.closing import Closer, real_variables
 from verify.provers.moves import Tactic

@@ -17,11 +17,11 @@ from verify.checker.rules import Rule
 from verify.checker.statements import Relation, Statement, brief, is_short
 from verify.checker.steps import Step, check_step
 from verify.errors import Rejected
-from verify.formulas import symbols
-from verify.formulas.quantities import Formulas
+from verify.factor_model import symbols
+from verify.factor_model.quantities import Formulas
 from verify.numeric import exact, notation
+from verify.phases.search.zeros import isolate
 from verify.provers.smtlib import smtlib
-from verify.provers.zeros import isolate
 
 Region = tuple[tuple[Relation, ...], ...]
 _MOST_PIECES_SHOWN = 4

@@ -14,9 +14,9 @@ from flint import fmpq
 from verify.checker.counterexamples import Values
 from verify.checker.statements import Relation, Statement, symbols_in
 from verify.errors import InputError
-from verify.formulas import sequences
-from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import Energy, OfZeros, beta, d, size_of_h
+from verify.factor_model import sequences
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.symbols import Energy, OfZeros, beta, d, size_of_h
 from verify.numeric import exact
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.exact import Exact

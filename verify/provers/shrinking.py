@@ -18,13 +18,13 @@ from verify.checker.counterexamples import Values, check_counterexample, instanc
 from verify.checker.instances import all_indices, indices, instances
 from verify.checker.statements import Statement, symbols_in
 from verify.errors import Rejected
-from verify.formulas import sequences
-from verify.formulas.symbols import Energy, beta, d, k, size_of_h, t
+from verify.factor_model import sequences
+from verify.factor_model.symbols import Energy, beta, d, k, size_of_h, t
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact, Logs
+from verify.phases.search.zeros import isolate
 from verify.provers.sampling import Sampler
-from verify.provers.zeros import isolate
 
 _DRAWS, _MOST_TRIES, _LARGEST_D = 12, 6_000, 10
 _DENOMINATORS = (*range(1, 33), *(10**n for n in (2, 3, 4, 6, 9, 12, 20, 30, 45, 60, 100)))

@@ -17,7 +17,7 @@ from verify.checker.signs import Problem
 from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Relation, Statement, subterms, symbols_in
 from verify.checker.steps import Step, check_step, mirrored
 from verify.errors import Rejected
-from verify.formulas.symbols import h, k
+from verify.factor_model.symbols import h, k
 from verify.provers.signs import certify
 
 _i, _j = sympy.symbols("i′ j′", integer=True)

@@ -9,7 +9,7 @@ from flint import fmpz
 from sympy import Expr
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 
-from verify.formulas.symbols import OfZeros
+from verify.factor_model.symbols import OfZeros
 from verify.numeric.elementary import Argument, Arguments
 from verify.reports.markdown import one_line
 

@@ -9,7 +9,7 @@ from verify.claims.claim import Disproof, EachK, Sampled, Support
 from verify.claims.evidence import Evidence
 from verify.claims.obligations import step_of
 from verify.claims.verdicts import STATUSES
-from verify.formulas.symbols import k
+from verify.factor_model.symbols import k
 from verify.reports import witnesses
 from verify.reports.errata import slips_table
 from verify.reports.markdown import bullets, document, section, text

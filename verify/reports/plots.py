@@ -10,9 +10,9 @@ from sympy import Expr
 
 from verify.checker.counterexamples import Values, instance_at
 from verify.checker.statements import Relation, Statement
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.symbols import Energy, OfZeros, beta, t
 from verify.figures import new_figure
-from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import Energy, OfZeros, beta, t
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.programs import Program

@@ -7,8 +7,8 @@ import sympy
 from sympy import Expr
 
 from verify.checker.statements import Every, Relation, Statement, subterms
-from verify.formulas.quantities import GENERAL, Formulas
-from verify.formulas.symbols import Energy, LargestZero, PositiveZeros, d, k
+from verify.factor_model.quantities import GENERAL, Formulas
+from verify.factor_model.symbols import Energy, LargestZero, PositiveZeros, d, k
 from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.reports.latex import OPERATORS, Name, latex, shortened, width
 from verify.reports.layout import (

@@ -11,16 +11,16 @@ from verify.checker.context import Context
 from verify.checker.counterexamples import Values
 from verify.checker.fractions import Field
 from verify.checker.statements import Statement, subterms
-from verify.checker.zeros import check_zeros
 from verify.errors import InputError, Rejected, Undecided
-from verify.formulas.quantities import Formulas
-from verify.formulas.symbols import LargestZero, OfZeros
+from verify.factor_model.quantities import Formulas
+from verify.factor_model.symbols import LargestZero, OfZeros
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB, precisions
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
-from verify.provers.zeros import isolate
+from verify.phases.checker.zeros import check_zeros
+from verify.phases.search.zeros import isolate
 
 _DIGITS, _ZERO_DIGITS = 10, 60
 _FIRST_BITS, _LAST_BITS = 256, 1 << 13

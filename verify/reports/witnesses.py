@@ -11,8 +11,8 @@ from verify.checker.statements import Relation, Statement
 from verify.claims.claim import Claim
 from verify.claims.evidence import Refutation
 from verify.errors import InputError
+from verify.factor_model.quantities import Formulas
 from verify.figures import rendered
-from verify.formulas.quantities import Formulas
 from verify.reports.latex import shortened
 from verify.reports.layout import DOTS
 from verify.reports.markdown import inline_math, series, table, text

@@ -17,8 +17,8 @@ from flint import arb_poly, fmpq, fmpq_poly
 
 from verify import limits
 from verify.errors import Rejected
-from verify.formulas import symbols
-from verify.formulas.quantities import GENERAL, diagonal_sum
+from verify.factor_model import symbols
+from verify.factor_model.quantities import GENERAL, diagonal_sum
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.exact import Exact, Logs

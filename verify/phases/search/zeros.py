@@ -1,4 +1,4 @@
-"""Search for a certificate of all positive zeros of F(β, ·). verify.checker.zeros states the rules."""
+"""Search for a certificate of all positive zeros of F(β, ·). verify.phases.checker.zeros states the rules."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 from flint import arb, ctx, fmpq
 
 from verify import limits
-from verify.checker.zeros import Bracket, most_points
-from verify.checker.zeros_equation import Equation, RationalEquation
 from verify.errors import Rejected, Undecided
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB, precisions
 from verify.numeric.exact import Exact
-from verify.provers.zeros_cells import MARGIN, Cells, clear_sign
-from verify.provers.zeros_newton import magnitude
+from verify.phases.checker.zeros import Bracket, most_points
+from verify.phases.checker.zeros_equation import Equation, RationalEquation
+from verify.phases.search.zeros_cells import MARGIN, Cells, clear_sign
+from verify.phases.search.zeros_newton import magnitude
 
 _FEW_CUTS = 100  # more are a sign of a multiple zero, so exact arithmetic is tried before going on
 _Result = TypeVar("_Result")
@@ -37,7 +37,7 @@ def search(
 ) -> _Result:
     """Propose cuts, and brackets tight to so many digits, at ever more bits until `accept` does not raise Rejected.
 
-    >>> from verify.checker.zeros import check_cells
+    >>> from verify.phases.checker.zeros import check_cells
     >>> [zero.multiplicity for zero in search(3, (fmpq(0), fmpq(1), fmpq(0)), exact.log(4), 5, check_cells)]
     [1, 1]
     """

@@ -20,13 +20,13 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from verify import limits
-from verify.checker.zeros_equation import Equation, RationalEquation
 from verify.errors import InputError, Rejected, Undecided
-from verify.formulas import sequences
+from verify.factor_model import sequences
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.zeros_equation import Equation, RationalEquation
 
 _POINT = re.compile(r"([0-9]+)(?:/([1-9][0-9]*))?")
 _ORIGIN = fmpq(0)

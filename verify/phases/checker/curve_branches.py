@@ -15,13 +15,13 @@ from dataclasses import dataclass
 
 from flint import arb, ctx, fmpq
 
-from verify.checker.curve import Point, Stretch, check_cover, check_fold, check_onset
-from verify.checker.curve_arcs import Patch
-from verify.checker.zeros_equation import Equation
-from verify.checker.zeros_quantities import Quantities, quantities
 from verify.errors import Rejected
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.curve import Point, Stretch, check_cover, check_fold, check_onset
+from verify.phases.checker.curve_arcs import Patch
+from verify.phases.checker.zeros_equation import Equation
+from verify.phases.checker.zeros_quantities import Quantities, quantities
 
 
 def is_below(a: Enclosure, b: Enclosure) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
-from verify.checker.zeros_equation import Equation
+from verify.phases.checker.zeros_equation import Equation
 
 _ZERO, _THREE = arb(0), arb(3)  # converting an int costs as much as the operation
 

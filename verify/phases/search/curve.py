@@ -7,15 +7,23 @@ from operator import mul
 
 from flint import arb, arb_series, ctx, fmpq
 
-from verify.checker.curve import Stretch, Witness, check_cover, check_onset, check_stretch, rescaled, rises_beyond
-from verify.checker.curve_arcs import Patch, Surface, grouped, series_precision
 from verify.errors import Rejected, Undecided
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.provers.zeros import bits_for, isolate
-from verify.provers.zeros_newton import dyadic, magnitude, root
+from verify.phases.checker.curve import (
+    Stretch,
+    Witness,
+    check_cover,
+    check_onset,
+    check_stretch,
+    rescaled,
+    rises_beyond,
+)
+from verify.phases.checker.curve_arcs import Patch, Surface, grouped, series_precision
+from verify.phases.search.zeros import bits_for, isolate
+from verify.phases.search.zeros_newton import dyadic, magnitude, root
 
 _MOST_PATCHES = 3_000
 _MOST_TERMS = 400_000  # patches times k

@@ -8,8 +8,8 @@ from sympy import Expr, Sum, binomial, exp, log
 
 from verify import limits
 from verify.errors import InputError
-from verify.formulas import sequences, symbols
-from verify.formulas.symbols import beta, d, h, index, k, last, t
+from verify.factor_model import sequences, symbols
+from verify.factor_model.symbols import beta, d, h, index, k, last, t
 from verify.numeric import exact
 from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.numeric.exact import Exact

@@ -18,13 +18,13 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from verify.checker.curve_arcs import Arc, Patch
-from verify.checker.zeros import check_all_zeros
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.curve_arcs import Arc, Patch
+from verify.phases.checker.zeros import check_all_zeros
 
 Witness = tuple[Exact, object]  # for `rescaled(h)`: a β with a zero of high multiplicity, and a certificate of zeros
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import sympy
 from flint import arb, arb_poly, ctx
 
-from verify.checker.zeros_equation import binomials, weights
-from verify.formulas import symbols
-from verify.formulas.quantities import GENERAL, diagonal_sum
+from verify.factor_model import symbols
+from verify.factor_model.quantities import GENERAL, diagonal_sum
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
+from verify.phases.checker.zeros_equation import binomials, weights
 
 _TOTAL, _WEIGHTED = diagonal_sum(symbols.k, 0), diagonal_sum(symbols.k, 0, symbols.h[symbols.index])
 _SPIN = Program([GENERAL.t_v, GENERAL.magnetisation], [symbols.d, symbols.t])

@@ -1,14 +1,14 @@
-"""Cut t > 0 into cells that the rules of verify.checker.zeros settle, at one precision, and bracket the zeros."""
+"""Cut t > 0 into cells that the checker of zeros settles, at one precision, and bracket the zeros."""
 
 from contextlib import suppress
 from typing import Any
 
 from flint import arb, arb_poly, ctx, fmpq
 
-from verify.checker.zeros import Bracket, is_step, most_zeros
-from verify.checker.zeros_equation import Equation, RationalEquation
 from verify.errors import Rejected
-from verify.provers.zeros_newton import dyadic, magnitude, root, with_slope
+from verify.phases.checker.zeros import Bracket, is_step, most_zeros
+from verify.phases.checker.zeros_equation import Equation, RationalEquation
+from verify.phases.search.zeros_newton import dyadic, magnitude, root, with_slope
 
 MARGIN = 16  # bits by which a sign must be clear, so that the other arithmetic finds it too
 _PROBES, _SHRINK = 6, arb(0.6875)

@@ -6,17 +6,17 @@ from functools import partial
 from flint import arb, ctx, fmpq
 
 from verify import limits
-from verify.checker.curve import Stretch
-from verify.checker.curve_branches import Branches, Coexistence
-from verify.checker.zeros_equation import Equation
-from verify.checker.zeros_quantities import quantities
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.provers.curve import fold, onset
-from verify.provers.zeros import bits_for
-from verify.provers.zeros_newton import dyadic, root, with_slope
+from verify.phases.checker.curve import Stretch
+from verify.phases.checker.curve_branches import Branches, Coexistence
+from verify.phases.checker.zeros_equation import Equation
+from verify.phases.checker.zeros_quantities import quantities
+from verify.phases.search.curve import fold, onset
+from verify.phases.search.zeros import bits_for
+from verify.phases.search.zeros_newton import dyadic, root, with_slope
 
 
 def working_digits(digits: int, input_length: int = 0) -> Iterator[int]:

@@ -17,10 +17,10 @@ from operator import mul
 
 from flint import arb, arb_poly, arb_series, ctx, fmpq
 
-from verify.checker.zeros_equation import terms_of_g
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.exact import Exact
+from verify.phases.checker.zeros_equation import terms_of_g
 
 _DISC = arb(1.25)
 Term = tuple[arb, arb, int]  # a, λ and j in a·exp(λx − ν_j y)

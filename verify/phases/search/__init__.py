@@ -1,0 +1,1 @@
+"""Searches for the zeros of F and their curves. They only propose."""
