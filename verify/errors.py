@@ -23,7 +23,19 @@ class Undecided(Exception):
 
 
 class Rejected(Exception):
-    """The checker did not accept a certificate or a step. This says nothing about the statement's truth."""
+    """A proof was not found or not accepted. This says nothing about the statement's truth."""
+
+
+class InvalidProof(Rejected):
+    """The kernel was given a malformed term, or an inference that does not hold."""
+
+
+class TooLarge(Rejected):
+    """An inference may hold, but checking it would pass a limit on size."""
+
+
+class Imprecise(Rejected):
+    """An inference may hold, but the balls are too wide to show it."""
 
 
 class Inconsistent(Exception):

@@ -25,7 +25,7 @@ from verify.proofs import (
     index,
     newton,
 )  # fmt: skip
-from verify.provers.signs import certify
+from verify.tactics.signs.search import certify
 
 x, y, s = symbols("x y s")
 i, j, n = symbols("i j n", integer=True)

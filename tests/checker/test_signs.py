@@ -5,10 +5,10 @@ from flint import fmpq, fmpq_mpoly_ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.checker.signs import Problem, Range, check_sign
 from verify.errors import Rejected
-from verify.provers.encoding import encoded
-from verify.provers.signs import certify
+from verify.kernel.signs import Problem, Range, check_sign
+from verify.tactics.signs.encoding import encoded
+from verify.tactics.signs.search import certify
 
 ring = fmpq_mpoly_ctx.get(("x", 2))
 x, y = ring.gens()

@@ -10,10 +10,10 @@ from z3 import SolverFor
 
 from benchmarks.conjectures import conjectures, sampling_contradicts, z3_verdict
 from verify import Model, Relation, t
-from verify.checker.signs import Problem, Range, check_sign
 from verify.checker.statements import Statement
+from verify.kernel.signs import Problem, Range, check_sign
 from verify.provers.smtlib import smtlib
-from verify.provers.subdivision import subdivide
+from verify.tactics.signs.subdivision import subdivide
 
 x, y = Symbol("x"), Symbol("y")
 QUADRATICS = st.lists(st.integers(-3, 3), min_size=6, max_size=6)

@@ -10,9 +10,9 @@ from sympy import Expr
 from verify.checker.context import Context, tightened
 from verify.checker.expansion import Expansion
 from verify.checker.fractions import Field, Fraction
-from verify.checker.signs import Problem, check_sign, each_term, plain_sign
 from verify.checker.statements import Every, Relation, brief, subterms
 from verify.errors import Rejected
+from verify.kernel.signs import Problem, check_sign, each_term, plain_sign
 from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.numeric.programs import as_exponentials
 

@@ -17,9 +17,9 @@ from sympy import Expr
 from verify import limits
 from verify.checker.context import Context
 from verify.checker.expansion import Expansion, Monomial, Terms
-from verify.checker.signs import Range, multiplied
 from verify.checker.statements import subterms
 from verify.errors import Rejected
+from verify.kernel.signs import Range, multiplied
 from verify.numeric import exact
 from verify.numeric.elementary import Arguments, Elementary, elementary_values
 from verify.numeric.programs import as_exponentials

@@ -24,7 +24,7 @@ from verify.numeric.arithmetic import ARB, MPMATH, RIGOROUS
 from verify.phases.search.zeros import isolate
 from verify.provers import automatic
 from verify.provers.shrinking import shrink
-from verify.provers.signs import certify
+from verify.tactics.signs.search import certify
 
 BLOCK = 20_000  # samples in one task; fixed, so that the results do not depend on the number of jobs
 _SEARCH_DRAWS = 3_000

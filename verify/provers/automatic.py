@@ -11,20 +11,20 @@ from typing import Any
 from verify.checker.algebra import Oracle, usable
 from verify.checker.automatic import Automatic, PlanFacts
 from verify.checker.rules import Goal, Rule
-from verify.checker.signs import Problem
 from verify.checker.statements import Relation, Statement, brief
 from verify.checker.steps import Step
 from verify.errors import InputError, Rejected, Undecided
 from verify.factor_model.quantities import Formulas
 from verify.factor_model.symbols import k
+from verify.kernel.signs import Problem
 from verify.numeric.exact import Exact
 from verify.provers import sums
 from verify.provers.budget import Budget, OutOfTime
 from verify.provers.instances import Hunts
 from verify.provers.planning import Planner
 from verify.provers.result import Counterexample, Region, Result, described, replay
-from verify.provers.signs import certify
-from verify.provers.subdivision import subdivide
+from verify.tactics.signs.search import certify
+from verify.tactics.signs.subdivision import subdivide
 
 Known = Callable[[], Sequence[Step]]
 """Gives the steps that a proof may cite. It is called only if they are needed."""

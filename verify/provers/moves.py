@@ -11,13 +11,13 @@ from sympy import Expr
 
 from verify.checker.automatic import MOVES, terms_of
 from verify.checker.rules import Goal
-from verify.checker.signs import Problem, each_term, plain_sign
 from verify.checker.statements import Instance, Relation
 from verify.errors import Rejected
+from verify.kernel.signs import Problem, each_term, plain_sign
 from verify.numeric import notation
-from verify.provers.encoding import Certificate
-from verify.provers.signs import certify
-from verify.provers.subdivision import can_subdivide, subdivide
+from verify.tactics.signs.encoding import Certificate
+from verify.tactics.signs.search import certify
+from verify.tactics.signs.subdivision import can_subdivide, subdivide
 
 Tactic = Callable[[Goal], bool]
 """Adds a proof of the goal to the plan and returns True, or leaves the plan as it was."""

@@ -4,9 +4,9 @@ from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 
 from verify.checker.algebra import polynomial_problem, usable
-from verify.checker.signs import Problem, plain_sign
 from verify.checker.statements import Statement
 from verify.errors import InputError, Rejected
+from verify.kernel.signs import Problem, plain_sign
 
 _MOST_FACTORS = 5_000_000  # SMT-LIB has no powers, so each is written as a product
 _HEADER = """\

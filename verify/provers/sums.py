@@ -13,12 +13,12 @@ from sympy import Expr
 
 from verify.checker.context import Context
 from verify.checker.rules import Algebra, Cases, Monotone, Pairs, Rule, Termwise
-from verify.checker.signs import Problem
 from verify.checker.statements import CONCAVE, SYMMETRIC, Every, Instance, Relation, Statement, subterms, symbols_in
 from verify.checker.steps import Step, check_step, mirrored
 from verify.errors import Rejected
 from verify.factor_model.symbols import h, k
-from verify.provers.signs import certify
+from verify.kernel.signs import Problem
+from verify.tactics.signs.search import certify
 
 _i, _j = sympy.symbols("i′ j′", integer=True)
 _x, _y, _z = sympy.symbols("x y z")

@@ -10,9 +10,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.checker.signs import Problem, halves, plain_sign, shifted
 from verify.errors import Rejected
-from verify.provers.encoding import Certificate, encoded
+from verify.kernel.signs import Problem, halves, plain_sign, shifted
+from verify.tactics.signs.encoding import Certificate, encoded
 
 _DEEPEST = 160
 _LARGEST_PIECE = 150_000  # coefficients: a FLINT call on more would overrun the budget of time

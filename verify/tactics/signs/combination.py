@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.checker.signs import Problem, multiplied, plain_sign
-from verify.provers.budget import seconds_left
-from verify.provers.encoding import Certificate, encoded
+from verify.budget import seconds_left
+from verify.kernel.signs import Problem, multiplied, plain_sign
+from verify.tactics.signs.encoding import Certificate, encoded
 
 Powers = tuple[int, ...]
 _MOST_COLUMNS = 6_000

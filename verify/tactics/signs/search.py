@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from verify.checker.signs import Problem, check_sign, each_term, plain_sign, shifted
 from verify.errors import Rejected
-from verify.provers.combination import combinations_of_facts
-from verify.provers.domination import dominate
-from verify.provers.encoding import Certificate, encoded
+from verify.kernel.signs import Problem, check_sign, each_term, plain_sign, shifted
+from verify.tactics.signs.combination import combinations_of_facts
+from verify.tactics.signs.domination import dominate
+from verify.tactics.signs.encoding import Certificate, encoded
 
 _DENSEST_SHIFT = 200_000
 _LONGEST_FACTORED = 3_000

@@ -8,8 +8,8 @@ from itertools import combinations_with_replacement, islice, product
 import numpy as np
 from flint import fmpq
 
-from verify.checker.signs import Problem, each_term
-from verify.provers.encoding import Certificate
+from verify.kernel.signs import Problem, each_term
+from verify.tactics.signs.encoding import Certificate
 
 Move = tuple[list[int], int, int]
 _MOST_EDGES = 4_000_000

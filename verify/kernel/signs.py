@@ -7,8 +7,8 @@ A certificate is a JSON object. Its keys are optional, and act in this order:
 - "factors": [[polynomial, power, certificate or null], …] proves each factor of the goal apart, and ends.
 - "times": polynomial, plainly positive, multiplies the goal.
 - "terms": [[polynomial, [fact, …], root], …] subtracts each polynomial · Π facts · root².
-- "moves": [[[i, …], j, amount], …] lets the terms i pay in equal shares for term j, which is nowhere larger
-  than their geometric mean, and so than their arithmetic mean.
+- "moves": [[[i, …], j, amount], …] bounds that amount of the negative term j by equal amounts of the terms i. The
+  monomial j must be at most their geometric mean, so that AM–GM applies.
 
 What is left must be plainly ≥ 0, term by term. A polynomial is a list of [coefficient, {variable: power}].
 """
@@ -22,7 +22,8 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from verify import limits
-from verify.errors import Rejected
+from verify.errors import InvalidProof, TooLarge
+from verify.kernel.terms import rational, require
 
 _HIGHEST_COMPOSED = 40
 _LONGEST_LISTED = 20_000
@@ -52,7 +53,7 @@ def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
         if len(first) * len(other) > limits.MAX_TERMS:
             dense = math.prod(int(m + n) + 1 for m, n in zip(first.degrees(), other.degrees(), strict=True))
             if dense > limits.MAX_TERMS or len(first) * len(other) > 100 * limits.MAX_TERMS:
-                raise Rejected("a polynomial is too large to write out")
+                raise TooLarge("a polynomial is too large to write out")
         first = first * other
     return first
 
@@ -94,7 +95,7 @@ def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpol
         degrees, ring = [int(n) + 1 for n in polynomial.degrees()], polynomial.context()
         size = min(len(polynomial) * degrees[variable], math.prod(degrees))
         if size > limits.MAX_TERMS or size * degrees[variable] > 200 * limits.MAX_TERMS:
-            raise Rejected("a polynomial is too large to write out")
+            raise TooLarge("a polynomial is too large to write out")
         if degrees[variable] <= 1:
             return polynomial
         if bottom is None and max(degrees) > _HIGHEST_COMPOSED:
@@ -114,7 +115,7 @@ def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpol
 def shifted(problem: Problem, variables: Iterable[int]) -> Problem:
     """The problem with 1 + x for each of these variables x ≥ 1."""
     for n in variables:
-        _require(problem.ranges[n].least == 1, "only a variable ≥ 1 can be shifted")
+        require(problem.ranges[n].least == 1, "only a variable ≥ 1 can be shifted")
         problem = _changed(problem, n, problem.goal.context().gen(n) + 1, None, Range(0, problem.ranges[n].strict))
     return problem
 
@@ -125,30 +126,20 @@ def halves(problem: Problem, variable: int, point: fmpq) -> tuple[Problem, Probl
     above = _changed(problem, variable, point + x, None, Range(0))
     if old.least is None:
         return _changed(problem, variable, point - x, None, Range(0, True)), above
-    _require(point > old.least, "a split lies outside its variable's range")
+    require(point > old.least, "a split lies outside its variable's range")
     return _changed(problem, variable, old.least + point * x, 1 + x, Range(0, old.strict)), above
 
 
-def _require(condition: object, complaint: str) -> None:
-    if not condition:
-        raise Rejected(complaint)
-
-
 def _index(value: Any, size: int) -> int:
-    _require(type(value) is int and 0 <= value < size, "an index or a power is out of range")
+    require(type(value) is int and 0 <= value < size, "an index or a power is out of range")
     return int(value)
-
-
-def _rational(text: Any) -> fmpq:
-    _require(isinstance(text, str) and len(text) <= limits.MAX_NUMBER_LENGTH, "a number is not a short string")
-    return fmpq(text)
 
 
 def _polynomial(data: Any, problem: Problem) -> fmpq_mpoly:
     size, terms = len(problem.ranges), {}
     for coefficient, powers in data:
         exponents = {_index(int(variable), size): _index(power, 1 << 24) for variable, power in powers.items()}
-        terms[tuple(exponents.get(n, 0) for n in range(size))] = _rational(coefficient)
+        terms[tuple(exponents.get(n, 0) for n in range(size))] = rational(coefficient)
     return problem.goal.context().from_dict(terms)
 
 
@@ -159,7 +150,7 @@ def _check_factors(problem: Problem, factors: Any) -> None:
         parts += [factor] * _index(power, 1_000)
         if power % 2 or problem.kind != ">=":
             _check(replace(problem, goal=factor), certificate)
-    _require(any(power for _, power, _ in factors) and multiplied(*parts) == problem.goal, "the factors are wrong")
+    require(any(power for _, power, _ in factors) and multiplied(*parts) == problem.goal, "the factors are wrong")
 
 
 def _subtract_terms(problem: Problem, rest: fmpq_mpoly, terms: Any) -> tuple[fmpq_mpoly, bool]:
@@ -171,52 +162,52 @@ def _subtract_terms(problem: Problem, rest: fmpq_mpoly, terms: Any) -> tuple[fmp
         kinds = {kind for _, kind in facts}
         if "==" not in kinds:
             sign = plain_sign(multiplier.terms(), problem.ranges)
-            _require(sign and problem.kind != "==", "a term is not plainly non-negative")
+            require(sign and problem.kind != "==", "a term is not plainly non-negative")
             strict |= kinds | {sign} == {">"} and square.is_one()
         rest -= multiplied(multiplier, square, square, *(fact for fact, _ in facts))
     return rest, strict
 
 
 def _check(problem: Problem, certificate: Any) -> None:
-    _require(certificate.keys() <= {"shift", "split", "factors", "times", "terms", "moves"}, "an unknown key")
+    require(certificate.keys() <= {"shift", "split", "factors", "times", "terms", "moves"}, "an unknown key")
     problem = shifted(problem, [_index(n, len(problem.ranges)) for n in certificate.get("shift", [])])
     rest, ranges = problem.goal, problem.ranges
     if "split" in certificate:
         variable, point, *proofs = certificate["split"]
-        for half, proof in zip(halves(problem, _index(variable, len(ranges)), _rational(point)), proofs, strict=True):
+        for half, proof in zip(halves(problem, _index(variable, len(ranges)), rational(point)), proofs, strict=True):
             _check(half, proof)
         return
     if "factors" in certificate:
-        _require(all(power for _, power, _ in certificate["factors"]), "a factor has the power 0")
+        require(all(power for _, power, _ in certificate["factors"]), "a factor has the power 0")
         _check_factors(problem, certificate["factors"])
         return
     if "times" in certificate:
         multiplier = _polynomial(certificate["times"], problem)
-        _require(plain_sign(multiplier.terms(), ranges) == ">", "the multiplier is not plainly positive")
+        require(plain_sign(multiplier.terms(), ranges) == ">", "the multiplier is not plainly positive")
         rest = multiplied(rest, multiplier)
     rest, strict = _subtract_terms(problem, rest, certificate.get("terms", []))
     if problem.kind == "==":
-        _require(rest.is_zero(), "the two sides differ")
+        require(rest.is_zero(), "the two sides differ")
         return
     monomials, coefficients = [powers for powers, _ in each_term(rest)], rest.coeffs()
     for payers, target, amount in certificate.get("moves", []):
         *large, small = (monomials[_index(n, len(rest))] for n in (*payers, target))
-        share = _rational(amount) / len(large)
+        share = rational(amount) / len(large)
         excess = [(r, sum(powers) - len(large) * n) for r, n, *powers in zip(ranges, small, *large, strict=True)]
         sign = plain_sign([(monomial, share) for monomial in (small, *large)], ranges)
-        _require(sign and all(r.least == 1 and n > 0 for r, n in excess if n), "a term pays for a larger one")
+        require(sign and all(r.least == 1 and n > 0 for r, n in excess if n), "a term is bounded by a smaller one")
         strict |= plain_sign([(small, share)], ranges) == ">" and any(r.strict and n for r, n in excess)
         for n in payers:
             coefficients[n] -= share
             coefficients[target] += share
     sign = plain_sign(zip(monomials, coefficients, strict=True), ranges)
-    _require(sign, "a term that may be negative is left over")
-    _require(problem.kind == ">=" or strict or sign == ">", "nothing is shown to be strictly positive")
+    require(sign, "a term that may be negative is left over")
+    require(problem.kind == ">=" or strict or sign == ">", "nothing is shown to be strictly positive")
 
 
 def check_sign(problem: Problem, certificate: Any) -> None:
-    """Return if the certificate settles the problem. Raise Rejected for any other data."""
+    """Return if the certificate settles the problem. Raise InvalidProof for any other data."""
     try:
         _check(problem, certificate)
-    except (AttributeError, TypeError, ValueError, ZeroDivisionError, RecursionError) as error:
-        raise Rejected(f"a malformed sign certificate ({type(error).__name__})") from None
+    except (AttributeError, TypeError, ValueError, ZeroDivisionError) as error:
+        raise InvalidProof(f"a malformed sign certificate ({type(error).__name__})") from None

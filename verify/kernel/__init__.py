@@ -1,0 +1,1 @@
+"""The kernel: the only maker of theorems. docs/kernel.md is its manual."""

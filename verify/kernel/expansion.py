@@ -1,0 +1,70 @@
+"""Multiply a small term out. Whatever is not a number, a sum, a product or a power is an atom."""
+
+from functools import lru_cache
+
+from flint import fmpq
+
+from verify.errors import InvalidProof
+from verify.kernel.terms import FALSE, RELATIONS, ZERO, Term
+
+Monomial = frozenset[tuple[Term, int]]  # atoms with their exponents
+Polynomial = dict[Monomial, fmpq]  # shared between callers, so never changed
+CONSTANT: Monomial = frozenset()
+
+NEGATED = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!="}
+_MOST_TERMS, _HIGHEST_POWER, _MOST_BITS = 500, 1_000, 1 << 20  # a larger product stays an atom
+
+
+def comparison(formula: Term) -> tuple[Term, Term, str]:
+    """A relation, its negation or falsehood as (p, q, kind), which says `p kind q`. A kind is >, >=, == or !=."""
+    if formula is FALSE:
+        return ZERO, ZERO, ">"
+    relation = formula.args[0] if formula.op == "not" else formula
+    if relation.op not in RELATIONS:
+        raise InvalidProof("a formula is not an equation or an inequality")
+    op, (lhs, rhs) = NEGATED[relation.op] if formula.op == "not" else relation.op, relation.args
+    return (rhs, lhs, op.replace("<", ">")) if op[0] == "<" else (lhs, rhs, op)
+
+
+def combination(*parts: tuple[fmpq | int, Polynomial]) -> Polynomial:
+    """The sum of these multiples."""
+    total: Polynomial = {}
+    for weight, polynomial in parts:
+        for monomial, coefficient in polynomial.items():
+            total[monomial] = total.get(monomial, 0) + weight * coefficient
+    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+
+
+def times(first: Monomial, second: Monomial) -> Monomial:
+    powers = dict(first)
+    for atom, exponent in second:
+        powers[atom] = powers.get(atom, 0) + exponent
+    return frozenset(powers.items())
+
+
+def _product(factors: list[Polynomial]) -> Polynomial | None:
+    product: Polynomial = {CONSTANT: fmpq(1)}
+    for factor in factors:
+        if len(product) * len(factor) > max(_MOST_TERMS, len(product), len(factor)):
+            return None
+        product = combination(*((c, {times(m, n): d for n, d in factor.items()}) for m, c in product.items()))
+        if any(coefficient.height_bits() > _MOST_BITS for coefficient in product.values()):
+            return None
+    return product
+
+
+@lru_cache(maxsize=1 << 16)
+def expanded(term: Term) -> Polynomial:
+    """A polynomial in atoms that has the term's value."""
+    found = None
+    if term.op == "number":
+        found = {CONSTANT: term.data} if term.data else {}
+    elif term.op == "add":
+        found = combination(*[(1, expanded(arg)) for arg in term.args])
+    elif term.op == "mul":
+        found = _product([expanded(arg) for arg in term.args])
+    elif term.op == "power" and term.data <= _HIGHEST_POWER:
+        found = _product([expanded(term.args[0])] * term.data)
+    elif term.op == "inverse" and expanded(term.args[0]).keys() == {CONSTANT}:
+        found = {CONSTANT: 1 / expanded(term.args[0])[CONSTANT]}
+    return {frozenset([(term, 1)]): fmpq(1)} if found is None else found

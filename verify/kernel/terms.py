@@ -1,0 +1,307 @@
+"""Terms and formulas. They are immutable, are built with no evaluation, and are equal only if they are one object.
+
+The one binder is `function`. Its variable has no name: ("bound", n) refers to the n-th function around it, counting
+from 0. So no substitution can capture a variable. Sums, quantifiers and derivatives take functions as arguments.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any, NoReturn
+from weakref import WeakValueDictionary
+
+from flint import fmpq
+
+from verify import limits
+from verify.errors import InvalidProof, TooLarge
+
+REAL, INTEGER, FORMULA, FUNCTION, PREDICATE = "real", "integer", "formula", "→real", "→formula"
+RELATIONS = ("==", "<", "<=", ">", ">=")
+
+SIGNATURES = {  # the sorts of the arguments, and then of the result
+    **dict.fromkeys(("inverse", "power", "exp", "log", "sqrt", "sin", "cos", "atan"), (REAL, REAL)),
+    **dict.fromkeys(("floor", "factorial"), (REAL, REAL)),
+    **dict.fromkeys(("number", "bound", "pi"), (REAL,)),
+    **dict.fromkeys(RELATIONS, (REAL, REAL, FORMULA)),
+    **dict.fromkeys(("forall", "exists"), (PREDICATE, FORMULA)),
+    **dict.fromkeys(("choose", "count"), (PREDICATE, REAL)),
+    **dict.fromkeys(("sum", "elementary"), (REAL, REAL, FUNCTION, REAL)),
+    "binomial": (REAL, REAL, REAL),
+    "if": (FORMULA, REAL, REAL, REAL),
+    "derivative": (FUNCTION, REAL, REAL),
+    "differentiable": (FUNCTION, REAL, FORMULA),
+    "not": (FORMULA, FORMULA),
+    "implies": (FORMULA, FORMULA, FORMULA),
+}
+_ANY_NUMBER_OF = {"add": REAL, "mul": REAL, "and": FORMULA, "or": FORMULA}
+_VARIABLE_SORT = re.compile("integer|→{0,8}(real|formula)")
+_existing: "WeakValueDictionary[tuple[object, ...], Term]" = WeakValueDictionary()
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise InvalidProof(complaint)
+
+
+def rational(text: object) -> fmpq:
+    """The number that a certificate writes as "p" or "p/q"."""
+    require(isinstance(text, str) and re.fullmatch("-?[0-9]+(/[1-9][0-9]*)?", text), "a number is not written as p/q")
+    return fmpq(text)
+
+
+def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
+    """The sort of a term that is well formed. An integer has the sort real, and `is_integer` besides."""
+    sorts = tuple(arg.sort for arg in args)
+    if op == "variable":
+        require(type(data) is tuple and [type(part) for part in data] == [str, str], "a variable has a name and a sort")
+        require(_VARIABLE_SORT.fullmatch(data[1]) and not args, "a variable has an unknown sort")
+        return REAL if data[1] == INTEGER else data[1]
+    if op == "defined":
+        require(type(data) is Definition, "a defined term has no definition")
+        require(sorts == tuple(x.sort for x in data.parameters), "a definition is given the wrong arguments")
+        return data.body.sort
+    if op in ("power", "bound"):
+        require(type(data) is int and 0 <= data <= limits.MAX_POWER, "an exponent or an index is out of range")
+    elif op in ("forall", "exists"):
+        require(data in (REAL, INTEGER), "a quantifier ranges over the reals or the integers")
+    else:
+        require(type(data) is fmpq if op == "number" else data is None, f"{op} is given the wrong data")
+    if op in _ANY_NUMBER_OF and set(sorts) <= {_ANY_NUMBER_OF[op]}:
+        return _ANY_NUMBER_OF[op]
+    if op == "function" and len(args) == 1:
+        return "→" + sorts[0]
+    if op == "apply" and sorts[1:] == (REAL,) and sorts[0].startswith("→"):
+        return sorts[0][1:]
+    require(op in SIGNATURES and SIGNATURES[op][:-1] == sorts, f"{op} is unknown, or is given the wrong arguments")
+    return SIGNATURES[op][-1]
+
+
+class Term:
+    """The operation `op` on `args`. `data` is a number's value, an exponent, a variable's name and sort, and so on.
+
+    Python's arithmetic and its <, <=, > and >= build terms. A function that is applied is opened at once.
+    """
+
+    op: str
+    args: tuple["Term", ...]
+    data: Any
+    sort: str
+    is_integer: bool  # whether its form shows that its value is an integer
+    loose: int  # how many functions it must stand in, for all its bound variables to be bound
+    depth: int
+
+    def __new__(cls, op: str, args: tuple["Term", ...] = (), data: Any = None) -> "Term":
+        if (term := _existing.get((op, args, data))) is not None:
+            return term
+        require(type(args) is tuple and all(type(arg) is Term for arg in args), "an argument is not a term")
+        sort, depth = _sort(op, args, data), 1 + max([arg.depth for arg in args], default=0)
+        if depth > limits.MAX_TERM_DEPTH:
+            raise TooLarge("a term is nested too deeply")
+        if op == "apply" and args[0].op == "function":
+            return _opened(args[0].args[0], args[1])
+        loose = data + 1 if op == "bound" else max([0, *(arg.loose - (op == "function") for arg in args)])
+        if op in ("add", "mul", "power"):
+            is_integer = all(arg.is_integer for arg in args)
+        else:
+            is_integer = op == "floor" or (op == "number" and data.q == 1) or (op == "variable" and data[1] == INTEGER)
+        term = object.__new__(Term)
+        vars(term).update(op=op, args=args, data=data, sort=sort, is_integer=is_integer, loose=loose, depth=depth)
+        return _existing.setdefault((op, args, data), term)
+
+    @cached_property
+    def variables(self) -> frozenset["Term"]:
+        if self.op == "variable":
+            return frozenset([self])
+        return frozenset().union(*[arg.variables for arg in self.args])
+
+    @cached_property
+    def key(self) -> int:
+        """A hash that is the same in every process, so that tactics can order terms. No rule depends on it."""
+        label = self.data.name if self.op == "defined" else self.data
+        return hash((zlib.crc32(f"{self.op} {label}".encode(errors="replace")), *[arg.key for arg in self.args]))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a term cannot be changed")
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a term is neither true nor false")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.data)
+
+    def __repr__(self) -> str:
+        from verify.kernel.printing import text
+
+        return text(self)
+
+    def __call__(self, *values: "Value") -> "Term":
+        return Term("apply", (self, as_term(values[0])))(*values[1:]) if values else self
+
+    def __add__(self, other: "Value") -> "Term":
+        return make("add", self, other)
+
+    def __sub__(self, other: "Value") -> "Term":
+        return self + -other
+
+    def __neg__(self) -> "Term":
+        return make("mul", -1, self)
+
+    def __mul__(self, other: "Value") -> "Term":
+        return make("mul", self, other)
+
+    def __truediv__(self, other: "Value") -> "Term":
+        return self * make("inverse", other)
+
+    def __pow__(self, exponent: int) -> "Term":
+        return Term("power", (self if exponent >= 0 else make("inverse", self),), abs(exponent))
+
+    def __lt__(self, other: "Value") -> "Term":
+        return make("<", self, other)
+
+    def __le__(self, other: "Value") -> "Term":
+        return make("<=", self, other)
+
+    def __gt__(self, other: "Value") -> "Term":
+        return make(">", self, other)
+
+    def __ge__(self, other: "Value") -> "Term":
+        return make(">=", self, other)
+
+
+Value = Term | fmpq | int
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A name for a term or formula in some parameters. It stays folded until a proof opens it."""
+
+    name: str
+    parameters: tuple[Term, ...]
+    body: Term
+
+    def __post_init__(self) -> None:
+        require(type(self.name) is str and type(self.parameters) is tuple, "a definition has a name and parameters")
+        require(all(type(part) is Term for part in (self.body, *self.parameters)), "a definition is made of terms")
+        require(all(x.op == "variable" for x in self.parameters), "a parameter is not a variable")
+        require(len(set(self.parameters)) == len(self.parameters), "a parameter is repeated")
+        require(self.body.variables <= set(self.parameters) and not self.body.loose, "a definition has a free variable")
+        require(self.body.sort in (REAL, FORMULA), "a definition names a number or a formula")
+
+    def __call__(self, *values: Value) -> Term:
+        return Term("defined", tuple(map(as_term, values)), self)
+
+
+def as_term(value: Value) -> Term:
+    return value if isinstance(value, Term) else Term("number", (), fmpq(value))
+
+
+def make(op: str, *args: Value) -> Term:
+    return Term(op, tuple([as_term(arg) for arg in args]))
+
+
+def variable(name: str, sort: str = REAL) -> Term:
+    return Term("variable", (), (name, sort))
+
+
+def fresh(sort: str, *terms: Term) -> Term:
+    """A variable that occurs in none of the terms."""
+    candidates = (variable(f"_{n}", sort) for n in count())
+    return next(x for x in candidates if all(x not in term.variables for term in terms))
+
+
+def equal(lhs: Value, rhs: Value) -> Term:
+    return make("==", lhs, rhs)
+
+
+def function(x: Term, body: Term) -> Term:
+    """The function that takes the variable x to the body."""
+    require(x.op == "variable" and x.sort == REAL and not body.loose, "only a numerical variable can be bound")
+    return make("function", replaced(body, {x: Term("bound", (), 0)}))
+
+
+def quantified(op: str, x: Term, body: Term) -> Term:
+    """ "forall" or "exists", over the reals or over the integers as x is."""
+    return Term(op, (function(x, body),), x.data[1])
+
+
+def _rebuilt(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+    """The term with what `visit` gives for its outermost subterms. It is told how many functions they stand in."""
+    done: dict[tuple[Term, int], Term] = {}
+
+    def walk(node: Term, level: int) -> Term:
+        new = done.get((node, level))
+        if new is None and (new := visit(node, level)) is None:
+            inner = level + (node.op == "function")
+            args = tuple([walk(arg, inner) for arg in node.args])
+            new = done[node, level] = node if args == node.args else Term(node.op, args, node.data)
+        return new
+
+    return walk(term, 0)
+
+
+def _shifted(term: Term, by: int) -> Term:
+    """The same term, to stand inside so many more functions."""
+
+    def visit(node: Term, level: int) -> Term | None:
+        if node.loose <= level:
+            return node
+        return Term("bound", (), node.data + by) if node.op == "bound" else None
+
+    return _rebuilt(term, visit) if by and term.loose else term
+
+
+def _opened(body: Term, value: Term) -> Term:
+    """The body of a function, with the value for its variable."""
+
+    def visit(node: Term, level: int) -> Term | None:
+        if node.loose <= level:
+            return node
+        if node.op == "bound":
+            return _shifted(value, level) if node.data == level else Term("bound", (), node.data - 1)
+        return None
+
+    return _rebuilt(body, visit)
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """The term with these subterms, which have no loose variable, replaced all at once."""
+    only_variables = all(old.op == "variable" for old in values)
+
+    def visit(node: Term, level: int) -> Term | None:
+        if node in values:
+            return _shifted(values[node], level)
+        return node if not node.args or (only_variables and values.keys().isdisjoint(node.variables)) else None
+
+    return _rebuilt(term, visit)
+
+
+def unfolded(term: Term, keep: Callable[[Definition], bool] = lambda _: False) -> Term:
+    """The term with its definitions opened, and theirs, except those to keep."""
+
+    def visit(node: Term, level: int) -> Term | None:
+        if node.op != "defined" or keep(node.data):
+            return None
+        return unfolded(replaced(node.data.body, dict(zip(node.data.parameters, node.args, strict=True))), keep)
+
+    return _rebuilt(term, visit)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Every distinct subterm, each after its arguments. Those inside a function may have loose variables."""
+    seen: dict[Term, None] = {}
+
+    def walk(node: Term) -> None:
+        for arg in node.args:
+            if arg not in seen:
+                walk(arg)
+        seen[node] = None
+
+    for term in terms:
+        walk(term)
+    return iter(seen)
+
+
+ZERO, ONE, TRUE, FALSE = as_term(0), as_term(1), make("and"), make("or")

@@ -1,0 +1,1 @@
+"""Quick searches for the certificate of a polynomial's sign."""
