@@ -9,10 +9,10 @@ from typing import Any
 import sympy
 
 from verify import InputError, Relation
+from verify.auditing import catalogue
 from verify.checker.instances import all_indices, written_out
 from verify.checker.statements import Statement, subterms
 from verify.checker.steps import Step
-from verify.claims.catalogue import Catalogue
 from verify.claims.obligations import step_of, with_premises
 from verify.errors import Rejected
 from verify.numeric import exact
@@ -75,7 +75,7 @@ def mutants_of(step: Step, draw: random.Random) -> Iterator[Step]:
 def false_mutants(seed: int) -> Iterator[Step]:
     """The mutants of every step in the proofs of the paper's claims."""
     draw = random.Random(seed)
-    steps = with_premises(step_of(part) for claim in Catalogue().values() for part in claim.parts if step_of(part).rule)
+    steps = with_premises(step_of(part) for claim in catalogue().values() for part in claim.parts if step_of(part).rule)
     for step in draw.sample(steps, len(steps)):
         yield from mutants_of(step, draw)
 

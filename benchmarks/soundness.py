@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks.harness import Row
 from benchmarks.mutants import corrupted, false_mutants, mutants_of
 from verify import Claim, Relation, audit
+from verify.auditing import catalogue
 from verify.checker.steps import Step
-from verify.claims.catalogue import Catalogue
 from verify.claims.certificates import check_certificate
 from verify.claims.evidence import prove
 from verify.claims.obligations import step_of
@@ -44,7 +44,7 @@ def judge_corruptions(count: int, seed: int) -> Counter[str]:
     """Each damaged certificate is replayed for its own claim, and for a claim of which it says something false."""
     draw, outcome = random.Random(seed), Counter[str]()
     certificates = [json.loads(path.read_text("utf-8")) for path in sorted(_CERTIFICATES.glob("*.json"))]
-    pairs = [(c, claim := Catalogue()[c["id"]], _opposite(claim, c, draw)) for c in certificates]
+    pairs = [(c, claim := catalogue()[c["id"]], _opposite(claim, c, draw)) for c in certificates]
     passed: dict[Step, object] = {}
 
     def accepted(claim: Claim, certificate: object) -> bool:

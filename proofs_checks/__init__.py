@@ -1,1 +1,16 @@
-"""The statements of the paper, one module each."""
+"""Mészáros's paper. Each module here makes one claim; `report/` has what its report adds to them."""
+
+from proofs_checks.report import pictures, words
+from verify import Paper
+
+paper = Paper(
+    "On the free energy density of factor models on biregular graphs",
+    authors=["András Mészáros"],
+    url="https://arxiv.org/abs/2011.06564",
+    setting=words.SETTING,
+    notation=words.NOTATION,
+    story=words.story,
+    galleries=pictures.GALLERIES,
+    illustrate=pictures.zeros,
+    scripts=True,
+)

@@ -23,8 +23,8 @@ claim = Claim(
     "equation-7",
     title="The derivative of Φ_G is minus the energy per variable",
     text="On a finite (d, k)-biregular graph, the derivative of Φ_G by β is d/k times the mean of −h at a uniformly "
-    f"chosen factor. It is checked as an identity in β on the graphs {graph_names(_KS)}, with the two sides counted "
-    "apart.",
+    "chosen factor.",
+    comment=f"It is checked as an identity in β on the graphs {graph_names(_KS)}, with the two sides counted apart.",
     cites="For a general graph: differentiating the finite sum Z_G term by term, and counting its edges twice.",
     steps=[EachK("Equation (7) on real graphs", _on_real_graphs, _KS)],
 )

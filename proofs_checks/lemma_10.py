@@ -29,8 +29,8 @@ def _marginal(model: Formulas) -> Step:
 claim = Claim(
     "lemma-10",
     title="Log-supermodularity passes to marginals",
-    text="If f on {0, 1}^k satisfies f(v) f(w) ≤ f(v ∨ w) f(v ∧ w), then so does its sum over some of the spins. None "
-    "of our proofs needs this: BC ≤ AD is proved directly.",
+    text="If f on {0, 1}^k satisfies f(v) f(w) ≤ f(v ∨ w) f(v ∧ w), then so does its sum over some of the spins.",
+    comment="None of our proofs needs this: BC ≤ AD is proved directly.",
     cites="Ahlswede and Daykin's four functions theorem.",
     steps=[Sampled(EachK("The marginal on two spins, summed by brute force", _marginal, range(3, 6)))],
 )

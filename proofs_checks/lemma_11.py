@@ -68,10 +68,10 @@ claim = Claim(
     "lemma-11",
     concave,
     title="F is concave on t ≥ 0",
-    text="For every β ≥ 0, the function t ↦ F(β, t) is concave on t ≥ 0. The proof writes F as the diagonal of a "
-    "function F₂ of k − 1 arguments, and shows correctly that each ∂²F₂/∂t_i² is not positive at non-negative "
-    "arguments. But ∂²F/∂t² is the sum of all second partials of F₂, and from k = 5 the mixed ones can outweigh the "
-    "others.",
+    text="For every β ≥ 0, the function t ↦ F(β, t) is concave on t ≥ 0.",
+    comment="The proof writes F as the diagonal of a function F₂ of k − 1 arguments, and shows correctly that each "
+    "∂²F₂/∂t_i² is not positive at non-negative arguments. But ∂²F/∂t² is the sum of all second partials of F₂, and "
+    "from k = 5 the mixed ones can outweigh the others.",
     uses=["lemma-10", "lemma-12"],
     steps=[
         _derived,

@@ -86,8 +86,9 @@ claim = Claim(
     "lemma-12",
     more_ones,
     title="A ≥ D in non-negative fields",
-    text="If t₁, …, t_{k−2} ≥ 0, then A ≥ D. The paper shows that R = log A − log D starts at 0 and rises in each "
-    "argument; its formulas are checked below. Our proof pairs each term with its mirror image.",
+    text="If t₁, …, t_{k−2} ≥ 0, then A ≥ D.",
+    comment="The paper shows that R = log A − log D starts at 0 and rises in each argument; its formulas are checked "
+    "below. Our proof pairs each term with its mirror image.",
     domain="every k, h and β, and all t₁, …, t_{k−2} ≥ 0",
     steps=[
         EachK.of(more_ones),

@@ -21,8 +21,8 @@ claim = Claim(
         ),
     ],
     title="A positive zero exists, and is unique, exactly when the slope is positive",
-    text="F(β, ·) has exactly one positive zero if its slope at 0 is positive, and only then; otherwise it has none. "
-    "Each of the three clauses fails at a model of its own.",
+    text="F(β, ·) has exactly one positive zero if its slope at 0 is positive, and only then; otherwise it has none.",
+    comment="Each of the three clauses fails at a model of its own.",
     uses=["lemma-11", "oddness"],
     steps=[far.below_line],
     errata=[

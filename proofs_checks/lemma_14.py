@@ -18,9 +18,9 @@ claim = Claim(
         _triple_zero,
     ),
     title="F falls strictly through its positive zero",
-    text="If the slope of F at 0 is positive, then ∂F/∂t < 0 at the unique positive zero. The zero need not be unique "
-    "(Lemma 13). Even where it is, it can be a multiple zero. That takes an exact coincidence, so random models "
-    "miss it.",
+    text="If the slope of F at 0 is positive, then ∂F/∂t < 0 at the unique positive zero.",
+    comment="The zero need not be unique (Lemma 13). Even where it is, it can be a multiple zero. That takes an exact "
+    "coincidence, so random models miss it.",
     uses=["lemma-11", "lemma-13"],
     steps=[
         Sampled(

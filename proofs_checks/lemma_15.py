@@ -58,8 +58,8 @@ claim = Claim(
     "lemma-15",
     rises,
     title="The slope at 0 rises with β",
-    text="The slope ∂F/∂t at t = 0 is a non-decreasing function of β. We read “monotone increasing” in this weak "
-    "sense throughout, as the paper's proofs do.",
+    text="The slope ∂F/∂t at t = 0 is a non-decreasing function of β.",
+    comment="We read “monotone increasing” in this weak sense throughout, as the paper's proofs do.",
     domain="every d, k, h and β",
     steps=[EachK.of(_rate), EachK("The displays of the proof, with the derivative derived", _displays, SMALL)],
     errata=[

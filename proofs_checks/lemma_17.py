@@ -12,9 +12,9 @@ claim = Claim(
     "lemma-17",
     [_right, Disproof(_left)],
     title="f/g is symmetric about k/2, and falls on both sides",
-    text="f/g takes the same value at s and k − s. For t > 0 it is said to fall on (−∞, k/2] and to fall on [k/2, ∞). "
-    "In fact it rises on [k/2, k], and has a pole on each side outside [0, k]. Both slips are harmless: Lemma 16 needs "
-    "only the repaired statement.",
+    text="f/g takes the same value at s and k − s. For t > 0 it is said to fall on (−∞, k/2] and to fall on [k/2, ∞).",
+    comment="In fact it rises on [k/2, k], and has a pole on each side outside [0, k]. Both slips are harmless: Lemma "
+    "16 needs only the repaired statement.",
     steps=[symmetric, derivative],
     errata=[
         Erratum(

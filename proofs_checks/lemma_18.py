@@ -54,8 +54,9 @@ claim = Claim(
     "lemma-18",
     rises,
     title="A factor's message rises with each incoming message",
-    text="m(t₁, …, t_{k−1}) is non-decreasing in each argument. It is written in the elementary symmetric polynomials "
-    "of the e^{t_j}, so the last argument stands for any.",
+    text="m(t₁, …, t_{k−1}) is non-decreasing in each argument.",
+    comment="It is written in the elementary symmetric polynomials of the e^{t_j}, so the last argument stands for "
+    "any.",
     domain="every k, h and β, and all real t₁, …, t_{k−1}",
     steps=[
         EachK.of(_rate),

@@ -13,8 +13,9 @@ claim = Claim(
     "lemma-19-repaired",
     title="The messages of any fixed point lie within ±t⁺(β)",
     text="Every fixed point of belief propagation on the tree has all its messages u_{i→a} between −t⁺(β) and t⁺(β), "
-    "where t⁺ is the largest zero of F. The paper's proof carries over: its iteration starts above every message, and "
-    "descends to the largest zero.",
+    "where t⁺ is the largest zero of F.",
+    comment="The paper's proof carries over: its iteration starts above every message, and descends to the largest "
+    "zero.",
     uses=["lemma-18", "oddness"],
     cites="The paper's induction on the infinite tree, and the convergence of a monotone bounded iteration to a fixed "
     "point.",

@@ -9,6 +9,7 @@ claim = Claim(
     Step("F has at most one positive zero", M.positive_zeros() <= 1),
     title="The zero set of F is a pitchfork",
     text="Besides t = 0, F(β, ·) vanishes only at ±𝔤(β) for β > β_c, where 𝔤 is differentiable, increasing, and tends "
-    "to 0 at β_c. In particular there is never more than one positive zero.",
+    "to 0 at β_c.",
+    comment="In particular there is never more than one positive zero.",
     uses=["lemma-13", "lemma-14", "lemma-15", "lemma-16"],
 )

@@ -67,7 +67,8 @@ claim = Claim(
     [largest, even],
     title="On a box, a_β is largest at the diagonal corners",
     text="On the box [−r, r]^k, minus the mean energy of a factor, a_β(t₁, …, t_k), is largest at (r, …, r) and at "
-    "(−r, …, −r). The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
+    "(−r, …, −r).",
+    comment="The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
     domain="every k, h and β, and every box [−r, r]^k",
     steps=[
         EachK(_CORNERS, _corners, range(2, 9)),

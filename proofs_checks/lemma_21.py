@@ -176,8 +176,8 @@ claim = Claim(
     rises,
     title="The folded symmetric means rise towards the middle",
     text="Let all t_j lie in [−r, r], and put z = e^r. Let f(i), written ē_i below, be the mean of the products of i "
-    "of the e^{t_j}. Then (f(i) + f(k − i)) / (z^i + z^{k−i}) is non-decreasing for 0 ≤ i ≤ k/2. The paper takes "
-    "r = 𝔤(β); any r ≥ 0 will do.",
+    "of the e^{t_j}. Then (f(i) + f(k − i)) / (z^i + z^{k−i}) is non-decreasing for 0 ≤ i ≤ k/2.",
+    comment="The paper takes r = 𝔤(β); any r ≥ 0 will do.",
     domain="every k, and every box [−r, r]^k",
     steps=[
         EachK("The same at the corners of the box, up to the order and a common sign", _at_corners, range(2, 13)),

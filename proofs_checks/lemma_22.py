@@ -45,8 +45,8 @@ claim = Claim(
     [inverse, rises, falls, least_at_ends],
     title="q is symmetric under x ↦ 1/x, and peaks at 1",
     text="For 0 ≤ 2i < k, the function q(x) = (x + x^{k−2i−1}) / (1 + x^{k−2i}) satisfies q(x) = q(1/x), rises on (0, "
-    "1] and falls on [1, ∞). So on [1/z, z] it is least at the two ends. The bound on i is that of the proof of "
-    "Lemma 21, within which the lemma stands.",
+    "1] and falls on [1, ∞). So on [1/z, z] it is least at the two ends.",
+    comment="The bound on i is that of the proof of Lemma 21, within which the lemma stands.",
     domain="every k, every i with 0 ≤ 2i < k, and all x > 0",
     steps=[derivative, EachK.of(_negative), EachK.of(inverse)],
 )

@@ -12,8 +12,9 @@ claim = Claim(
         "Where 𝔤 = 0, the bound holds for the measure of the fixed point t⁺", at_largest <= _bound, given=M.slope <= 0
     ),
     title="Minus the mean energy is at most a_β(𝔤, …, 𝔤)",
-    text="Under any Gibbs measure of the tree, minus the mean energy of a factor is at most a_β(𝔤(β), …, 𝔤(β)). The "
-    "measure of the fixed point t⁺ gives a_β(t⁺, …, t⁺), and 𝔤 is 0 as long as the slope of F at 0 is not positive.",
+    text="Under any Gibbs measure of the tree, minus the mean energy of a factor is at most a_β(𝔤(β), …, 𝔤(β)).",
+    comment="The measure of the fixed point t⁺ gives a_β(t⁺, …, t⁺), and 𝔤 is 0 as long as the slope of F at 0 is not "
+    "positive.",
     uses=["lemma-6", "lemma-19", "lemma-20"],
     cites="A fixed point of belief propagation defines a Gibbs measure of the tree, with the marginals of Lemma 6.",
     errata=[

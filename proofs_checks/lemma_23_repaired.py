@@ -20,8 +20,9 @@ claim = Claim(
     "lemma-23-repaired",
     title="Minus the mean energy is at most a_β(t⁺, …, t⁺)",
     text="Under any Gibbs measure of the tree, minus the mean energy of a factor is at most a_β(t⁺, …, t⁺), where t⁺ "
-    "is the largest zero of F. The paper's proof carries over, with the repaired Lemma 19, and Lemma 20 on the box of "
-    "radius t⁺. Lemma 4 then follows as printed.",
+    "is the largest zero of F.",
+    comment="The paper's proof carries over, with the repaired Lemma 19, and Lemma 20 on the box of radius t⁺. Lemma "
+    "4 then follows as printed.",
     uses=["lemma-6", "lemma-19-repaired", "lemma-20"],
     cites="Every Gibbs measure is a mixture of extremal ones (Georgii, Gibbs Measures and Phase Transitions, §7.3).",
     steps=[

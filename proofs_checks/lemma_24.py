@@ -29,8 +29,9 @@ claim = Claim(
     "lemma-24",
     title="An extremal Gibbs measure is a Markov chain",
     text="Under an extremal Gibbs measure of the infinite tree, a factor's spins depend on everything behind one of "
-    "its variables only through that variable. The steps check this by brute force on small trees with independent "
-    "fields on the leaves, for all h, β and fields. Extremality itself has no finite instance.",
+    "its variables only through that variable.",
+    comment="The steps check this by brute force on small trees with independent fields on the leaves, for all h, β "
+    "and fields. Extremality itself has no finite instance.",
     cites="Georgii, Gibbs Measures and Phase Transitions, Theorem 12.6, adapted to factors.",
     steps=[
         EachK("What lies behind a variable matters only through it", _markov, TREE_KS),

@@ -50,7 +50,8 @@ claim = Claim(
     "lemma-5",
     title="Belief propagation is exact on a forest",
     text="On a forest, the marginals left by deleting factors are the one solution of the equations of belief "
-    "propagation. The steps compare both sides with brute force on small trees, for all h, β and fields on the leaves.",
+    "propagation.",
+    comment="The steps compare both sides with brute force on small trees, for all h, β and fields on the leaves.",
     cites="Mézard and Montanari, Information, Physics, and Computation, Theorem 14.1 and §14.2.3.",
     steps=[
         EachK("A variable sends the product of what its other factors send", _to_factor, TREE_KS),

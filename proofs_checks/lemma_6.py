@@ -59,8 +59,9 @@ claim = Claim(
     "lemma-6",
     title="An extremal Gibbs measure comes from a fixed point",
     text="For each extremal Gibbs measure of the infinite tree there is a fixed point of belief propagation whose "
-    "messages give all its finite marginals. The steps check the appendix's formulas against brute force on small "
-    "trees, for all h, β and fields on the leaves.",
+    "messages give all its finite marginals.",
+    comment="The steps check the appendix's formulas against brute force on small trees, for all h, β and fields on "
+    "the leaves.",
     uses=["lemma-24"],
     cites="The appendix's argument on the infinite tree, after Zachary.",
     steps=[

@@ -64,8 +64,8 @@ claim = Claim(
     "lemma-7",
     title="The Bethe value is the integral of minus the energy",
     text="Let t(β) be a continuous curve of zeros of F, differentiable at all but finitely many points. Then Φ(β, "
-    "t(β)) changes by the integral of (d/k) a_β(t, …, t). The derivative is proved for every k; only the integration "
-    "is cited.",
+    "t(β)) changes by the integral of (d/k) a_β(t, …, t).",
+    comment="The derivative is proved for every k; only the integration is cited.",
     cites="The fundamental theorem of calculus, for a continuous and piecewise differentiable function.",
     steps=[
         marginal,

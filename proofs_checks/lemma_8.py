@@ -28,7 +28,8 @@ claim = Claim(
     [_for_any_set("g rises with f", "<="), _for_any_set("g falls as f rises", ">=")],
     title="Functions that rise together are positively correlated",
     text="Under non-negative weights ν on a finite set, two functions that are ordered alike have a non-negative "
-    "covariance, and two that are ordered oppositely have a non-positive one. Pairing the terms shows it without FKG.",
+    "covariance, and two that are ordered oppositely have a non-positive one.",
+    comment="Pairing the terms shows it without FKG.",
     domain="every finite set, and all ν ≥ 0, f and g",
     steps=[*_listed, *map(Sampled, _listed)],
 )

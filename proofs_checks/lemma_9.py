@@ -49,9 +49,10 @@ claim = Claim(
     "lemma-9",
     [_for_any_set("f/g rises with K", "<="), _for_any_set("f/g falls as K rises", ">=")],
     title="The correlation inequality for a ratio",
-    text="If f/g is ordered like K, then K has no smaller a mean under the weights νf than under νg; if oppositely, no "
-    "larger a one. The ratio needs g > 0. The printed hypothesis forces f/g to be equal wherever K is, so it does not "
-    "cover a plateau of h. Our proofs of Lemmas 16 and 20 pair the terms directly, and do cover it.",
+    text="If f/g is ordered like K, then K has no smaller a mean under the weights νf than under νg; if oppositely, "
+    "no larger a one.",
+    comment="The ratio needs g > 0. The printed hypothesis forces f/g to be equal wherever K is, so it does not cover "
+    "a plateau of h. Our proofs of Lemmas 16 and 20 pair the terms directly, and do cover it.",
     domain="every finite set, and all ν ≥ 0, g > 0, f and K",
     steps=[*_listed, *map(Sampled, _listed), _with_plateaus],
     errata=[

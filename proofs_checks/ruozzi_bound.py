@@ -19,9 +19,9 @@ def _on_real_graphs(size: Formulas) -> list[Relation]:
 claim = Claim(
     "ruozzi-bound",
     title="On every finite graph, Φ_G is at least each Bethe value",
-    text="For a concave h the model is log-supermodular, so Φ_G(β) ≥ Φ(β, t) for every zero t of F, on every "
-    "(d, k)-biregular graph. It is checked at 0 and at the largest zero, from exact counts on the graphs "
-    f"{graph_names(GRAPH_KS)}.",
+    text="For a concave h the model is log-supermodular, so Φ_G(β) ≥ Φ(β, t) for every zero t of F, on every (d, "
+    "k)-biregular graph.",
+    comment=f"It is checked at 0 and at the largest zero, from exact counts on the graphs {graph_names(GRAPH_KS)}.",
     cites="Ruozzi, The Bethe partition function of log-supermodular graphical models (2012).",
     steps=[Sampled(EachK("The bound on real graphs", _on_real_graphs, GRAPH_KS))],
     errata=[

@@ -9,9 +9,9 @@ from verify.proofs import EachK, Erratum
 claim = Claim(
     "theorem-1",
     title="The free energy density converges",
-    text="Along any sequence of (d, k)-biregular factor graphs whose girth tends to infinity, Φ_G(β) has a limit. "
-    "We read the theorem as saying that the limit exists; its value is Theorem 3. Where "
-    "(d − 1)(k − 4) ≤ 2 the argument can be repaired, so the question is open only for the other degrees.",
+    text="Along any sequence of (d, k)-biregular factor graphs whose girth tends to infinity, Φ_G(β) has a limit.",
+    comment="We read the theorem as saying that the limit exists; its value is Theorem 3. Where (d − 1)(k − 4) ≤ 2 "
+    "the argument can be repaired, so the question is open only for the other degrees.",
     uses=["lemma-2", "lemma-7", "lemma-23", "ruozzi-bound", "equation-7"],
     cites="The Gibbs measures of a large-girth sequence have a subsequence that converges locally to a Gibbs measure "
     "of the tree (Sly and Sun).",

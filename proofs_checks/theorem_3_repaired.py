@@ -13,8 +13,8 @@ claim = Claim(
     text="If (d − 1)(k − 4) ≤ 2, Theorems 1 and 3 hold as printed. For every d, k and h, along any large-girth "
     "sequence, lim inf Φ_G is at least the largest Bethe value over the zeros of F. And lim sup Φ_G is at most Φ(β, "
     "t⁺(β)) plus, for each jump of the largest zero t⁺ at some β_j ≤ β, the fall Φ(β_j, t⁺(β_j−)) − Φ(β_j, t⁺(β_j)). "
-    "The bounds meet until t⁺ first jumps. Putting t⁺ for 𝔤 does not rescue the original: its Bethe value can lie "
-    "below Ruozzi's bound at 0.",
+    "The bounds meet until t⁺ first jumps.",
+    comment="Putting t⁺ for 𝔤 does not rescue the original: its Bethe value can lie below Ruozzi's bound at 0.",
     uses=["lemma-2-repaired", "lemma-7", "lemma-23-repaired", "largest-zero-monotone", "ruozzi-bound", "equation-7"],
     cites=[
         "The Gibbs measures of a large-girth sequence have a subsequence that converges locally to a Gibbs measure "

@@ -146,10 +146,10 @@ def _is_about_model(statement: Statement) -> bool:
 
 def _known_steps() -> list[Step]:
     """The steps of the proofs of the paper's claims."""
-    from verify.claims.catalogue import Catalogue
+    from verify.auditing import catalogue
     from verify.claims.obligations import with_premises
 
-    return with_premises(part for claim in Catalogue().values() for part in claim.parts if isinstance(part, Step))
+    return with_premises(part for claim in catalogue().values() for part in claim.parts if isinstance(part, Step))
 
 
 def _carried_out(node: Expr) -> Expr:

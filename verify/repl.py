@@ -12,8 +12,8 @@ from typing import Any
 import sympy
 
 import verify
+from verify.auditing import DEFAULT_PAPER, audit
 from verify.checker.statements import Statement, brief
-from verify.claims.audit import audit
 from verify.claims.catalogue import Catalogue
 from verify.claims.evidence import Evidence
 from verify.claims.obligations import step_of
@@ -129,7 +129,7 @@ def namespace() -> dict[str, Any]:
         "M": Model(d=3, k=4),
         "lemma": lemma,
         "theorem": lemma,
-        "claims": _Claims(),
+        "claims": _Claims(default=DEFAULT_PAPER),
     }
 
 

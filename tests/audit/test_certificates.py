@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from verify import Claim, Model, t
-from verify.claims.catalogue import Catalogue
+from verify.auditing import catalogue
 from verify.claims.certificates import check_certificate
 from verify.errors import Rejected
 
@@ -56,9 +56,9 @@ def test_a_folder_without_a_report_is_bad_input(cli, tmp_path):
 
 def test_a_certificate_cannot_bring_an_easier_statement():
     with pytest.raises(Rejected):
-        check_certificate(Catalogue()["lemma-11"], stored("lemma-11-repaired") | {"id": "lemma-11"})
+        check_certificate(catalogue()["lemma-11"], stored("lemma-11-repaired") | {"id": "lemma-11"})
     with pytest.raises(Rejected, match="no formal statement"):
-        check_certificate(Catalogue()["theorem-1"], stored("oddness") | {"id": "theorem-1", "proofs": []})
+        check_certificate(catalogue()["theorem-1"], stored("oddness") | {"id": "theorem-1", "proofs": []})
 
 
 def test_a_counterexample_must_belong_to_the_claims_model():
@@ -75,9 +75,9 @@ def test_rechecking_imports_no_prover():
     program = f"""
 import sys
 from pathlib import Path
-from verify.claims.catalogue import Catalogue
+from verify.auditing import catalogue
 from verify.claims.certificates import recheck
-assert not any(complaint for *_, complaint in recheck(Path({str(COMMITTED)!r}), Catalogue()))
+assert not any(complaint for *_, complaint in recheck(Path({str(COMMITTED)!r}), catalogue()))
 print([name for name in sys.modules if name.startswith(("verify.provers.", "scipy"))])
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"

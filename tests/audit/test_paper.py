@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from verify import audit
+from verify.auditing import catalogue
 from verify.checker.rules import Algebra
-from verify.claims.catalogue import Catalogue, paper_ids
 from verify.claims.claim import EachK
 from verify.claims.obligations import step_of
 from verify.proofs import Disproof
@@ -91,7 +91,7 @@ def test_a_proof_names_its_rules_and_cites_nothing_else(claims):
 
 
 def test_each_proof_for_every_k_is_held_against_certificates_for_fixed_k():
-    assert all(any(isinstance(step, EachK) for step in Catalogue()[name].steps) for name in PROVED)
+    assert all(any(isinstance(step, EachK) for step in catalogue()[name].steps) for name in PROVED)
 
 
 def test_the_samples_of_the_correlation_inequalities_reach_every_k(verdicts):
@@ -100,12 +100,12 @@ def test_the_samples_of_the_correlation_inequalities_reach_every_k(verdicts):
 
 
 def test_each_assumed_claim_has_a_check_of_its_own(claims):
-    elsewhere = {step_of(part) for claim in Catalogue().values() for part in claim.parts}
-    assert all(set(Catalogue()[name].steps) - elsewhere for name in having(claims, "assumed"))
+    elsewhere = {step_of(part) for claim in catalogue().values() for part in claim.parts}
+    assert all(set(catalogue()[name].steps) - elsewhere for name in having(claims, "assumed"))
 
 
 def test_no_status_of_the_paper_depends_on_a_time_budget():
-    rules = [step_of(part).rule for name in paper_ids() for part in Catalogue()[name].parts]
+    rules = [step_of(part).rule for name in tuple(catalogue()) for part in catalogue()[name].parts]
     assert any(isinstance(rule, Algebra) for rule in rules)
     assert not any(type(rule).__name__ == "Automatic" for rule in rules)
 

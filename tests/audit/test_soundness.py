@@ -5,7 +5,7 @@ import pytest
 from benchmarks import soundness
 from benchmarks.mutants import false_mutants
 from verify import Relation
-from verify.claims.catalogue import Catalogue
+from verify.auditing import catalogue
 from verify.claims.evidence import prove
 from verify.proofs import Step
 
@@ -18,7 +18,7 @@ def test_no_false_mutant_of_a_proved_step_is_proved():
 
 @pytest.mark.parametrize("name", ["lemma-8", "lemma-9", "largest-zero-monotone"])
 def test_a_proof_whose_hypotheses_defy_sampling_does_not_prove_the_reverse_or_the_strict_inequality(name):
-    for step in Catalogue()[name].parts:
+    for step in catalogue()[name].parts:
         true = step.statement.conclusion
         assert not prove([step]).failure
         for false in (Relation(true.rhs, true.op, true.lhs), Relation(true.lhs, true.op[0], true.rhs)):

@@ -1,94 +1,94 @@
-"""Find the claims: the paper's, one module each in `proofs_checks`, and those of a user's file."""
+"""The claims of one audit by their IDs: a user's own, and those of the default paper."""
 
 import difflib
-import pkgutil
 import re
 import sys
-import traceback
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import redirect_stdout
-from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 
-from verify import files
-from verify.claims.claim import Claim, collected
+from verify.claims.claim import Claim
+from verify.claims.loading import in_natural_order, load, module_names
 from verify.claims.obligations import step_of, with_premises
+from verify.claims.paper import Paper
 from verify.errors import InputError
-
-_PAPER = "proofs_checks"
-
-
-def _paper_order(name: str) -> tuple[float, str]:
-    number = re.match(r"(?:lemma|theorem)-(\d+)", name)
-    return int(number[1]) if number else float("inf"), name
-
-
-@cache
-def paper_ids() -> tuple[str, ...]:
-    """The IDs of the paper's claims, in the paper's order. A module is named after its claim."""
-    modules = pkgutil.iter_modules(import_module(_PAPER).__path__)
-    return tuple(sorted((module.name.replace("_", "-") for module in modules if not module.ispkg), key=_paper_order))
-
-
-def _run(path: Path) -> list[tuple[Claim, int]]:
-    """Run a user's file as the Python program that it is, and return each claim that it makes, with its line."""
-    source, name = files.read_text(path), str(path)
-    sys.path.insert(0, str(path.resolve().parent))
-    try:
-        with collected(name) as made, redirect_stdout(sys.stderr):
-            exec(compile(source, name, "exec"), {"__name__": path.stem, "__file__": name})
-    except SyntaxError as error:
-        raise InputError(f"{error.filename or path}, line {error.lineno}: {error.msg}") from None
-    except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == name]
-        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"{path}, line {lines[-1] if lines else 1}: {cause}") from None
-    finally:
-        del sys.path[0]
-    if not made:
-        raise InputError(f"{path} makes no Claim")
-    return made
 
 
 class Catalogue(Mapping[str, Claim]):
-    """All claims by ID. The paper's are imported on first use."""
+    """The claims that `file` makes and those given, and unless it makes a Paper, those of the package `default`.
 
-    def __init__(self, file: Path | None = None, claims: Iterable[Claim] = ()) -> None:
+    That package has a `paper`. Each of its modules has one `claim`, is named after it, and is imported on first use.
+    """
+
+    def __init__(self, file: Path | None = None, default: str = "", claims: Iterable[Claim] = ()) -> None:
+        package = import_module(default) if default else None
+        home = Path(package.__path__[0]).resolve() if package else None
+        self.file = file if file and file.resolve() != home else None
+        self.source = (self.file, default)
+        self.paper: Paper | None = package.paper if package else None
+        self._modules = {name.replace("_", "-"): f"{default}.{name}" for name in (module_names(home) if home else ())}
         self.own: dict[str, Claim] = {}
-        self._places: dict[str, str] = {}
-        for claim, line in [*(_run(file) if file else ()), *((claim, 0) for claim in claims)]:
-            place = f"{file}, line {line}: " if line else ""
-            if claim.id in self:
-                raise InputError(
-                    f"{place}the ID {claim.id} is already taken" + " by the paper" * (claim.id not in self.own)
-                )
-            self.own[claim.id], self._places[claim.id] = claim, place
+        self.has_own_paper = False
+        """Whether the user's claims are about `paper`, rather than beside it."""
+        self._place = f"{file}: " if self.file else ""
+        given = list(claims)
+        self.can_be_reloaded = not given
+        for claim in [*(self._made_by(self.file, default) if self.file else ()), *given]:
+            self._add(claim)
         self.with_uses(self.own)
 
+    def _made_by(self, file: Path, default: str) -> list[Claim]:
+        made = load(file, default)
+        imported = {self[name] for name, module in self._modules.items() if module in sys.modules}
+        claims = [item for item in made if isinstance(item, Claim) and item not in imported]
+        papers = [item for item in made if isinstance(item, Paper)]
+        if not claims:
+            raise InputError(f"{file} makes no Claim")
+        if len(papers) > 1:
+            raise InputError(f"{file} makes {len(papers)} Papers; give each a file or folder of its own")
+        if papers:
+            self.paper, self.has_own_paper, self._modules = papers[0], True, {}
+        if papers and file.is_dir():  # modules that import each other make their claims out of order
+            claims.sort(key=lambda claim: in_natural_order(claim.id))
+        return claims
+
+    def _add(self, claim: Claim) -> None:
+        if claim.id in self.own:
+            raise InputError(f"{self._place}the ID {claim.id} is already taken")
+        if claim.id in self:
+            raise InputError(
+                f"{self._place}the ID {claim.id} is already taken by the paper; make a Paper to have IDs of your own"
+            )
+        if self.paper and claim.id in self.paper.pages:
+            raise InputError(f"{self._place}the ID {claim.id} is already taken by a page of the report")
+        self.own[claim.id] = claim
+
     def __contains__(self, name: object) -> bool:
-        return name in self.own or name in paper_ids()
+        return name in self.own or name in self._modules
 
     def __getitem__(self, name: str) -> Claim:
-        if name not in self:
-            raise KeyError(name)
-        return self.own[name] if name in self.own else import_module(f"{_PAPER}.{name.replace('-', '_')}").claim
+        return self.own[name] if name in self.own else import_module(self._modules[name]).claim
 
     def __iter__(self) -> Iterator[str]:
-        return iter((*paper_ids(), *self.own))
+        return iter((*self._modules, *self.own))
 
     def __len__(self) -> int:
-        return len(paper_ids()) + len(self.own)
+        return len(self._modules) + len(self.own)
 
-    def place(self, name: str) -> str:
-        """Where a user's claim is made, as the start of a message."""
-        return self._places.get(name, "")
+    def is_of_paper(self, name: str) -> bool:
+        """Whether this is one of the claims of `paper`."""
+        return name in (self.own if self.has_own_paper else self._modules)
+
+    def module(self, name: str) -> str | None:
+        """The module of the default paper that makes this claim."""
+        return self._modules.get(name)
 
     def resolve(self, typed: str, place: str = "") -> str:
-        """The ID that a user means by `lemma-11`, `Lemma 11`, `lemma11` or `11`."""
-        name = "-".join(re.findall(r"[^\W\d_]+|\d+", typed.lower()))
-        if found := next((n for n in (typed, name, f"lemma-{name}", f"theorem-{name}") if n in self), None):
+        """The ID that a user means by `lemma-2.3`, `Lemma 2.3`, `lemma2.3` or `2.3`."""
+        name = "-".join(re.findall(r"[^\W\d_]+|\d+(?:\.\d+)*", typed.lower()))
+        numbered = (other for other in self if re.fullmatch(f"[a-z]+-{re.escape(name)}", other) and name[0].isdigit())
+        if found := next((other for other in (typed, name, *numbered) if other in self), None):
             return found
         close = difflib.get_close_matches(name, list(self), 1)
         raise InputError(
@@ -98,11 +98,12 @@ class Catalogue(Mapping[str, Claim]):
     def uses(self, name: str) -> list[str]:
         """The claims that this one names, and those whose statements its proof cites."""
         claim = self[name]
+        named = [self.resolve(other, f"{self._place}{name}: ") for other in claim.uses]
         own = [step_of(part) for part in claim.parts]
         cited = set(with_premises(own)) - set(own)
-        loaded = [n for n in self if cited and (n in self.own or f"{_PAPER}.{n.replace('-', '_')}" in sys.modules)]
-        proving = [n for n in loaded if n != name and not cited.isdisjoint(self[n].parts)]
-        return list(dict.fromkeys([*(self.resolve(n, self.place(name)) for n in claim.uses), *proving]))
+        loaded = [other for other in self if other in self.own or self._modules[other] in sys.modules]
+        proving = [other for other in loaded if cited and other != name and not cited.isdisjoint(self[other].parts)]
+        return list(dict.fromkeys([*named, *proving]))
 
     def with_uses(self, names: Iterable[str]) -> list[str]:
         """These claims and all that they use, each after what it uses."""
@@ -114,5 +115,4 @@ class Catalogue(Mapping[str, Claim]):
         try:
             return list(TopologicalSorter(graph).static_order())
         except CycleError as error:
-            cycle = error.args[1][::-1]
-            raise InputError(f"{self.place(cycle[0])}`uses` runs in a cycle: {' → '.join(cycle)}") from None
+            raise InputError(f"{self._place}`uses` runs in a cycle: {' → '.join(error.args[1][::-1])}") from None

@@ -1,10 +1,6 @@
 """A claim, and the kinds of evidence that it can list. None of them has a status: the audit computes that."""
 
-import inspect
-import re
-import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -15,25 +11,9 @@ from verify.checker.instances import all_indices, written_out
 from verify.checker.rules import Rule
 from verify.checker.statements import Relation, Statement
 from verify.checker.steps import Step
+from verify.claims.paper import announce, checked_id, texts
 from verify.errors import InputError
 from verify.factor_model.quantities import Formulas
-from verify.limits import MAX_ID_LENGTH
-
-_ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
-_RESERVED_IDS = {"readme", "errata", "models"}  # the report's own pages
-
-
-_collectors: list[tuple[str, list[tuple["Claim", int]]]] = []
-
-
-@contextmanager
-def collected(filename: str) -> Iterator[list[tuple["Claim", int]]]:
-    """A list that gains each claim made from this file inside the `with` block, with its line."""
-    _collectors.append((filename, []))
-    try:
-        yield _collectors[-1][1]
-    finally:
-        _collectors.pop()
 
 
 def Equal(lhs: sympy.Expr | int, rhs: sympy.Expr | int) -> Relation:
@@ -123,16 +103,10 @@ def _as_step(title: str, item: object, given: object = (), by: Rule | None = Non
     return item if isinstance(item, Step) else Step(title, item, given=given, by=by)
 
 
-def _texts(name: str, value: str | Iterable[str]) -> tuple[str, ...]:
-    texts = (value,) if isinstance(value, str) else tuple(value)
-    if not all(isinstance(text, str) for text in texts):
-        raise InputError(f"{name} takes text")
-    return texts
-
-
 class Claim:
     """Something to judge: a relation under hypotheses, or a list of steps that must all hold.
 
+    `text` words the statement, `comment` holds the auditor's remarks on it, and `argument` a proof in prose.
     `uses` names the claims that its argument rests on, and `cites` the theorems or arguments that no machine
     checked. `missing` names what still separates the formal statement from the wording in `text`, and keeps the
     status from `proved`. `steps` are further evidence. `model` only adds its d and h to a counterexample, and
@@ -152,6 +126,8 @@ class Claim:
         given: object = (),
         title: str = "",
         text: str = "",
+        comment: str = "",
+        argument: str = "",
         domain: str = "",
         uses: str | Iterable[str] = (),
         cites: str | Iterable[str] = (),
@@ -161,29 +137,27 @@ class Claim:
         model: Formulas | None = None,
         exhibits: Callable[[Formulas], Mapping[str, sympy.Expr]] | None = None,
     ) -> None:
-        if not isinstance(id, str) or not _ID.fullmatch(id) or len(id) > MAX_ID_LENGTH or id in _RESERVED_IDS:
-            raise InputError(
-                f"{str(id)[:MAX_ID_LENGTH]!r} cannot be an ID: use up to {MAX_ID_LENGTH} lower-case letters, digits "
-                f"and inner hyphens or underscores, and none of {', '.join(sorted(_RESERVED_IDS))}"
-            )
-        self.id, self.model, self.exhibits = id, model, exhibits
-        self.title, self.text, self.domain, self.missing = _texts("a title", (title or id, text, domain, missing))
-        self.uses, self.cites, self.errata = _texts("uses", uses), _texts("cites", cites), tuple(errata)
+        self.id, self.model, self.exhibits = checked_id(id), model, exhibits
+        self.title, self.text, self.domain, self.missing = texts("a title", (title or id, text, domain, missing))
+        self.uses, self.cites, self.errata = texts("uses", uses), texts("cites", cites), tuple(errata)
+        self.comment, self.argument = texts("a comment or an argument", (comment, argument))
+        self.parts: list[Part] = []
+        self.steps: list[Support] = []
+        self.refusal = ""
+        """Why the statement was refused. In a file of claims, that leaves only this claim undecided."""
         items = statement if isinstance(statement, list | tuple) else [statement]
         if given != () and any(isinstance(item, Part) for item in items):
             raise InputError("given= goes with plain relations; a Step has a given= of its own")
-        self.parts: list[Part] = [
-            x if isinstance(x, Part) else _as_step("The statement", x, given, Automatic()) for x in items
-        ]
-        self.steps: list[Support] = [
-            x if isinstance(x, Support) else _as_step("A step", x, (), Automatic()) for x in steps
-        ]
-        if not (self.parts or self.uses or self.cites):
+        if not (items or self.uses or self.cites):
             raise InputError(f"the claim {id} has no statement, and rests on nothing")
-        for filename, made in _collectors:
-            frames = list(traceback.walk_stack(inspect.currentframe()))
-            if not any(frame.f_globals.get("__package__") == "proofs_checks" for frame, _ in frames):
-                made += [(self, line) for frame, line in frames if frame.f_code.co_filename == filename][:1]
+        is_in_file = announce(self)
+        try:
+            self.parts = [x if isinstance(x, Part) else _as_step("The statement", x, given, Automatic()) for x in items]
+            self.steps = [x if isinstance(x, Support) else _as_step("A step", x, (), Automatic()) for x in steps]
+        except InputError as error:
+            if not is_in_file:
+                raise
+            self.parts, self.refusal = [], str(error)
 
     def __repr__(self) -> str:
         return f"Claim({self.id!r})"

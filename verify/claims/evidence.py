@@ -85,6 +85,12 @@ class Findings:
     steps: list[Evidence]
     errata: list[Evidence] = field(default_factory=list)
     proof: Proof | None = None
+    refusal: str = ""  # why the claim could not be examined at all
+
+    @classmethod
+    def refused(cls, claim: Claim, reason: str) -> "Findings":
+        parts, steps, errata = ([Evidence(False) for _ in items] for items in (claim.parts, claim.steps, claim.errata))
+        return cls(parts, steps, errata, refusal=reason)
 
 
 class _Established:
@@ -231,6 +237,7 @@ def examine(claim: Claim, options: Options) -> Findings:
 
 def add_block(claim: Claim, options: Options, findings: Findings, block: Findings) -> None:
     """Add a later block of samples. Its first counterexample counts if there is none yet."""
+    findings.refusal = findings.refusal or block.refusal
     for old, new in zip((*findings.parts, *findings.steps), (*block.parts, *block.steps), strict=True):
         if old.tally and new.tally:
             old.tally.add(new.tally)

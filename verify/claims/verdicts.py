@@ -118,6 +118,9 @@ def _trouble(claim: Claim, findings: Findings) -> str:
 
 def conclude(claim: Claim, findings: Findings, uses: Mapping[str, Verdict]) -> Verdict:
     """The verdict, given those on the claims that this one uses."""
+    if findings.refusal:
+        reason = f"its statement is refused: {findings.refusal}"
+        return Verdict(claim, "undecided", claim.domain, tuple(uses), (), (), reason, None, findings)
     broken_by = [name for used in uses.values() for name in used.broken_by]
     broken_by += [name for name, used in uses.items() if used.status == "refuted"]
     refuted = next(((n, found.refutation) for n, found in enumerate(findings.parts) if found.refutation), None)

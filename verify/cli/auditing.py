@@ -11,11 +11,12 @@ from verify.cli.kinds import WHOLE, Place
 from verify.cli.progress import progress_bar
 
 if TYPE_CHECKING:
+    from verify.claims.catalogue import Catalogue
     from verify.claims.verdicts import Verdict
 
 _COLOURS = {"refuted": "bold red", "proved": "green", "certified": "green", "open": "yellow", "undecided": "magenta"}
 
-file_option = click.option("--file", type=Place(exists=True, dir_okay=False), help="A Python file of your own claims.")
+file_option = click.option("--file", type=Place(exists=True), help="A Python file or folder of your own claims.")
 
 
 def audit_options(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -42,12 +43,12 @@ def audit_options(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
-def run_audit(ids: tuple[str, ...], **options: Any) -> dict[str, "Verdict"]:
-    from verify.claims.audit import audit
+def run_audit(catalogue: "Catalogue", ids: tuple[str, ...], **options: Any) -> dict[str, "Verdict"]:
+    from verify.claims.audit import judge
 
     joined = re.sub(r"(?i)\b(lemma|theorem),(?=\d)", r"\1-", ",".join(ids))  # `Lemma 22`, typed as two words
     with progress_bar("Judging") as progress:
-        return audit(*filter(None, joined.split(",")), progress=progress, **options)
+        return judge(catalogue, filter(None, joined.split(",")), progress=progress, **options)
 
 
 def show(verdicts: Mapping[str, "Verdict"], as_json: bool) -> None:

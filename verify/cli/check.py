@@ -1,5 +1,6 @@
 """`bethe-verify check`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,12 +10,14 @@ from verify.cli.auditing import audit_options, run_audit, show
 
 @click.command()
 @audit_options
-def command(as_json: bool, **options: Any) -> int:
+def command(file: Path | None, as_json: bool, **options: Any) -> int:
     """Judge the paper's claims, or those named, or those in a file.
 
     The exit status is 1 if a claim is refuted, else 3 if one is undecided, else 0.
     """
-    verdicts = run_audit(**options)
+    from verify.auditing import catalogue
+
+    verdicts = run_audit(catalogue(file), **options)
     show(verdicts, as_json)
     statuses = {verdict.status for verdict in verdicts.values()}
     return 1 if "refuted" in statuses else 3 if "undecided" in statuses else 0

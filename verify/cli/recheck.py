@@ -16,11 +16,11 @@ def command(folder: Path, file: Path | None) -> int:
 
     DIR is reports/ by default. The exit status is 1 if a certificate is rejected.
     """
-    from verify.claims.catalogue import Catalogue
+    from verify.auditing import catalogue
     from verify.claims.certificates import recheck
 
     outcomes = []
-    for name, status, complaint in recheck(folder, Catalogue(file)):
+    for name, status, complaint in recheck(folder, catalogue(file)):
         outcomes.append(not complaint)
         line = f"{name}: REJECTED: {complaint}" if complaint else f"{name}: {status}"
         click.echo("".join(c if c.isprintable() else " " for c in line))
