@@ -64,11 +64,12 @@ def _rule(infer: Callable[Arguments, Term]) -> Callable[Arguments, Theorem]:
 
     @wraps(infer)
     def rule(*given_arguments: Any) -> Theorem:
-        arguments, premises = [], []
+        arguments: list[Any] = []
+        premises: list[Theorem] = []
         for (is_list, kind), argument in zip(shapes, given_arguments, strict=True):
             items = tuple(argument) if is_list else (argument,)
             for item in items:
-                require(type(item) is kind and not (kind is Term and item.loose), "an argument has the wrong type")
+                require(type(item) is kind and not getattr(item, "loose", 0), "an argument has the wrong type")
             premises += items if kind is Theorem else ()
             arguments.append(items if is_list else argument)
         conclusion = infer(*arguments)  # type: ignore[call-arg]
@@ -239,7 +240,7 @@ def rewrite(goal: Term, theorem: Theorem, equations: Theorems) -> Term:
 def rearrange(lhs: Term, rhs: Term, equations: Theorems) -> Term:
     """lhs = rhs, if once lhs is rewritten they are one polynomial, or one function of the same polynomials."""
     new = _rewritten(lhs, equations)
-    if lhs.sort != REAL or rhs.sort != REAL or expanded(new) != expanded(rhs):
+    if new is not rhs and expanded(new) != expanded(rhs):
         require((new.op, new.data, len(new.args)) == (rhs.op, rhs.data, len(rhs.args)), "the two sides differ")
         for first, second in zip(new.args, rhs.args, strict=True):
             require(first is second or expanded(first) == expanded(second), "the arguments of the two sides differ")

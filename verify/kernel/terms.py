@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq
@@ -171,7 +171,7 @@ class Term:
         return make(">=", self, other)
 
 
-Value = Term | fmpq | int
+Value: TypeAlias = Term | fmpq | int
 
 
 @dataclass(frozen=True)
