@@ -17,7 +17,7 @@ from verify.claims.obligations import step_of, with_premises
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.arithmetic import FLOATS
-from verify.numeric.elementary import Elementary
+from verify.language.elementary import Elementary
 from verify.numeric.programs import Program
 from verify.provers.sampling import Sampler
 

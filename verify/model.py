@@ -12,7 +12,7 @@ from verify.errors import InputError
 from verify.factor_model import symbols
 from verify.factor_model.quantities import Formulas
 from verify.numeric import notation
-from verify.numeric.elementary import Argument
+from verify.language.elementary import Argument
 
 if TYPE_CHECKING:
     from verify.phases.diagram import PhaseDiagram

@@ -13,7 +13,7 @@ from verify.checker.fractions import Field, Fraction
 from verify.checker.statements import Every, Relation, brief, subterms
 from verify.errors import Rejected
 from verify.kernel.signs import Problem, check_sign, each_term, plain_sign
-from verify.numeric.elementary import Argument, Arguments, Elementary
+from verify.language.elementary import Argument, Arguments, Elementary
 from verify.numeric.programs import as_exponentials
 
 Oracle = Callable[[Any], Any]

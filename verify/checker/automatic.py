@@ -48,7 +48,7 @@ from verify.checker.statements import (
 from verify.errors import Rejected
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
-from verify.numeric.elementary import Arguments
+from verify.language.elementary import Arguments
 from verify.numeric.programs import branches
 
 BOXES = "rule: ball arithmetic on boxes, with the mean value theorem"

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from verify.checker.expansion import Expansion, Terms, added, scaled
 from verify.checker.statements import Every, Relation, symbols_in
-from verify.numeric.elementary import Arguments, Elementary
+from verify.language.elementary import Arguments, Elementary
 
 Inequality = tuple[Terms, bool]  # terms > 0 if the flag is set, else terms ≥ 0
 _MOST_INEQUALITIES = 400

@@ -21,7 +21,7 @@ from verify.checker.statements import subterms
 from verify.errors import Rejected
 from verify.kernel.signs import Range, multiplied
 from verify.numeric import exact
-from verify.numeric.elementary import Arguments, Elementary, elementary_values
+from verify.language.elementary import Arguments, Elementary, elementary_values
 from verify.numeric.programs import as_exponentials
 
 _FACTORS_PER_LOGARITHM = 6

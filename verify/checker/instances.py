@@ -15,7 +15,7 @@ from verify.checker.statements import Every, Relation, Statement, subterms, symb
 from verify.errors import Rejected
 from verify.factor_model.quantities import Formulas
 from verify.factor_model.symbols import k
-from verify.numeric.elementary import Argument, Arguments, Elementary
+from verify.language.elementary import Argument, Arguments, Elementary
 
 Indices = Mapping[sympy.Symbol, int]
 

@@ -13,7 +13,7 @@ from verify.checker.context import Context
 from verify.checker.expansion import scaled
 from verify.checker.statements import Instance, Relation, brief, relation, relations, substitute, subterms, symbols_in
 from verify.errors import Rejected
-from verify.numeric.elementary import Arguments, Elementary
+from verify.language.elementary import Arguments, Elementary
 from verify.numeric.programs import branches
 
 ALGEBRA = "rule: exact algebra, with a certificate for each polynomial's sign"

@@ -270,3 +270,6 @@ class Statement:
 
     def __repr__(self) -> str:
         return f"{self.conclusion}" + (f" given {', '.join(map(repr, self.given))}" if self.given else "")
+
+
+from verify.language.statements import Every, Instance, Relation, Statement, every, relation, relations  # noqa

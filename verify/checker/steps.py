@@ -12,7 +12,7 @@ from verify.checker.rules import Algebra, Goal, Rule, derivative
 from verify.checker.statements import Every, Instance, Relation, Statement, exactly, substitute, symbols_in
 from verify.errors import Rejected
 from verify.factor_model.symbols import index
-from verify.numeric.elementary import Argument, Arguments, Elementary
+from verify.language.elementary import Argument, Arguments, Elementary
 
 INDUCTION = "rule: induction on a whole number"
 DIFFERENTIATION = "rule: an identity may be differentiated"

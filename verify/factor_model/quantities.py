@@ -11,7 +11,7 @@ from verify.errors import InputError
 from verify.factor_model import sequences, symbols
 from verify.factor_model.symbols import beta, d, h, index, k, last, t
 from verify.numeric import exact
-from verify.numeric.elementary import Argument, Arguments, Elementary
+from verify.language.elementary import Argument, Arguments, Elementary
 from verify.numeric.exact import Exact
 
 _WRITTEN_OUT = 6  # up to this k, sums over independent arguments are plain sums of exponentials

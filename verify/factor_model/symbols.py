@@ -18,6 +18,10 @@ class Parameter(sympy.Symbol):
 
     __slots__ = ()
 
+    @property
+    def theory(self) -> Any:
+        return _theory().FactorTheory()
+
 
 class Entry(sympy.Symbol):
     """An entry of an indexed family, such as a[1], once a sum over it is written out."""
@@ -42,6 +46,13 @@ class Energy(sympy.Symbol):
     def _hashable_content(self) -> tuple[object, ...]:
         return (self.name, self.size)
 
+    @property
+    def theory(self) -> Any:
+        return _theory().FactorTheory(self.size)
+
+    def _as_term_(self, read: Any) -> Any:
+        return _theory().h(self.position)
+
 
 t = sympy.Symbol("t")
 beta = Parameter("beta")
@@ -51,6 +62,13 @@ h = sympy.IndexedBase(Parameter("h"))
 _REAL_FAMILY = sympy.IndexedBase("a", real=True)
 last = sympy.Symbol("t_{k-1}")  # the last argument of a message, while k is symbolic
 index = sympy.Dummy("i", integer=True, dummy_index=0)  # bound in every sum, and never free
+
+
+def _theory() -> Any:
+    """The module that gives these symbols their meaning. It is written in them, so it is imported late."""
+    from verify.factor_model import theory
+
+    return theory
 
 
 def size_of_h(nodes: Iterable[sympy.Expr]) -> int | None:
@@ -91,6 +109,10 @@ class OfZeros(sympy.Function):
     """A number read off the zeros of F. Its arguments are d, β, and then h whole or entry by entry."""
 
     letter: str
+
+    def _as_term_(self, read: Any) -> Any:
+        degree, inverse_temperature, *sequence = map(read, self.args)
+        return _theory().of_zeros(self.letter, degree, inverse_temperature, sequence)
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         return rf"{self.letter}^{{+}}({printer._print(self.args[1])})" + (f"^{{{exp}}}" if exp else "")

@@ -12,7 +12,7 @@ from flint import fmpq
 from verify.errors import InputError
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import Arithmetic, Ball
-from verify.numeric.elementary import Elementary, elementary_values
+from verify.language.elementary import Elementary, elementary_values
 
 _LONGEST_LINE = 100  # operands; Python's compiler recurses on a longer chain
 _add, _mul, _exp = (partial(function, evaluate=False) for function in (sympy.Add, sympy.Mul, sympy.exp))

@@ -10,7 +10,7 @@ from sympy import Expr
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 
 from verify.factor_model.symbols import OfZeros
-from verify.numeric.elementary import Argument, Arguments
+from verify.language.elementary import Argument, Arguments
 from verify.reports.markdown import one_line
 
 OPERATORS = {"<=": r"\le", ">=": r"\ge", "<": r"\lt", ">": r"\gt", "==": "=", "!=": r"\ne"}

@@ -16,7 +16,7 @@ from sympy import Expr
 from verify.checker.statements import subterms
 from verify.factor_model.quantities import GENERAL, Formulas, diagonal_sum, field_sum
 from verify.factor_model.symbols import beta, d, h, index, k, last, size_of_h, t
-from verify.numeric.elementary import Arguments, Elementary
+from verify.language.elementary import Arguments, Elementary
 from verify.reports.latex import Name, latex, width
 
 Place = tuple[tuple[Expr, Expr], ...]  # values for a quantity's arguments

@@ -9,7 +9,7 @@ from sympy import Expr
 from verify.checker.statements import Every, Relation, Statement, subterms
 from verify.factor_model.quantities import GENERAL, Formulas
 from verify.factor_model.symbols import Energy, LargestZero, PositiveZeros, d, k
-from verify.numeric.elementary import Argument, Arguments, Elementary
+from verify.language.elementary import Argument, Arguments, Elementary
 from verify.reports.latex import OPERATORS, Name, latex, shortened, width
 from verify.reports.layout import (
     DOTS,
