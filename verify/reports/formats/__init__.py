@@ -1,0 +1,1 @@
+"""The three ways to write a document, and a fourth for the terminal."""
