@@ -12,6 +12,7 @@ from verify.kernel.axioms import (
     b,
     binomial,
     e,
+    exists,
     exp,
     f,
     factorial,
@@ -26,6 +27,7 @@ from verify.kernel.axioms import (
     total,
     x,
     y,
+    z,
 )  # fmt: skip
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, equal, function, make
@@ -42,6 +44,7 @@ from verify.tactics.logic import (
     logically,
     rewritten,
     specialised,
+    split,
     supposing,
     use,
 )  # fmt: skip
@@ -135,16 +138,33 @@ def log_above_zero(op: str) -> Theorem:
 
 @cache
 def log_inverse() -> Theorem:
-    """log(1/x) = −log(x) for x > 0."""
+    """log(1/x) = −log(x). Where x ≤ 0, both sides are 0."""
     inverse = make("inverse", x)
 
-    def tactic(goal: Term, context: Context) -> Theorem:
+    def positive(goal: Term, context: Context) -> Theorem:
         equations = [rules.exponentials(-log(x), [log(x)], [-1]), follow(axiom("exp_log"), *context)]
         nonzero = [axiom("exp_positive", x=log(x)), *context]
         powers = rules.polynomial(equal(exp(-log(x)), inverse), [], [], equations, nonzero, {})
         return follow(instance(log_from_exp(), x=inverse, y=-log(x)), powers)
 
-    return establish(given(x > 0, equal(log(inverse), -log(x))), tactic)
+    def outside(sign: Theorem) -> Tactic:
+        return linearly_from(sign, axiom("log_outside"), axiom("log_outside", x=inverse))
+
+    at_zero = rules.rewrite(equal(inverse, 0), axiom("inverse_zero"), [assume(equal(x, 0))])
+    below = rules.polynomial(inverse < 0, [assume(x < 0)], [], [], [assume(x < 0)], {})
+    three_ways = instance(trichotomy(), y=0)
+    return split(three_ways, equal(log(inverse), -log(x)), Context(), outside(at_zero), outside(below), positive)
+
+
+@cache
+def common_lower_bound() -> Theorem:
+    """Below two positive numbers lies a third."""
+    wanted = exists(z, all_of(z > 0, z <= x, z <= y))
+
+    def by(value: Term) -> Tactic:
+        return lambda goal, c: rules.witness(goal, value, logically(goal.args[0](value), c, linear))
+
+    return establish(given(x > 0, y > 0, wanted), lambda g, c: by_cases(x <= y, g, c, by(x), by(y)))
 
 
 @cache
@@ -354,3 +374,9 @@ def inverse_nonzero() -> Theorem:
     inverse = make("inverse", x)
     formula = given(negation(equal(x, 0)), negation(equal(inverse, 0)))
     return establish(formula, lambda _, c: _is_not_zero(inverse, equal(x * inverse, 1), c))
+
+
+@cache
+def congruence() -> Theorem:
+    """f(x) = f(y) if x = y."""
+    return establish(given(equal(x, y), equal(f(x), f(y))), lambda *_: _congruent(f(x), f(y), equal(x, y)))

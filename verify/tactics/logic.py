@@ -277,3 +277,12 @@ def logically(goal: Term, context: Context, tactic: Tactic) -> Theorem:
     if op == "not" and not is_relation(goal):
         return by_contradiction(goal, context, lambda g, c: _from_facts(g, c, tactic))
     return _from_facts(goal, context, tactic)
+
+
+def directly(goal: Term, context: Context, tactic: Tactic) -> Theorem:
+    """The same, but with no case split on the facts, which makes a failure slow."""
+    if is_relation(goal):
+        return context.fact(goal) or tactic(goal, context)
+    return context.fact(goal) or logically(
+        goal, context.only(f for f in context if not _is_compound(f.conclusion)), tactic
+    )

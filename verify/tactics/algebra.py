@@ -1,0 +1,134 @@
+"""The end of most branches of a proof: a relation follows from the facts by exact algebra."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from verify.budget import check_time
+from verify.errors import Rejected
+from verify.kernel import rules
+from verify.kernel.expansion import comparison
+from verify.kernel.rules import Theorem
+from verify.kernel.signs import Problem, each_term, plain_sign
+from verify.kernel.terms import FALSE, Term
+from verify.tactics.context import Context, Tactic, is_relation, per_context
+from verify.tactics.linear import falsehood, implied, rounded
+from verify.tactics.logic import after_rewriting, from_falsehood
+from verify.tactics.normal import in_normal_form, normal_equations
+from verify.tactics.positivity import evident
+from verify.tactics.setting import Setting
+from verify.tactics.solving import chart, equations_for, solved
+
+Certificate = dict[str, Any]
+
+
+def algebra(goal: Term, context: Context) -> Theorem:
+    """A relation or falsehood, by the laws of a field, of exp and of log, and a certificate of a polynomial's sign."""
+    if isinstance(found := _remembered(goal, context), Rejected):
+        raise type(found)(*found.args)
+    return found
+
+
+@per_context
+def _remembered(goal: Term, context: Context) -> Theorem | Rejected:
+    check_time()
+    try:
+        return context.fact(goal) or in_normal_form(goal, context, _in_normal_form)
+    except Rejected as failure:
+        return failure.with_traceback(None)
+
+
+def _at_once(goal: Term, context: Context) -> Theorem | None:
+    if goal is not FALSE and (found := evident(goal, context)):
+        return found
+    absurd = falsehood(context)
+    return absurd and from_falsehood(goal, absurd)
+
+
+def _in_normal_form(goal: Term, context: Context) -> Theorem:
+    if found := _at_once(goal, context):
+        return found
+    if goal is not FALSE and not is_relation(goal):
+        raise Rejected("algebra proves only equations and inequalities")
+    return after_solving(goal, context, lambda new, known: _at_once(new, known) or _by_signs(new, known))
+
+
+def after_solving(goal: Term, context: Context, tactic: Tactic) -> Theorem:
+    """The goal, by a tactic that gets it and the facts in normal form, with the facts' equations put in."""
+    rounds, remaining = solved(context)
+
+    def from_round(formula: Term, position: int) -> Theorem:
+        def tidied(new: Term) -> Theorem:
+            return after_rewriting(new, normal_equations(new, context), lambda tidy: from_round(tidy, position + 1))
+
+        if position == len(rounds):
+            return tactic(formula, remaining)
+        return after_rewriting(formula, equations_for(formula, rounds[position]), tidied)
+
+    return in_normal_form(goal, context, lambda new, _: from_round(new, 0))
+
+
+def _is_plain(problem: Problem) -> bool:
+    if problem.kind == "==":
+        return bool(problem.goal.is_zero())
+    return plain_sign(each_term(problem.goal), problem.ranges) in (">", problem.kind)
+
+
+def setting_of(goal: Term, context: Context) -> Setting:
+    """A goal in normal form with all the facts that the chart does not account for."""
+    absorbed = set(chart(context).sources.values())
+    return Setting(goal, [rounded(fact) for fact in context.relations if fact not in absorbed], context, algebra)
+
+
+def _by_signs(goal: Term, context: Context) -> Theorem:
+    alone = Setting(goal, [], context, algebra)
+    if _is_plain(alone.problem()):
+        return alone.theorem({})
+    larger, smaller, kind = comparison(goal)
+    for strict in (larger > smaller, larger < smaller) if kind == "!=" else ():
+        with suppress(Rejected):
+            if found := implied(goal, Context([algebra(strict, context)])):
+                return found
+    whole = setting_of(goal, context)
+    if (certificate := context.search(whole.problem())) is None:
+        raise Rejected("no certificate of a polynomial's sign was found")
+    return rules.remark(_with_fewer_facts(whole, certificate, context), "algebra", [])
+
+
+def _facts_used(certificate: Certificate | None) -> set[int]:
+    if not certificate:
+        return set()
+    inner = [*certificate.get("split", [])[2:], *(proof for _, _, proof in certificate.get("factors", []))]
+    return {n for _, numbers, _ in certificate.get("terms", []) for n in numbers}.union(*map(_facts_used, inner))
+
+
+def _renumbered(certificate: Any, variables: Mapping[int, int], facts: Mapping[int, int]) -> Any:
+    def polynomial(data: list[Any]) -> list[Any]:
+        return [[c, {str(variables[int(n)]): power for n, power in powers.items()}] for c, powers in data]
+
+    def inner(proof: Certificate | None) -> Certificate | None:
+        return proof and _renumbered(proof, variables, facts)
+
+    changes = {
+        "shift": lambda listed: [variables[n] for n in listed if n in variables],
+        "split": lambda split: [variables[split[0]], split[1], *map(inner, split[2:])],
+        "factors": lambda factors: [[polynomial(p), power, inner(proof)] for p, power, proof in factors],
+        "times": polynomial,
+        "terms": lambda terms: [[polynomial(p), [facts[n] for n in used], polynomial(q)] for p, used, q in terms],
+        "moves": list,
+    }
+    return {key: changes[key](value) for key, value in certificate.items()}
+
+
+def _with_fewer_facts(whole: Setting, certificate: Certificate, context: Context) -> Theorem:
+    """The theorem from only the facts that the certificate names, if it still holds without the others."""
+    used = sorted(_facts_used(certificate))
+    signs = [n for n, fact in enumerate(whole.facts) if comparison(fact.conclusion)[2] == ">"]
+    for kept in (used, sorted({*used, *signs})):
+        if len(kept) < len(whole.facts):
+            with suppress(Rejected, KeyError):
+                smaller = Setting(whole.goal, [whole.facts[n] for n in kept], context, algebra)
+                places = {atom: n for n, atom in enumerate(smaller.atoms())}
+                variables = {n: places[atom] for n, atom in enumerate(whole.atoms()) if atom in places}
+                return smaller.theorem(_renumbered(certificate, variables, {old: n for n, old in enumerate(kept)}))
+    return whole.theorem(certificate)
