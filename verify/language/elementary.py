@@ -1,17 +1,10 @@
 """Elementary symmetric polynomials of exponentials, as a SymPy function of any number of arguments."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import sympy
 
-
-def elementary_values(values: Sequence[Any], one: Any) -> list[Any]:
-    """The coefficients of Π (1 + value·X), in whatever ring the values belong to."""
-    row = [one]
-    for value in values:
-        row = [one, *(a + value * b for a, b in zip(row[1:], row, strict=False)), value * row[-1]]
-    return row
+from verify.language.functions import elementary_values
 
 
 class Argument(sympy.Function):

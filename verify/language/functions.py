@@ -7,15 +7,31 @@ derivative and its enclosures follow from its definition.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from typing import Any
 
 from flint import fmpq
 
 from verify import limits
 from verify.errors import InputError
 from verify.kernel.axioms import all_of, any_of, atan, cos, exp, floor, log, negation, pi, sin, sqrt
-from verify.kernel.terms import FUNCTION, ONE, ZERO, Definition, Term, Value, as_term, equal, function, make, variable
+from verify.kernel.terms import (
+    FUNCTION,
+    ONE,
+    ZERO,
+    Definition,
+    Term,
+    Value,
+    as_term,
+    equal,
+    function,
+    make,
+    replaced,
+    subterms,
+    variable,
+)
 
 E = exp(1)
+ARGUMENTS = variable("ts", FUNCTION)  # the family t_1, t_2, … of `Argument`; the name t is taken
 UNDEFINED = make("inverse", 0)  # the value of a Piecewise where none of its conditions holds
 
 
@@ -44,6 +60,10 @@ def unequal(lhs: Value, rhs: Value) -> Term:
 def compared(lhs: Value, op: str, rhs: Value) -> Term:
     """The relation `lhs op rhs`, where op may be != too."""
     return unequal(lhs, rhs) if op == "!=" else make(op, lhs, rhs)
+
+
+def equivalent(parts: Sequence[Term]) -> Term:
+    return all_of(*[make("implies", parts[n - 1], part) for n, part in enumerate(parts)])
 
 
 def when(condition: Term, then: Value, otherwise: Value) -> Term:
@@ -192,3 +212,23 @@ def looked_up(position: Term, entries: Sequence[Term], first: int = 0) -> Term:
     half = len(entries) // 2
     lower, upper = looked_up(position, entries[:half], first), looked_up(position, entries[half:], first + half)
     return when(position < as_term(first + half), lower, upper)
+
+
+def elementary_values(values: Sequence[Any], one: Any) -> list[Any]:
+    """The coefficients of Π (1 + value·X), in whatever ring the values belong to."""
+    row = [one]
+    for value in values:
+        row = [one, *(a + value * b for a, b in zip(row[1:], row, strict=False)), value * row[-1]]
+    return row
+
+
+def settled(term: Term) -> Term:
+    """The term with the entry in place of each table of `looked_up` whose position is a number."""
+    entries = {}
+    for node in subterms(term):
+        if node.op == "if" and node.args[0].op == "<" and not node.loose:
+            position, middle = node.args[0].args
+            if position.op == middle.op == "number":
+                half = node.args[1 if position.data < middle.data else 2]
+                entries[node] = entries.get(half, half)
+    return replaced(term, entries) if entries else term

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -17,11 +18,10 @@ from sympy.logic.boolalg import BooleanAtom
 
 from verify import limits
 from verify.errors import InputError, TooLarge
-from verify.kernel.axioms import all_of, any_of, exp, negation, pi
+from verify.kernel.axioms import all_of, exp, pi
 from verify.kernel.terms import (
     FALSE,
     FORMULA,
-    FUNCTION,
     INTEGER,
     ONE,
     REAL,
@@ -39,11 +39,8 @@ from verify.kernel.terms import (
 from verify.language import functions
 from verify.language.definedness import conditions, with_conditions
 from verify.language.elementary import Argument, Arguments, Elementary
-from verify.language.propositions import by_name
+from verify.language.functions import ARGUMENTS
 from verify.language.statements import Every, Relation
-
-ARGUMENTS = variable("ts", FUNCTION)
-"""The family t_1, t_2, … of `Argument` and `Arguments`."""
 
 _DECLARED_SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
 _PLAIN_FAMILIES = [sympy.IndexedBase("a").assumptions0, sympy.IndexedBase("a", real=True).assumptions0]
@@ -78,7 +75,7 @@ def _node(value: object) -> Any:
         return value
     if isinstance(value, fmpq):
         return sympy.Rational(int(value.p), int(value.q))
-    if isinstance(value, bool) or not hasattr(value, "as_integer_ratio") and not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not (hasattr(value, "as_integer_ratio") or hasattr(value, "__index__")):
         raise InputError(f"expected a SymPy expression, a number or a text, not a {type(value).__name__}")
     return sympy.sympify(value, strict=True)
 
@@ -292,7 +289,7 @@ def _elementary(node: Elementary, scope: _Scope) -> Term:
     peeled = [exp(scope.number(arg)) for arg in rest.elements()]
     row = [lowered(by) for by in range(len(peeled) + 1)]
     for weight in peeled:
-        row = [_plus_times(same, weight, lower) for same, lower in zip(row, row[1:], strict=False)]
+        row = [_plus_times(same, weight, lower) for same, lower in pairwise(row)]
     return row[0]
 
 
@@ -314,8 +311,7 @@ def _formula(node: Any, scope: _Scope) -> Term | None:
     if type(node) in _CONNECTIVES:
         return make(_CONNECTIVES[type(node)], *map(scope.formula, node.args))
     if isinstance(node, sympy.Equivalent):
-        parts = [scope.formula(arg) for arg in node.args]
-        return all_of(*[make("implies", part, parts[n - 1]) for n, part in enumerate(parts)])
+        return functions.equivalent([scope.formula(arg) for arg in node.args])
     return None
 
 
@@ -343,7 +339,10 @@ def _imported(node: Any, scope: _Scope) -> Term:
     if kind is sympy.Sum or kind is sympy.Product:
         return _sum_or_product(node, node.limits, scope)
     if kind is sympy.Derivative:
-        orders = [(x, limits.within("the order of a derivative", n, 0, 100)) for x, n in node.variable_count]
+        orders = [
+            (x, limits.within("the order of a derivative", n, 0, limits.MAX_DERIVATIVE_ORDER))
+            for x, n in node.variable_count
+        ]
         return _derivative(node.expr, [x for x, order in orders for _ in range(order)], scope)
     if kind is sympy.Subs:
         return _substitution(node, scope)

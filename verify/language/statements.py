@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from verify.errors import InputError
@@ -268,6 +269,6 @@ def _clash(name: str) -> str:
 
 def _require_distinct_names(variables: Iterable[Term]) -> None:
     names = sorted(x.data[0] for x in variables)
-    for first, second in zip(names, names[1:], strict=False):
+    for first, second in pairwise(names):
         if first == second:
             raise InputError(f"{first} is used in two ways: as a real, an integer or a family with so many indices")

@@ -1,10 +1,18 @@
 """The one interface by which a model tells the toolkit about its symbols."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from random import Random
+from typing import Any
 
-from verify.errors import InputError
+from flint import fmpq
+
+from verify.errors import InputError, Undecided
+from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
+
+Numbers = Mapping[Term, fmpq]
+"""Values of variables, and of entries of families such as h[2]."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,40 @@ class Theory:
         if self == EMPTY:
             return other
         raise InputError("a statement mixes the symbols of two different models")
+
+    @property
+    def parameters(self) -> tuple[Term, ...]:
+        """The variables and families whose values `random_model` proposes."""
+        return ()
+
+    @property
+    def logarithmic(self) -> tuple[Term, ...]:
+        """The variables whose simplest values are logarithms of rationals."""
+        return ()
+
+    def random_model(self, unknowns: Set[Term], fixed: Numbers, draw: Random) -> Numbers:
+        """Values for the parameters among the unknowns. `fixed` has the size, and may have one of `simple_models`."""
+        return fixed
+
+    def simple_models(self, unknowns: Set[Term], fixed: Numbers) -> Iterator[Numbers]:
+        """`fixed` with values for some parameters, the simplest first. A counterexample is sought among these."""
+        yield fixed
+
+    def bounds(self, term: Term, exact: Callable[[Term], Any], arithmetic: Any, bits: int) -> tuple[fmpq, fmpq]:
+        """Rigorous bounds on a term that is defined by `choose` or `count`, where `exact` gives its arguments."""
+        raise Undecided(f"there is no way to compute {term.data.name}")
+
+    def facts_about(self, term: Term, bits: int) -> list[Theorem]:
+        """For such a term with no variables: `term == number`, or `term >= number` and `term <= number`."""
+        return []
+
+    def to_json(self, values: Mapping[Term, str]) -> tuple[dict[str, Any], Set[Term]]:
+        """The model's part of a counterexample, from the text of each value; and the unknowns that this covers."""
+        return {}, set()
+
+    def from_json(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The counterexample with the model's part spelled out as one number for each name, such as h_2."""
+        return data
 
 
 EMPTY = Theory()

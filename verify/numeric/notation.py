@@ -9,63 +9,75 @@ from flint import fmpq, fmpz
 
 from verify import limits
 from verify.errors import InputError
+from verify.kernel.terms import Term
+from verify.language.parser import parse
+from verify.language.syntax import plain_signs
 from verify.numeric import exact
 from verify.numeric.exact import Exact, Logs
 
-_PASTED = str.maketrans(dict.fromkeys("−–‐‑‒﹣－", "-") | dict.fromkeys("×·", "*") | {"⁄": "/"})
-_DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?"
-_RATIO = rf"{_DECIMAL}(?:\s*/\s*{_DECIMAL})?"
-_TERM = re.compile(
-    rf"\s*(?P<sign>[+-]?)\s*(?:(?:(?P<times>{_RATIO})\s*\*?\s*)?(?:log|ln)\s*\(\s*(?P<of>{_RATIO})\s*\)"
-    rf"(?:\s*/\s*(?P<over>{_DECIMAL}))?|(?P<plain>{_RATIO}))\s*"
-)
+_MOST_BITS = 1 << 18  # of a product or a power
+_EXAMPLES = "a finite number such as 0.1, 1/3, 1e-30 or log(27/11)"
 
 
-def plain_signs(text: str) -> str:
-    """The text with typographic minus and times signs replaced by those of the keyboard."""
-    return text.translate(_PASTED)
+class _NotANumber(Exception):
+    """The term is no rational combination of logarithms of rationals."""
 
 
-def _decimal(text: str, name: str) -> fmpq:
-    if text.isdigit():
-        return fmpq(fmpz(text))
-    mantissa, _, exponent = text.strip().partition("e")
-    whole, _, fraction = mantissa.partition(".")
-    power = fmpz(exponent.lstrip("+") or 0)
-    if abs(power) > limits.MAX_DECIMAL_EXPONENT:
-        raise InputError(f"{name}: a decimal exponent must be within ±{limits.MAX_DECIMAL_EXPONENT:,}")
-    return fmpq(fmpz(whole + fraction)) * fmpq(10) ** (int(power) - len(fraction))
+def _rational(term: Term) -> fmpq:
+    if isinstance(value := _value(term), Logs):
+        raise _NotANumber
+    return value
 
 
-def _ratio(text: str, name: str) -> fmpq:
-    top, _, bottom = text.partition("/")
-    return _decimal(top, name) / _decimal(bottom, name) if bottom else _decimal(top, name)
+def _bounded(value: fmpq, exponent: int = 1) -> fmpq:
+    if value.height_bits() * exponent > _MOST_BITS:
+        raise InputError("the number is too large to write out")
+    return value**exponent
+
+
+def _value(term: Term) -> Exact:
+    match term.op:
+        case "number":
+            return term.data
+        case "add":
+            return sum(map(_value, term.args), fmpq(0))
+        case "mul":
+            factors = [_value(arg) for arg in term.args]
+            logs = [factor for factor in factors if isinstance(factor, Logs)]
+            product = fmpq(1)
+            for factor in factors:
+                product = product if isinstance(factor, Logs) else _bounded(product * factor)
+            if len(logs) <= 1:
+                return logs[0] * product if logs else product
+        case "inverse":
+            return 1 / _rational(term.args[0])
+        case "power":
+            return _bounded(_rational(term.args[0]), term.data)
+        case "log" if (argument := _rational(term.args[0])) >= 0:
+            return exact.log(argument)
+    raise _NotANumber
 
 
 def _parse(text: str, name: str) -> Exact:
+    """Our own output is read too: quotes around a number and the … after its digits are passed over."""
     if len(text) > limits.MAX_NUMBER_LENGTH:
         raise InputError(f"{name}: a number may have at most {limits.MAX_NUMBER_LENGTH:,} characters")
-    shown = repr(text if len(text) <= 40 else text[:37] + "...")
-    cleaned = " ".join(plain_signs(text).lower().split())
-    total: Exact = fmpq(0)
-    position = 0
-    while position < len(cleaned) or not position:
-        term = _TERM.match(cleaned, position)
-        if term is None or (position and not term["sign"]):
-            if re.fullmatch(r"[+-]?[0-9]+,[0-9]+", cleaned):
-                raise InputError(f"{name}: {shown} has a comma; write a decimal point, and no thousands separator")
-            raise InputError(f"{name}: {shown} is not a finite number such as 0.1, 1/3, 1e-30 or log(27/11)")
-        try:
-            value: Exact = _ratio(factor, name) if (factor := term["plain"] or term["times"]) else fmpq(1)
-            if term["over"]:
-                value /= _decimal(term["over"], name)
-            if term["of"]:
-                value = exact.log(_ratio(term["of"], name)) * value
-        except ZeroDivisionError:
-            raise InputError(f"{name}: {shown} divides by zero or takes its logarithm") from None
-        total = total - value if term["sign"] == "-" else total + value
-        position = term.end()
-    return total
+    shown, cleaned = repr(text if len(text) <= 40 else text[:37] + "..."), text.strip().lower()
+    if re.fullmatch(r"[+-]?[0-9]+,[0-9]+", plain_signs(cleaned)):
+        raise InputError(f"{name}: {shown} has a comma; write a decimal point, and no thousands separator")
+    if cleaned[:1] + cleaned[-1:] in ("''", '""'):
+        cleaned = cleaned[1:-1]
+    cleaned = re.sub(r"(?<=[0-9])(…|\.\.\.)(?![0-9])", "", cleaned)
+    cleaned = re.sub(r"(?<=[0-9])\s*(?=log|ln)", "*", cleaned)
+    cleaned = re.sub(r"(?<=\))e([+-]?[0-9]+)$", r"*1e\1", cleaned)
+    try:
+        return _value(parse(cleaned))
+    except ZeroDivisionError:
+        raise InputError(f"{name}: {shown} divides by zero or takes its logarithm") from None
+    except _NotANumber:
+        raise InputError(f"{name}: {shown} is not {_EXAMPLES}") from None
+    except InputError as error:
+        raise InputError(f"{name}: {shown} is not {_EXAMPLES} ({str(error).partition(', at column')[0]})") from None
 
 
 def _from_sympy(value: Any, name: str) -> Exact:
