@@ -1,37 +1,58 @@
 """Judge claims, on several cores."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify import parallel
 from verify.claims.catalogue import Catalogue
-from verify.claims.certificates import FORMAT
 from verify.claims.evidence import BLOCK, Findings, Options, add_block, examine, take_samples
+from verify.claims.obligations import fingerprint
 from verify.claims.verdicts import Verdict, conclude
 from verify.errors import InputError
 
-Task = tuple[tuple[Path | None, str], str, Options, int]
+RESULTS_FORMAT = 1
 _FEWEST_TASKS_PER_JOB = 4  # starting a worker costs as much as a few claims do
 
 _catalogue_of = cache(Catalogue)
 
 
-def _run(catalogue: Catalogue, task: Task) -> tuple[str, int, Findings]:
-    _, name, options, block = task
-    claim = catalogue[name]
+class Task(NamedTuple):
+    """The first block of a claim's samples with all its other evidence, or a later block."""
+
+    source: tuple[Path | None, str]
+    name: str
+    options: Options
+    block: int
+
+
+def _run(catalogue: Catalogue, task: Task) -> Findings:
+    claim = catalogue[task.name]
     if claim.refusal:
-        return name, block, Findings.refused(claim, claim.refusal)
+        return Findings.refused(claim, claim.refusal)
     try:
-        return name, block, take_samples(claim, options, block) if block else examine(claim, options)
+        return take_samples(claim, task.options, task.block) if task.block else examine(claim, task.options)
     except InputError as error:
-        return name, block, Findings.refused(claim, str(error))
+        return Findings.refused(claim, str(error))
 
 
-def _in_worker(task: Task) -> tuple[str, int, Findings]:
-    return _run(_catalogue_of(*task[0]), task)
+def _in_worker(task: Task) -> tuple[Task, object, Findings | None]:
+    catalogue = _catalogue_of(*task.source)
+    if task.name not in catalogue:
+        return task, None, None
+    return task, fingerprint(catalogue[task.name]), _run(catalogue, task)
+
+
+def _outcomes(catalogue: Catalogue, tasks: list[Task], workers: int) -> Iterator[tuple[Task, Findings]]:
+    """A worker runs the user's file again, and may get other claims from it. Those are then judged here."""
+    if workers == 1:
+        yield from ((task, _run(catalogue, task)) for task in tasks)
+        return
+    for task, seen, findings in parallel.unordered(_in_worker, tasks, workers):
+        is_same = findings is not None and seen == fingerprint(catalogue[task.name])
+        yield task, findings if findings is not None and is_same else _run(catalogue, task)
 
 
 def judge(
@@ -47,17 +68,18 @@ def judge(
     settings, source = Options(**options), catalogue.source
     names = [catalogue.resolve(name) for name in wanted] or list(catalogue.own or catalogue)
     needed = catalogue.with_uses(names)
-    tasks = [(source, name, settings, block) for block in range(math.ceil(settings.samples / BLOCK)) for name in needed]
+    tasks = [
+        Task(source, name, settings, block) for block in range(math.ceil(settings.samples / BLOCK)) for name in needed
+    ]
     weight = len(tasks) // _FEWEST_TASKS_PER_JOB if settings.samples < BLOCK else len(tasks)
     workers = min(parallel.job_count(jobs), max(weight, 1) if catalogue.can_be_reloaded else 1)
-    outcomes = parallel.unordered(_in_worker, tasks, workers) if workers > 1 else (_run(catalogue, t) for t in tasks)
     found = {}
-    for name, block, findings in outcomes:
-        found[name, block] = findings
+    for task, findings in _outcomes(catalogue, tasks, workers):
+        found[task.name, task.block] = findings
         progress(len(found), len(tasks))
     for _, name, _, block in tasks:
         if block:
-            add_block(catalogue[name], settings, found[name, 0], found[name, block])
+            add_block(catalogue[name], found[name, 0], found[name, block])
     verdicts: dict[str, Verdict] = {}
     for name in needed:
         verdicts[name] = conclude(catalogue[name], found[name, 0], {n: verdicts[n] for n in catalogue.uses(name)})
@@ -66,4 +88,4 @@ def judge(
 
 def results(verdicts: Iterable[Verdict]) -> dict[str, Any]:
     """The JSON of `check --json` and of a report's results.json."""
-    return {"format": FORMAT, "claims": [verdict.to_json() for verdict in verdicts]}
+    return {"format": RESULTS_FORMAT, "claims": [verdict.to_json() for verdict in verdicts]}

@@ -1,86 +1,80 @@
-"""Replay stored certificates. Each obligation is rebuilt from the claim; a certificate brings only answers to it."""
+"""Hold the stored certificates of a report against its claims and its results."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from verify import files, limits
-from verify.checker import counterexamples
-from verify.checker.steps import Step, check_step
+from verify.budget import OutOfTime
 from verify.claims.claim import Claim
-from verify.claims.obligations import earned, obligations, step_of
+from verify.claims.evidence import as_stored, prove, refutation
+from verify.claims.obligations import Status, earned, obligations, require_refuted, step_of
 from verify.errors import InputError, Rejected, Undecided
+from verify.kernel import certificates
+from verify.kernel.expansion import expanded
+from verify.kernel.terms import Term, replaced
+from verify.provers.counterexamples import Point, from_json
+from verify.tactics.context import Context
+from verify.tactics.normal import normal_form
 
-FORMAT = 1
-WITH_CERTIFICATE = ("proved", "certified", "refuted")
-_COMMON_KEYS = {"format", "id", "status"}
-
-
-@contextmanager
-def _replayed(answers: Any) -> Iterator[Callable[..., Any]]:
-    """An oracle that gives the stored answers in turn. All of them must be asked for."""
-    if not isinstance(answers, list):
-        raise Rejected("the answers are not a list")
-    left = answers[::-1]
-
-    def oracle(*_: object) -> Any:
-        if not left:
-            raise Rejected("the certificate ends too early")
-        return left.pop()
-
-    yield oracle
-    if left:
-        raise Rejected("the certificate has answers left over")
+WITH_CERTIFICATE = (Status.PROVED, Status.CERTIFIED, Status.REFUTED)
+_KEYS = {  # by format, and by whether it is a refutation
+    (1, False): {"max_k", "proofs"},
+    (1, True): {"counterexample", "part", "zeros"},
+    (2, False): {"max_k", "statement", "witness", "terms", "steps"},
+    (2, True): {"counterexample", "part", "statement", "witness", "terms", "steps"},
+}
 
 
-def _check_refutation(claim: Claim, data: Any) -> str:
-    if data.keys() != _COMMON_KEYS | {"counterexample", "part", "zeros"}:
-        raise Rejected("it lacks a key of a refutation, or has an unknown one")
-    statement = step_of(claim.parts[limits.within("part", data["part"], 0, len(claim.parts) - 1)]).statement
-    values = counterexamples.from_json(data["counterexample"])
-    with _replayed(data["zeros"]) as oracle:
-        counterexamples.check_counterexample(statement, values, oracle)
-    meant = counterexamples.from_json(counterexamples.to_json(statement, values, claim.model))
-    if any(meant.get(name) != value for name, value in values.items()):
+def _is_at(witness: Mapping[Term, Term], point: Point) -> bool:
+    """Whether the kernel's witness gives each variable and entry the value that the point does."""
+    differences = (replaced(unknown, witness) - value for unknown, value in point.items())
+    return not any(expanded(normal_form(difference, Context())) for difference in differences)
+
+
+def _check_refutation(claim: Claim, data: dict[str, Any]) -> Status:
+    """Format 1 holds only the counterexample, so the kernel's theorem is made from that."""
+    part = limits.within("part", data["part"], 0, len(claim.parts) - 1)
+    step = step_of(claim.parts[part])
+    point = from_json(step.proposition, data["counterexample"])
+    judgement = refutation(claim, step, point).judgement if data["format"] == 1 else certificates.check(data)
+    require_refuted(claim, part, judgement)
+    meant, stated = as_stored(claim, step, point), data["counterexample"]
+    if not stated.keys() <= meant.keys() or any(
+        stated.get(n) != meant[n] for n in (claim.model.values if claim.model else ())
+    ):
         raise Rejected("the counterexample has values that do not belong to the claim")
-    return "refuted"
+    if not _is_at(judgement.witness or {}, point):
+        raise Rejected("the theorem is about another point than the counterexample")
+    return Status.REFUTED
 
 
-def _check_proof(claim: Claim, data: Any, passed: dict[Step, Any]) -> str:
-    if data.keys() != _COMMON_KEYS | {"max_k", "proofs"}:
-        raise Rejected("it lacks a key of a proof, or has an unknown one")
-    if not isinstance(data["proofs"], list):
-        raise Rejected("its proofs are not a list")
+def _check_proof(claim: Claim, data: dict[str, Any]) -> Status:
+    """Format 1 holds answers to the questions of an earlier checker, so the proof is derived again from the claim."""
     max_k = None if data["max_k"] is None else limits.within("max_k", data["max_k"], 2, limits.MAX_CERTIFIED_K)
-    steps = obligations(claim, max_k, most=len(data["proofs"]))
-    if len(data["proofs"]) != len(steps):
-        raise Rejected(f"the claim has {len(steps)} steps to prove, and the certificate does not")
-    for step, answers in zip(steps, data["proofs"], strict=True):
-        if step not in passed or passed[step] != json.dumps(answers):
-            try:
-                with _replayed(answers) as oracle:
-                    check_step(step, passed, oracle)
-            except Rejected as error:
-                raise Rejected(f"{step.title}: {error}") from None
-            passed[step] = json.dumps(answers)
-    return earned(claim, max_k)
+    if data["format"] == certificates.FORMAT:
+        return earned(claim, max_k, certificates.check(data))
+    proof = prove(obligations(claim, max_k))
+    if proof.judgement is None:
+        raise Rejected(proof.failure)
+    status = earned(claim, max_k, proof.judgement)
+    return Status.CERTIFIED if (status, data["status"]) == (Status.PROVED, Status.CERTIFIED) else status
 
 
-def check_certificate(claim: Claim, data: Any, passed: dict[Step, Any] | None = None) -> str:
-    """The status that the certificate establishes for this claim. `passed` remembers steps that claims share."""
-    if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] != FORMAT:
-        raise Rejected(f"it is not a certificate of format {FORMAT}")
+def check_certificate(claim: Claim, data: Any) -> Status:
+    """The status that the certificate establishes for this claim. Anything else raises Rejected."""
+    if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] not in (1, 2):
+        raise Rejected("it is not a certificate of format 1 or 2")
     if data.get("id") != claim.id:
         raise Rejected(f"it is the certificate of {str(data.get('id'))[:80]!r}")
+    is_refutation = data.get("status") == Status.REFUTED
+    if data.keys() != {"format", "id", "status", *_KEYS[data["format"], is_refutation]}:
+        raise Rejected(f"it lacks a key of a {'refutation' if is_refutation else 'proof'}, or has an unknown one")
     try:
-        if data.get("status") == "refuted":
-            status = _check_refutation(claim, data)
-        else:
-            status = _check_proof(claim, data, {} if passed is None else passed)
-    except (InputError, Undecided) as error:
-        raise Rejected(str(error)) from None
+        status = _check_refutation(claim, data) if is_refutation else _check_proof(claim, data)
+    except (InputError, Undecided, OutOfTime) as error:
+        raise Rejected(str(error) or "the time ran out") from None
     if status != data["status"]:
         raise Rejected(f"it shows the status {status}, not the one that it states")
     return status
@@ -93,34 +87,41 @@ def _read(path: Path) -> Any:
         raise Rejected(f"{path.name} is not valid JSON: {str(error)[:100]}") from None
 
 
-def stated_statuses(folder: Path) -> dict[str, str]:
-    """The statuses in a report's results.json."""
+def stated_results(folder: Path) -> dict[str, tuple[str, Any]]:
+    """The status and the counterexample of each claim in a report's results.json."""
     if not (folder / "results.json").is_file():
         raise InputError(f"{folder} holds no results.json; give the folder that `report` wrote")
     try:
-        return {str(entry["id"]): str(entry["status"]) for entry in _read(folder / "results.json")["claims"]}
+        entries = _read(folder / "results.json")["claims"]
+        return {str(entry["id"]): (str(entry["status"]), entry["counterexample"]) for entry in entries}
     except (KeyError, TypeError):
-        raise Rejected("results.json does not list claims with their statuses") from None
+        raise Rejected("results.json does not list claims with their statuses and counterexamples") from None
+
+
+def _recheck_one(claim: Claim, path: Path, status: str, counterexample: Any) -> None:
+    data = _read(path)
+    if (shown := check_certificate(claim, data)) != status:
+        raise Rejected(f"results.json says {status[:20]}, but the certificate shows {shown}")
+    if counterexample != data.get("counterexample"):
+        raise Rejected("results.json has another counterexample than the certificate")
 
 
 def recheck(folder: Path, catalogue: Mapping[str, Claim]) -> Iterator[tuple[str, str, str]]:
     """For each claim that has or needs a certificate: its ID, its stated status, and the complaint, if any."""
     try:
-        stated = stated_statuses(folder)
+        stated = stated_results(folder)
     except Rejected as error:
         yield "results.json", "", str(error)
         return
     stored = {path.stem: path for path in sorted((folder / "certificates").glob("*.json"))}
-    passed: dict[Step, Any] = {}
-    for name, status in stated.items():
+    for name, (status, counterexample) in stated.items():
         if status in WITH_CERTIFICATE or name in stored:
             try:
                 if name not in catalogue:
                     raise Rejected("no such claim is defined; pass the file that defines it with --file")
                 if name not in stored:
                     raise Rejected("its certificate is missing")
-                if (shown := check_certificate(catalogue[name], _read(stored[name]), passed)) != status:
-                    raise Rejected(f"results.json says {status[:20]}, but the certificate shows {shown}")
+                _recheck_one(catalogue[name], stored[name], status, counterexample)
                 yield name, status, ""
             except (Rejected, OSError) as error:
                 yield name, status, str(error)

@@ -3,63 +3,71 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any, Protocol
 
-import sympy
-
-from verify.checker.automatic import Automatic
-from verify.checker.instances import all_indices, written_out
-from verify.checker.rules import Rule
-from verify.checker.statements import Relation, Statement
-from verify.checker.steps import Step
 from verify.claims.paper import announce, checked_id, texts
 from verify.errors import InputError
-from verify.factor_model.quantities import Formulas
+from verify.language.propositions import Proposition
+from verify.language.statements import Statement
+from verify.provers.counterexamples.instances import shapes
+from verify.provers.rule import Automatic
+from verify.tactics.steps import Rule, Step
+
+EVERY_SIZE = range(2, 1 << 30)
 
 
-def Equal(lhs: sympy.Expr | int, rhs: sympy.Expr | int) -> Relation:
-    """The equation lhs = rhs. Unlike `sympy.Eq`, it is never turned into True or False.
+class HasValues(Protocol):
+    """A model whose numbers are part of a statement's formulas, and so are no variables of it."""
 
-    >>> Equal(sympy.log(4), 2 * sympy.log(2))
-    log(4) == 2*log(2)
-    """
-    return Relation(lhs, "==", rhs)
+    @property
+    def values(self) -> Mapping[str, int | list[str]]:
+        """Those numbers by name, in their JSON form."""
+
+
+def instances(proposition: Proposition, size: int) -> list[Proposition]:
+    """The proposition at this size, and at each value from 0 to the size of the other integers that fix its shape."""
+    choices = shapes(proposition).at(size)
+    return [proposition.at(dict(chosen)) for chosen in choices if all(0 <= n <= size for _, n in chosen)]
 
 
 @dataclass(frozen=True, eq=False)
-class EachK:
-    """Steps to prove at each k up to `--max-k` that lies in `ks`. `build` makes them from the model with that k."""
+class EachSize:
+    """Steps to prove at each size up to `--max-k` that lies in `ks`. `build` makes them from that number."""
 
     title: str
-    build: Callable[[Formulas], object]
-    ks: Sequence[int] = range(2, 1 << 30)
+    build: Callable[[Any], object]
+    ks: Sequence[int] = EVERY_SIZE
 
     @classmethod
-    def of(cls, step: Step, ks: Sequence[int] = ks) -> "EachK":
-        """A step about every k, written out at each k and each value from 0 to k of its other indices."""
+    def of(cls, step: Step, ks: Sequence[int] = EVERY_SIZE) -> "EachSize":
+        """A step about every size, written out at each size, and proved there without its written proof."""
+        rule = step.rule if isinstance(step.rule, Automatic) else None
 
-        def build(model: Formulas) -> list[Step]:
-            rule = step.rule if isinstance(step.rule, Automatic) else None
-            cases = (written_out(step.statement, chosen) for chosen in all_indices(step.statement, model.k))
-            return [_as_step(step.title, case, by=rule) for case in cases]
+        def build(size: int) -> list[Step]:
+            return [Step(step.title, Statement.of(case), by=rule) for case in instances(step.proposition, size)]
 
-        return cls(step.title, build, ks)
+        return EachSize(step.title, build, ks)
+
+    def argument(self, size: int) -> object:
+        """What `build` is given."""
+        return size
 
     @cache  # noqa: B019 - a claim lives as long as the process
     def at(self, size: int) -> list[Step]:
-        """The steps for one k."""
-        built = self.build(Formulas(k=size))
+        """The steps for one size."""
+        built = self.build(self.argument(size))
         return [_as_step(self.title, item) for item in (built if isinstance(built, list) else [built])]
 
     def sizes(self, most: int) -> list[int]:
-        """The values of k to take. The first of `ks` is always among them."""
-        return [n for n in range(2, most + 1) if n in self.ks] or [self.ks[0]]
+        """The sizes to take. The first of `ks` is always among them."""
+        return [n for n in range(most + 1) if n in self.ks] or [self.ks[0]]
 
 
 @dataclass(frozen=True, eq=False)
 class Sampled:
-    """A step, or steps for each k, to decide at random points only."""
+    """A step, or steps for each size, to decide at random points only."""
 
-    subject: Step | EachK
+    subject: Step | EachSize
 
     @property
     def title(self) -> str:
@@ -94,12 +102,10 @@ class Erratum:
 
 
 Part = Step | Disproof
-Support = Step | EachK | Sampled | Disproof
+Support = Step | EachSize | Sampled | Disproof
 
 
 def _as_step(title: str, item: object, given: object = (), by: Rule | None = None) -> Step:
-    if isinstance(item, Statement):
-        return Step(title, item.conclusion, given=item.given, by=by)
     return item if isinstance(item, Step) else Step(title, item, given=given, by=by)
 
 
@@ -109,7 +115,7 @@ class Claim:
     `text` words the statement, `comment` holds the auditor's remarks on it, and `argument` a proof in prose.
     `uses` names the claims that its argument rests on, and `cites` the theorems or arguments that no machine
     checked. `missing` names what still separates the formal statement from the wording in `text`, and keeps the
-    status from `proved`. `steps` are further evidence. `model` only adds its d and h to a counterexample, and
+    status from `proved`. `steps` are further evidence. `model` only adds its own values to a counterexample, and
     `exhibits` gives, for the counterexample's model, labelled expressions whose values the report shows.
 
     >>> from verify import Model, t
@@ -134,8 +140,8 @@ class Claim:
         missing: str = "",
         steps: Iterable[object] = (),
         errata: Iterable[Erratum] = (),
-        model: Formulas | None = None,
-        exhibits: Callable[[Formulas], Mapping[str, sympy.Expr]] | None = None,
+        model: HasValues | None = None,
+        exhibits: Callable[[Any], Mapping[str, Any]] | None = None,
     ) -> None:
         self.id, self.model, self.exhibits = checked_id(id), model, exhibits
         self.title, self.text, self.domain, self.missing = texts("a title", (title or id, text, domain, missing))

@@ -1,34 +1,27 @@
-"""Gather the evidence on one claim: samples, counterexamples and proofs, each passed by the checker."""
+"""Gather the evidence on one claim: samples, and the kernel's proofs and refutations."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sympy import Indexed
-
 from verify import limits
-from verify.checker import counterexamples
-from verify.checker.automatic import Automatic
-from verify.checker.counterexamples import Values
-from verify.checker.instances import indices
-from verify.checker.statements import Every, Relation
-from verify.checker.steps import Step, check_step
-from verify.claims.claim import Claim, Disproof, EachK, Erratum, Part, Sampled, Support
-from verify.claims.obligations import obligations, step_of, with_premises
-from verify.claims.trials import Tally, sample
-from verify.errors import Inconsistent, InputError, Rejected, Undecided
-from verify.factor_model.symbols import k
-from verify.numeric.arithmetic import ARB, MPMATH, RIGOROUS
-from verify.phases.search.zeros import isolate
-from verify.provers import automatic
-from verify.provers.shrinking import shrink
-from verify.tactics.signs.search import certify
+from verify.budget import OutOfTime, budget
+from verify.claims.claim import Claim, Disproof, EachSize, Erratum, Part, Sampled
+from verify.claims.obligations import judgement_of, obligations, step_of
+from verify.errors import InputError, Rejected, Undecided
+from verify.kernel.certificates import Judgement
+from verify.kernel.terms import Term, subterms
+from verify.numeric.arithmetic import ARB, RIGOROUS
+from verify.provers import counterexamples
+from verify.provers.counterexamples import Point, Search, Tally, sample
+from verify.provers.rule import SECONDS, Automatic
+from verify.tactics.provenance import rests_on
+from verify.tactics.steps import Step
 
 BLOCK = 20_000  # samples in one task; fixed, so that the results do not depend on the number of jobs
 _SEARCH_DRAWS = 3_000
-_SECONDS = 10.0  # for the automatic prover on one statement, and a fifth of it for the search before
+_FIRST_ROUNDS, _ALL_ROUNDS = 2, 9  # of the search for a counterexample: before a proof is tried, and after it fails
 
 
 @dataclass(frozen=True)
@@ -50,20 +43,24 @@ class Options:
 
 @dataclass(frozen=True)
 class Proof:
-    """The outcome of checking some steps: the oracle's answers to each, or the reason for the first failure."""
+    """The kernel's judgement on some steps and what it rests on, or the reason for the first failure.
 
-    answers: tuple[list[Any], ...] = ()
+    Steps that are built for each size are only counted: their judgement is not kept.
+    """
+
+    judgement: Judgement | None = None
     rules: frozenset[str] = frozenset()
     failure: str = ""
-    sizes: tuple[int, ...] = ()  # the values of k, if the steps were taken one k at a time
+    sizes: tuple[int, ...] = ()  # if the steps were taken one size at a time
+    count: int = 0
 
 
 @dataclass(frozen=True)
 class Refutation:
-    """A counterexample as JSON, with the certificates of the zeros of F that judging it takes."""
+    """A counterexample as JSON, with the kernel's judgement that the statement fails there."""
 
     counterexample: dict[str, Any]
-    zeros: list[Any]
+    judgement: Judgement
     is_stored: bool
 
 
@@ -75,6 +72,10 @@ class Evidence:
     proof: Proof | None = None
     tally: Tally | None = None
     refutation: Refutation | None = None
+
+    @property
+    def judgement(self) -> Judgement | None:
+        return self.refutation.judgement if self.refutation else self.proof.judgement if self.proof else None
 
 
 @dataclass
@@ -93,71 +94,62 @@ class Findings:
         return cls(parts, steps, errata, refusal=reason)
 
 
-class _Established:
-    def __contains__(self, step: object) -> bool:
-        return not _prove_one(step).failure
-
-
-@cache
-def _prove_one(step: Step) -> Proof:
-    answers: list[Any] = []
-    ask = automatic.oracle(_SECONDS) if isinstance(step.rule, Automatic) else certify
-
-    def recorded(question: Any) -> Any:
-        answers.append(ask(question))
-        return answers[-1]
-
-    try:
-        rules = check_step(step, _Established(), recorded)
-    except (Rejected, Undecided) as error:
-        return Proof(failure=f"{step.title}: {error}")
-    return Proof((answers,), frozenset(rules))
-
-
 def prove(steps: Iterable[Step], sizes: Iterable[int] = ()) -> Proof:
-    """Find certificates for the steps and all that they cite, and have the checker pass them."""
-    proofs = []
-    for step in with_premises(steps):
-        proofs.append(_prove_one(step))
-        if proofs[-1].failure:
-            return proofs[-1]
-    return Proof(tuple(p.answers[0] for p in proofs), frozenset().union(*(p.rules for p in proofs)), "", tuple(sizes))
+    """Have the kernel prove the steps and all that they cite."""
+    steps = list(steps)
+    for step in steps:
+        try:
+            step.theorem()
+        except (Rejected, Undecided) as error:
+            return Proof(failure=str(error))
+        except OutOfTime:
+            return Proof(failure=f"{step.title}: no proof within {SECONDS:g} s")
+    judgement = judgement_of(steps)
+    return Proof(judgement, frozenset(rests_on(judgement.theorem)), "", tuple(sizes), len(steps))
 
 
-def _refutation(claim: Claim, step: Step, values: Values, is_stored: bool = False) -> Refutation:
-    """The counterexample as it will be stored, judged in that form by both arithmetics."""
-    data, zeros = counterexamples.to_json(step.statement, values, claim.model), []
-
-    def recorded(*question: Any) -> Any:
-        zeros.append(isolate(*question))
-        return zeros[-1]
-
-    counterexamples.check_counterexample(step.statement, counterexamples.from_json(data), recorded, ARB)
-    try:
-        counterexamples.check_counterexample(step.statement, values, isolate, MPMATH)
-    except Rejected as error:
-        raise Inconsistent(f"mpmath does not confirm the counterexample to {claim.id}: {error}") from None
-    return Refutation(data, zeros, is_stored)
+def as_stored(claim: Claim, step: Step, point: Point) -> dict[str, Any]:
+    """The counterexample as JSON, after the values of the claim's own model."""
+    return {**(claim.model.values if claim.model else {}), **counterexamples.to_json(step.proposition, point)}
 
 
-def _search(claim: Claim, item: Step | Disproof, options: Options, found: Values | None = None) -> Refutation | None:
-    step = step_of(item)
-    with suppress(Rejected):
-        if isinstance(item, Disproof) and item.witness is not None:
-            return _refutation(claim, step, counterexamples.from_json(item.witness), is_stored=True)
-        seed = f"{options.seed} {claim.id} {step.title} search"
-        found = found or sample(step, _SEARCH_DRAWS, seed, ARB, first_failure=True).failure
-        if found is None and isinstance(step.rule, Automatic):
-            found = automatic.counterexample(step.statement, _SECONDS / 5, options.seed)
-        return None if found is None else _refutation(claim, step, shrink(step.statement, found))
+def refutation(claim: Claim, step: Step, point: Point, is_stored: bool = False) -> Refutation:
+    """The kernel's judgement on the counterexample as it will be stored, with mpmath's second opinion."""
+    data = as_stored(claim, step, point)
+    point = counterexamples.from_json(step.proposition, data)
+    judgement = counterexamples.refute(step.proposition, point)
+    counterexamples.confirm(step.proposition, point)
+    return Refutation(data, judgement, is_stored)
+
+
+def _in_rounds(step: Step, rounds: int, options: Options) -> Point | None:
+    with suppress(OutOfTime), budget(SECONDS / 5):
+        search = Search(step.proposition, options.seed)
+        return next((point for effort in range(rounds) if (point := search.round(effort)) is not None), None)
     return None
 
 
-def _defies_sampling(hypothesis: Relation | Every) -> bool:
-    """Random points miss an equation, and an implication between entries can be written out only where it is empty."""
-    if isinstance(hypothesis, Relation):
-        return hypothesis.op == "=="
-    return any(condition.gap.has(Indexed) for condition in hypothesis.given)
+def _shrunk(claim: Claim, step: Step, point: Point | None) -> Refutation | None:
+    with suppress(Rejected):
+        return None if point is None else refutation(claim, step, counterexamples.shrink(step.proposition, point))
+    return None
+
+
+def _search(claim: Claim, item: Step | Disproof, options: Options) -> Refutation | None:
+    step = step_of(item)
+    with suppress(Rejected):
+        if isinstance(item, Disproof) and item.witness is not None:
+            return refutation(claim, step, counterexamples.from_json(step.proposition, item.witness), is_stored=True)
+        seed = f"{options.seed} {claim.id} {step.title} search"
+        found = sample(step.proposition, _SEARCH_DRAWS, seed, ARB, first_failure=True).failure
+        return _shrunk(claim, step, _in_rounds(step, _ALL_ROUNDS, options) if found is None else found)
+    return None
+
+
+def _defies_sampling(hypothesis: Term) -> bool:
+    """Random points miss an equation, and seldom meet a condition on all pairs of entries or on all real numbers."""
+    quantifiers = [node for node in subterms(hypothesis) if node.op in ("forall", "exists")]
+    return hypothesis.op == "==" or len(quantifiers) > 1 or any(node.data == "real" for node in quantifiers)
 
 
 def _sampled(part: Part) -> Step | None:
@@ -165,17 +157,23 @@ def _sampled(part: Part) -> Step | None:
     if isinstance(part, Disproof):
         return None
     is_written = part.rule and not isinstance(part.rule, Automatic)
-    return None if is_written and any(map(_defies_sampling, part.statement.given)) else part
+    return None if is_written and any(map(_defies_sampling, part.proposition.given)) else part
 
 
 def take_samples(claim: Claim, options: Options, block: int) -> Findings:
     """One block of the samples of each part, and of each step that asks for them."""
     count = min(BLOCK, options.samples - block * BLOCK)
 
-    def taken(label: str, subject: Step | EachK | None) -> Evidence:
+    def taken(label: str, subject: Step | EachSize | None) -> Evidence:
+        if subject is None:
+            return Evidence()
+        if isinstance(subject, Step):
+            cases: Any = subject.proposition
+        else:
+            cases = [(size, step.proposition) for size in subject.sizes(Options.max_k) for step in subject.at(size)]
         with suppress(Rejected):  # a hypothesis that cannot be written out
             seed = f"{options.seed} {claim.id} {label} {block}"
-            return Evidence(tally=sample(subject, count, seed, RIGOROUS[options.arithmetic]) if subject else None)
+            return Evidence(tally=sample(cases, count, seed, RIGOROUS[options.arithmetic]))
         return Evidence()
 
     return Findings(
@@ -184,15 +182,15 @@ def take_samples(claim: Claim, options: Options, block: int) -> Findings:
     )
 
 
-def _support(claim: Claim, item: Support, options: Options) -> Evidence:
+def _support(claim: Claim, item: Step | EachSize | Disproof, options: Options) -> Evidence:
     if isinstance(item, Disproof):
-        refutation = _search(claim, item, options)
-        return Evidence(refutation is not None, refutation=refutation)
-    if isinstance(item, EachK):
+        found = _search(claim, item, options)
+        return Evidence(found is not None, refutation=found)
+    if isinstance(item, EachSize):
         sizes = item.sizes(options.max_k)
-        proof = prove((step for size in sizes for step in item.at(size)), sizes)
+        proof = replace(prove((step for size in sizes for step in item.at(size)), sizes), judgement=None)
     else:
-        proof = prove([item] if isinstance(item, Step) else [])
+        proof = prove([item])
     return Evidence(not proof.failure, proof)
 
 
@@ -200,17 +198,16 @@ def _erratum(claim: Claim, erratum: Erratum, options: Options) -> Evidence:
     if not erratum.check:
         return Evidence()
     printed, corrected = erratum.forms()
-    refutation, proof = _search(claim, printed, options), prove([corrected])
-    return Evidence(refutation is not None and not proof.failure, proof, refutation=refutation)
+    found, proof = _search(claim, printed, options), prove([corrected])
+    return Evidence(found is not None and not proof.failure, proof, refutation=found)
 
 
 def _prove_claim(claim: Claim, options: Options) -> Proof:
-    """For every k if that can be done, and else for each k up to the limit."""
+    """For every size if that can be done, and else for each size up to the limit."""
     proof = prove(obligations(claim, None))
-    if proof.failure and any(indices(step_of(part).statement) == [k] for part in claim.parts):
-        with suppress(Rejected):
-            each_k = prove(obligations(claim, options.max_k), range(2, options.max_k + 1))
-            return proof if each_k.failure else each_k
+    if proof.failure and (bounded := obligations(claim, options.max_k)) != obligations(claim, None):
+        each = prove(bounded, range(2, options.max_k + 1))
+        return proof if each.failure else each
     return proof
 
 
@@ -219,15 +216,18 @@ def examine(claim: Claim, options: Options) -> Findings:
     findings = take_samples(claim, options, 0)
     parts = list(zip(claim.parts, findings.parts, strict=True))
     for part, evidence in parts:
-        found = evidence.tally and evidence.tally.failure
-        if found or isinstance(part, Disproof):
-            evidence.refutation = _search(claim, part, options, found or None)
+        if isinstance(part, Disproof):
+            evidence.refutation = _search(claim, part, options)
+        elif evidence.tally and evidence.tally.failure is not None:
+            evidence.refutation = _shrunk(claim, part, evidence.tally.failure)
+        elif isinstance(part.rule, Automatic):
+            with suppress(Rejected):
+                evidence.refutation = _shrunk(claim, part, _in_rounds(part, _FIRST_ROUNDS, options))
     if parts and not any(evidence.refutation for evidence in findings.parts):
         findings.proof = _prove_claim(claim, options)
     if findings.proof and (findings.proof.failure or findings.proof.sizes):
         for part, evidence in parts:
-            thorough = isinstance(step_of(part).rule, Automatic) or options.samples < _SEARCH_DRAWS // 3
-            evidence.refutation = _search(claim, part, options) if thorough else None
+            evidence.refutation = _search(claim, part, options)
     for n, item in enumerate(claim.steps):
         if not isinstance(item, Sampled):
             findings.steps[n] = _support(claim, item, options)
@@ -235,12 +235,12 @@ def examine(claim: Claim, options: Options) -> Findings:
     return findings
 
 
-def add_block(claim: Claim, options: Options, findings: Findings, block: Findings) -> None:
+def add_block(claim: Claim, findings: Findings, block: Findings) -> None:
     """Add a later block of samples. Its first counterexample counts if there is none yet."""
     findings.refusal = findings.refusal or block.refusal
     for old, new in zip((*findings.parts, *findings.steps), (*block.parts, *block.steps), strict=True):
         if old.tally and new.tally:
             old.tally.add(new.tally)
     for part, evidence in zip(claim.parts, findings.parts, strict=True):
-        if evidence.tally and evidence.tally.failure and not evidence.refutation:
-            evidence.refutation = _search(claim, part, options, evidence.tally.failure)
+        if evidence.tally and not evidence.refutation:
+            evidence.refutation = _shrunk(claim, step_of(part), evidence.tally.failure)

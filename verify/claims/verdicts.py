@@ -1,58 +1,69 @@
 """From the evidence on a claim, and the verdicts on what it uses, to its status."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from verify.checker.statements import CONCAVE, Relation, Statement
-from verify.claims.certificates import FORMAT
 from verify.claims.claim import Claim, Sampled
-from verify.claims.evidence import Findings
-from verify.claims.obligations import earned, step_of
+from verify.claims.evidence import Findings, Proof
+from verify.claims.obligations import Status, earned, require_refuted, step_of
 from verify.errors import Inconsistent
-from verify.factor_model.symbols import Energy, OfZeros, beta, d, k
+from verify.kernel import certificates
+from verify.kernel.certificates import Judgement
+from verify.language.text import text
+from verify.provers.counterexamples import describe
+from verify.tactics.provenance import rests_on
 
-ZEROS = "rule: Descartes' rule of signs, the intermediate value theorem and ∂F/∂t ≥ −1 isolate the zeros of F"
 STATUSES = {
-    "refuted": "a counterexample passed the checker",
-    "proved": "holds on its whole domain; the checker passed every step, using only its listed rules",
-    "certified": "rigorous on the part of its domain that is stated",
-    "tested": "rigorous at finitely many points only",
-    "assumed": "rests on a cited theorem or an argument that no machine checked; finite instances are tested",
-    "open": "its proof uses a refuted statement, and there is neither a counterexample nor a repair",
-    "undecided": "a budget ran out or a step failed; the reason is given",
+    Status.REFUTED: "the kernel has shown that it fails at a counterexample",
+    Status.PROVED: "holds on its whole domain; the kernel has derived it from its axioms",
+    Status.CERTIFIED: "rigorous on the part of its domain that is stated",
+    Status.TESTED: "rigorous at finitely many points only",
+    Status.ASSUMED: "rests on a cited theorem or an argument that no machine checked; finite instances are tested",
+    Status.OPEN: "its proof uses a refuted statement, and there is neither a counterexample nor a repair",
+    Status.UNDECIDED: "a budget ran out or a step failed; the reason is given",
 }
+_LONGEST_CONDITION = 30  # characters of a hypothesis that a domain quotes
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What the audit concludes about a claim, with all the evidence."""
+    """What the audit concludes about a claim, with all the evidence.
+
+    A claim that is proved, certified or refuted has the kernel's `judgement`.
+    """
 
     claim: Claim
-    status: str
-    domain: str
-    uses: tuple[str, ...]
-    broken_by: tuple[str, ...]
-    assumes: tuple[str, ...]
-    reason: str
-    certificate: dict[str, Any] | None
     findings: Findings
+    status: Status
+    domain: str
+    uses: tuple[str, ...] = ()
+    broken_by: tuple[str, ...] = ()
+    assumes: tuple[str, ...] = ()
+    reason: str = ""
+    judgement: Judgement | None = None
+    counterexample: dict[str, Any] | None = None
+    part: int | None = None  # that the counterexample refutes
+    max_k: int | None = None  # if the proof goes one size at a time
 
-    @property
-    def counterexample(self) -> dict[str, Any] | None:
-        return self.certificate.get("counterexample") if self.certificate else None
+    @cached_property
+    def certificate(self) -> dict[str, Any] | None:
+        if self.judgement is None:
+            return None
+        is_refuted = self.status == Status.REFUTED
+        own = {"counterexample": self.counterexample, "part": self.part} if is_refuted else {"max_k": self.max_k}
+        head = {"format": certificates.FORMAT, "id": self.claim.id, "status": str(self.status)}
+        return head | own | certificates.write(self.judgement)
 
     @property
     def grounds(self) -> str:
         """The counterexample, the domain or the reason, whichever says most, in one line."""
-        if self.counterexample == {}:
-            return "fails, and has no variables"
-        if self.counterexample:
-            shown = {name: f"({', '.join(v)})" if isinstance(v, list) else v for name, v in self.counterexample.items()}
-            return "fails at " + ", ".join(f"{'β' if name == 'beta' else name} = {v}" for name, v in shown.items())
-        if self.status == "assumed":
+        if self.counterexample is not None:
+            return f"fails at {describe(self.counterexample)}" if self.counterexample else "fails, and has no variables"
+        if self.status == Status.ASSUMED:
             return self.claim.cites[0] if self.claim.cites else f"rests on {', '.join(self.uses)}"
-        return self.reason if self.status in ("open", "undecided") else self.domain
+        return self.reason if self.status in (Status.OPEN, Status.UNDECIDED) else self.domain
 
     def to_json(self) -> dict[str, Any]:
         """The claim's entry in `check --json`."""
@@ -60,7 +71,7 @@ class Verdict:
         return {
             "id": self.claim.id,
             "title": self.claim.title,
-            "status": self.status,
+            "status": str(self.status),
             "domain": self.domain,
             "reason": self.reason,
             "uses": list(self.uses),
@@ -83,20 +94,19 @@ class Verdict:
 
 
 def _stated_domain(claim: Claim) -> str:
-    statements: list[Statement] = [step_of(part).statement for part in claim.parts]
-    if claim.domain or not statements:
+    if claim.domain or not claim.parts:
         return claim.domain or "the statement as worded"
-    variables = {x for statement in statements for x in statement.variables}
-    has_h = any(isinstance(x, Energy) for x in variables) or any(CONCAVE in s.standing for s in statements)
-    sizes = sorted({x.size for x in variables if isinstance(x, Energy)})
-    ranges = ["d"] * (d in variables) + ["k"] * (k in variables) + ["h"] * has_h + ["β"] * (beta in variables)
-    listed = " and ".join(filter(None, [", ".join(ranges[:-1]), *ranges[-1:]]))
-    words = [f"every {listed}"] * bool(ranges) + [f"k = {n}" for n in sizes if k not in variables]
-    words += [f"every integer {name}" for name in sorted(x.name for x in variables - {d, k} if x.is_integer)]
-    given = list(dict.fromkeys(part for statement in statements for part in statement.conditions))
-    brief = len(statements) == 1 and all(isinstance(part, Relation) and len(str(part)) <= 30 for part in given)
-    words += map(str, given) if brief else ["under the stated hypotheses"] * bool(given)
-    return "; ".join(words) or "all real values"
+    propositions = [step_of(part).proposition for part in claim.parts]
+    of_model = {x for p in propositions for formula in p.standing for x in formula.variables}
+    words = [phrase for p in propositions for phrase in p.theory.scope(of_model)]
+    own = sorted({x.data[0] for p in propositions for x in p.variables if x.is_integer and x not in of_model})
+    words += [f"every integer {name}" for name in own]
+    given = list(dict.fromkeys(text(formula) for p in propositions for formula in p.given))
+    if len(propositions) == 1 and all(len(condition) <= _LONGEST_CONDITION for condition in given):
+        words += given
+    elif given:
+        words.append("under the stated hypotheses")
+    return "; ".join(dict.fromkeys(words)) or "all real values"
 
 
 def _trouble(claim: Claim, findings: Findings) -> str:
@@ -105,63 +115,80 @@ def _trouble(claim: Claim, findings: Findings) -> str:
     for item, found in items:
         if not found.passed:
             return found.proof.failure if found.proof else f"{item.title}: no counterexample was found"
-        if found.tally and (found.tally.failed or found.tally.undecided or not found.tally.decided):
-            why = (
-                "it fails at a sample" if found.tally.failed else found.tally.reason or "no sample meets its hypotheses"
-            )
-            return f"{item.title}: {why}"
+        if found.tally and found.tally.failed:
+            return f"{item.title}: it fails at a sample"
+        if found.tally and found.tally.undefined:
+            return f"{item.title}: it is undefined at a point that meets its hypotheses"
+        if found.tally and (found.tally.undecided or not found.tally.decided):
+            return f"{item.title}: {found.tally.reason or 'no sample meets its hypotheses'}"
     untested = [
         item.title for item, found in items if not found.tally and (item in claim.parts or isinstance(item, Sampled))
     ]
     return f"{untested[0]}: it is neither proved nor open to sampling" if untested else ""
 
 
+def _refuted(verdict: Verdict) -> Verdict | None:
+    for part, found in enumerate(verdict.findings.parts):
+        if refutation := found.refutation:
+            require_refuted(verdict.claim, part, refutation.judgement)
+            if (proof := verdict.findings.proof) and proof.judgement and not proof.sizes:
+                raise Inconsistent(f"{verdict.claim.id} has both a proof and a counterexample")
+            assumes = (*verdict.claim.cites, *rests_on(refutation.judgement.theorem))
+            verdict = replace(verdict, status=Status.REFUTED, assumes=assumes, reason="")
+            return replace(verdict, judgement=refutation.judgement, counterexample=refutation.counterexample, part=part)
+    return None
+
+
+def _proved(verdict: Verdict, proof: Proof, judgement: Judgement) -> Verdict:
+    claim, max_k, domain = verdict.claim, max(proof.sizes, default=None), verdict.domain
+    if max_k is not None:
+        sizes = {size.data[0] for part in claim.parts if (size := step_of(part).proposition.size) is not None}
+        domain += f"; but only {', '.join(sorted(sizes))} ≤ {max_k}"
+    verdict = replace(verdict, status=earned(claim, max_k, judgement), domain=domain, reason=claim.missing)
+    return replace(verdict, broken_by=(), assumes=tuple(sorted(proof.rules)), judgement=judgement, max_k=max_k)
+
+
+def _tested(verdict: Verdict) -> Verdict:
+    tallies = [found.tally for found in verdict.findings.parts if found.tally]
+    tried = dict.fromkeys(f"{low} ≤ {n} ≤ {high}" for t in tallies for n, (low, high) in sorted(t.ranges.items()))
+    points = f"{sum(tally.decided for tally in tallies):,} random points" + (
+        f" with {', '.join(tried)}" if tried else ""
+    )
+    return replace(verdict, status=Status.TESTED, domain=f"{points}, out of {verdict.domain}")
+
+
+def _resting_on(verdict: Verdict, status: Status, *more: str) -> Verdict:
+    findings = verdict.findings
+    proofs = [findings.proof, *(found.proof for found in findings.steps)]
+    rules = sorted({rule for proof in proofs if proof for rule in proof.rules})
+    return replace(verdict, status=status, assumes=tuple(dict.fromkeys([*verdict.assumes, *more, *rules])))
+
+
 def conclude(claim: Claim, findings: Findings, uses: Mapping[str, Verdict]) -> Verdict:
     """The verdict, given those on the claims that this one uses."""
     if findings.refusal:
-        reason = f"its statement is refused: {findings.refusal}"
-        return Verdict(claim, "undecided", claim.domain, tuple(uses), (), (), reason, None, findings)
-    broken_by = [name for used in uses.values() for name in used.broken_by]
-    broken_by += [name for name, used in uses.items() if used.status == "refuted"]
-    refuted = next(((n, found.refutation) for n, found in enumerate(findings.parts) if found.refutation), None)
-    proof, domain, assumes = findings.proof, _stated_domain(claim), list(claim.cites)
-    certificate: dict[str, Any] | None = None
-    reason = proof.failure if proof else ""
-    if refuted and refuted[1]:
-        if proof and not proof.failure and refuted[1].counterexample.get("k", 2) in (proof.sizes or range(1 << 30)):
-            raise Inconsistent(f"{claim.id} has both a proof and a counterexample")
-        status, reason = "refuted", ""
-        certificate = {"counterexample": refuted[1].counterexample, "part": refuted[0], "zeros": refuted[1].zeros}
-    elif proof and not proof.failure and not claim.cites:
-        max_k = max(proof.sizes, default=None)
-        status, reason, broken_by = earned(claim, max_k), claim.missing, []
-        domain += f"; but only k ≤ {max_k}" if max_k else ""
-        if any(found.tally and not found.tally.decided for found in findings.parts):
-            domain += "; no sample meets the hypotheses, which may contradict each other"
-        assumes, certificate = sorted(proof.rules), {"max_k": max_k, "proofs": list(proof.answers)}
-    elif broken_by:
-        status, reason = "open", f"its argument uses {', '.join(dict.fromkeys(broken_by))}, which the audit refutes"
-    elif trouble := _trouble(claim, findings):
-        status, reason = "undecided", trouble
-    elif weak := [name for name, used in uses.items() if used.status in ("undecided", "open") and not claim.parts]:
-        status, reason = "undecided", f"it rests on {weak[0]}, which is {uses[weak[0]].status}"
-    elif claim.cites or not claim.parts:
-        status = "assumed"
-        assumes += [text for used in uses.values() for text in used.assumes]
-        assumes += [
-            f"{name}, which is only {u.status}" for name, u in uses.items() if u.status in ("tested", "certified")
-        ]
-        assumes += [] if claim.cites else [f"that the statement follows from {', '.join(uses)}"]
-    else:
-        points = sum(found.tally.decided for found in findings.parts if found.tally)
-        status, domain = "tested", f"{points:,} random points, out of {domain}"
-    if status in ("assumed", "open"):
-        assumes += sorted({rule for found in findings.steps if found.proof for rule in found.proof.rules})
-    if any(step_of(part).statement.conclusion.gap.has(OfZeros) for part in claim.parts) or (
-        certificate and certificate.get("zeros")
-    ):
-        assumes.append(ZEROS)
-    if certificate:
-        certificate = {"format": FORMAT, "id": claim.id, "status": status} | certificate
-    unique = (tuple(dict.fromkeys(texts)) for texts in (broken_by, assumes))
-    return Verdict(claim, status, domain, tuple(uses), next(unique), next(unique), reason, certificate, findings)
+        return Verdict(claim, findings, Status.UNDECIDED, claim.domain, tuple(uses), reason=findings.refusal)
+    broken = [name for used in uses.values() for name in used.broken_by]
+    broken += [name for name, used in uses.items() if used.status == Status.REFUTED]
+    broken_by, proof = tuple(dict.fromkeys(broken)), findings.proof
+    reason, domain = proof.failure if proof else "", _stated_domain(claim)
+    verdict = Verdict(claim, findings, Status.UNDECIDED, domain, tuple(uses), broken_by, claim.cites, reason)
+    if refuted := _refuted(verdict):
+        return refuted
+    if proof and proof.judgement and not claim.cites:
+        return _proved(verdict, proof, proof.judgement)
+    if broken_by:
+        reason = f"its argument uses {', '.join(broken_by)}, which the audit refutes"
+        return _resting_on(replace(verdict, reason=reason), Status.OPEN)
+    if trouble := _trouble(claim, findings):
+        return replace(verdict, reason=trouble)
+    weak = [name for name, used in uses.items() if used.status in (Status.UNDECIDED, Status.OPEN)]
+    if weak and not claim.parts:
+        return replace(verdict, reason=f"it rests on {weak[0]}, which is {uses[weak[0]].status}")
+    if claim.parts and not claim.cites:
+        return _tested(verdict)
+    more = [premise for used in uses.values() for premise in used.assumes]
+    more += [f"{name}, which is only {u.status}" for name, u in uses.items() if u.status in ("tested", "certified")]
+    if not claim.cites:
+        more.append(f"that the statement follows from {', '.join(uses)}")
+    return _resting_on(verdict, Status.ASSUMED, *more)

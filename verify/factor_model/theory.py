@@ -1,10 +1,13 @@
 """What the toolkit is told about the factor model: its standing hypotheses, its values and its notation."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
+from random import Random
+from typing import Any
 
 import sympy
+from flint import fmpq
 
 from verify.errors import InputError
 from verify.factor_model import symbols
@@ -14,7 +17,7 @@ from verify.kernel.terms import FUNCTION, INTEGER, Definition, Term, as_term, eq
 from verify.language import functions
 from verify.language.importer import term
 from verify.language.statements import Equal, every
-from verify.language.theory import Theory
+from verify.language.theory import Numbers, Theory
 
 d, k, h = variable("d", INTEGER), variable("k", INTEGER), variable("h", FUNCTION)
 beta, t = variable("beta"), variable("t")
@@ -62,12 +65,49 @@ class FactorTheory(Theory):
                 found.append(as_term(2) * self.entry(i) >= self.entry(i - 1) + self.entry(i + 1))
         return tuple(found)
 
+    def scope(self, variables: Set[Term]) -> list[str]:
+        letters = [letter for letter, x in (("d", d), ("k", k), ("h", h), ("β", beta)) if x in variables]
+        listed = " and ".join(filter(None, [", ".join(letters[:-1]), *letters[-1:]]))
+        words = [f"every {listed}"] if letters else []
+        return [*words, f"k = {self.k}"] if self.k is not None else words
+
     def joined(self, other: Theory) -> Theory:
         if not isinstance(other, FactorTheory):
             return super().joined(other)
         if self.k is not None and other.k is not None and self != other:
             raise InputError("a statement mixes the sequences h of different models")
         return other if self.k is None else self
+
+    @property
+    def parameters(self) -> tuple[Term, ...]:
+        return d, beta, h
+
+    @property
+    def logarithmic(self) -> tuple[Term, ...]:
+        return beta, t
+
+    def random_model(self, unknowns: Set[Term], fixed: Numbers, draw: Random) -> Numbers:
+        return _sampling().random_model(self, unknowns, fixed, draw)
+
+    def simple_models(self, unknowns: Set[Term], fixed: Numbers) -> Iterator[Numbers]:
+        return _sampling().simple_models(self, unknowns, fixed)
+
+    def bounds(self, term: Term, exact: Callable[[Term], Any], arithmetic: Any, bits: int) -> tuple[fmpq, fmpq]:
+        return _sampling().bounds(term, exact, arithmetic, bits)
+
+    def to_json(self, values: Mapping[Term, str]) -> tuple[dict[str, Any], Set[Term]]:
+        return _sampling().to_json(self, values)
+
+    def from_json(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _sampling().from_json(self, data)
+
+
+@cache
+def _sampling() -> Any:
+    """That module is written in this one's variables, so it is imported late."""
+    from verify.factor_model import sampling
+
+    return sampling
 
 
 @cache

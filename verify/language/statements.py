@@ -171,6 +171,13 @@ class Statement:
         self.given = tuple(relations(() if given is None else given))
         self.integers, self.assume_defined, self.theory = tuple(integers), assume_defined, theory
 
+    @classmethod
+    def of(cls, proposition: Proposition) -> "Statement":
+        """A statement that is already in the kernel's terms."""
+        statement = cls(proposition.conclusion, proposition.given, theory=proposition.theory)
+        statement.proposition = proposition
+        return statement
+
     @property
     def _in_sympy(self) -> list[Any]:
         return [part for part in (self.conclusion, *self.given) if not isinstance(part, Term | str)]

@@ -41,6 +41,10 @@ class Theory:
         """The standing hypotheses of a statement that mentions these variables of the model."""
         return ()
 
+    def scope(self, variables: Set[Term]) -> list[str]:
+        """In words, what these variables of the model range over."""
+        return [f"every {', '.join(sorted(x.data[0] for x in variables))}"] if variables else []
+
     def with_values(self, formula: Term) -> Term:
         """The formula with the model's `values` put in."""
         return formula

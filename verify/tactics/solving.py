@@ -30,7 +30,7 @@ def _as_rule(equation: Theorem) -> Theorem | None:
     polynomial = gap(equation.conclusion)
     left = [sole_atom(monomial) for monomial in gap(equal(equation.conclusion.args[0], ZERO))]
     candidates = [atom for atom in left if atom is not None and atom.op in _OPAQUE] if len(left) == 1 else []
-    candidates += sorted(reversed(_linear_unknowns(polynomial) or []), key=lambda x: (x.is_integer, x.op != "apply"))
+    candidates += sorted((_linear_unknowns(polynomial) or [])[::-1], key=lambda x: (x.is_integer, x.op != "apply"))
     for atom in (atom for atom in candidates if alone(atom) in polynomial):
         if equation.conclusion.args[0] is atom and atom not in subterms(equation.conclusion.args[1]):
             return equation
