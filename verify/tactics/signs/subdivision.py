@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
+from verify.budget import check_time
 from verify.errors import Rejected
 from verify.kernel.signs import Problem, halves, plain_sign, shifted
 from verify.tactics.signs.encoding import Certificate, encoded
@@ -50,28 +51,40 @@ def _by_facts(problem: Problem) -> tuple[Certificate, fmpq_mpoly, bool]:
 
 
 def _by_squares(rest: fmpq_mpoly) -> tuple[list[Any], fmpq_mpoly]:
-    """Pay for each negative term −b·pq by a square (λp − q)²: the terms of a certificate, and what is left.
+    """Bound each negative term −b·pq by a square (λp − q)²: the terms of a certificate, and what is left.
 
     No split removes such a term at a corner where the polynomial vanishes, or at infinity in two variables.
     """
     ring, terms = rest.context(), []
     negative = [(powers, c) for powers, c in rest.terms() if c < 0] if len(rest) <= _LONGEST_PAIRED else []
-    for middle, owed in negative if len(negative) <= _MOST_PAIRED else ():
+    for middle, coefficient in negative if len(negative) <= _MOST_PAIRED else ():
         positive = {powers: c for powers, c in rest.terms() if c > 0}
         mirrored = ((first, tuple(2 * m - a for m, a in zip(middle, first, strict=True))) for first in positive)
         pairs = [
             (positive[first] * positive[second], first, second) for first, second in mirrored if second in positive
         ]
-        if not pairs or 4 * max(pairs)[0] < owed**2:
+        if not pairs or 4 * max(pairs)[0] < coefficient**2:
             break
         _, first, second = max(pairs)
         ratio, common = positive[first] / positive[second], ring.term(1, tuple(map(min, first, second)))
         scale = fmpq((ratio.p << 16).isqrt(), (ratio.q << 16).isqrt())
         root = scale * (ring.term(1, first) / common).sqrt() - (ring.term(1, second) / common).sqrt()
-        multiplier = common * (-owed / (2 * scale))
+        multiplier = common * (-coefficient / (2 * scale))
         terms.append([encoded(multiplier), [], encoded(root)])
         rest -= multiplier * root**2
     return terms, rest
+
+
+def settle(problem: Problem) -> Certificate | None:
+    """A certificate without splits: the facts rule the negative terms out, or squares of binomials bound them."""
+    wanted = (">", problem.kind)
+    if plain_sign(problem.goal.terms(), problem.ranges) in wanted:
+        return {}
+    certificate, rest, strict = _by_facts(problem)
+    squares, left = _by_squares(rest)
+    if plain_sign(left.terms(), problem.ranges) in (*wanted, ">=" if strict else ">"):
+        return certificate | {"terms": certificate.get("terms", []) + squares}
+    return None
 
 
 def _forced_split(problem: Problem, variables: list[int]) -> tuple[int, fmpq] | None:
@@ -103,6 +116,7 @@ class _Subdivision:
 
     def piece(self, problem: Problem, points: dict[int, fmpq], depth: int) -> Certificate:
         """`points` holds each variable's next split, the variable that has waited longest first."""
+        check_time()
         self.work -= len(problem.goal) + _COST_OF_A_PIECE
         wanted = (">", problem.kind)
         if plain_sign(problem.goal.terms(), problem.ranges) in wanted:
@@ -110,12 +124,10 @@ class _Subdivision:
         if self.work < 0 or depth > _DEEPEST:
             raise Rejected("the pieces are too many")
         split = _forced_split(problem, list(points))
-        if split is None or split[1]:
-            certificate, rest, strict = _by_facts(problem)
-            squares, left = _by_squares(rest)
-            if plain_sign(left.terms(), problem.ranges) in (*wanted, ">=" if strict else ">"):
-                return certificate | {"terms": certificate.get("terms", []) + squares}
+        if (split is None or split[1]) and (certificate := settle(problem)) is not None:
+            return certificate
         if split is None:
+            rest = _by_facts(problem)[1]
             mixed = [fact for fact, _ in problem.facts if len({c > 0 for c in fact.coeffs()}) == 2]
             helpful = _helpful(rest).union(*map(_used, mixed)) & points.keys()
             if not helpful or (not mixed and rest(*[1] * len(problem.ranges)) < 0):

@@ -1,0 +1,1 @@
+"""Algebraic methods for inequalities between polynomials, fractions and roots. `tactic.polynomially` is the way in."""

@@ -1,0 +1,126 @@
+"""Successive difference substitution: cut the orthant into cones until no coefficient is negative on any.
+
+To cut, compare two variables and name their difference. Every rational direction becomes an edge after some cuts,
+so the method is not stopped by a point of equality such as (1, 1, 1) or (2, 1, 0).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from flint import fmpq, fmpq_mpoly
+
+from verify.budget import check_time
+from verify.errors import Rejected
+from verify.kernel import rules
+from verify.kernel.axioms import negation
+from verify.kernel.rules import Theorem
+from verify.kernel.signs import Problem, Range
+from verify.kernel.terms import Term, equal
+from verify.provers.polynomials.samples import exponents
+from verify.provers.polynomials.statements import conclusion, either, premises, signed, used, variables
+from verify.tactics.signs.subdivision import settle
+
+_DEEPEST = 24
+_COST_OF_A_CONE = 30  # in coefficients
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """The cases `first ≥ ratio·second` and not, with how each is cut further."""
+
+    first: int
+    second: int
+    ratio: fmpq
+    cases: tuple["_Cut | None", "_Cut | None"]
+
+
+def _shear(problem: Problem, larger: int, smaller: int, ratio: fmpq, strict: bool) -> Problem:
+    """The problem with the variable `larger` standing for its excess over ratio·smaller."""
+    values = list(problem.goal.context().gens())
+    values[larger] += ratio * values[smaller]
+    facts = tuple((fact.compose(*values), kind) for fact, kind in problem.facts)
+    ranges = (*problem.ranges[:larger], Range(0, strict), *problem.ranges[larger + 1 :])
+    return Problem(problem.goal.compose(*values), problem.kind, facts, ranges)
+
+
+def _cut_by_fact(fact: fmpq_mpoly) -> tuple[int, int, fmpq] | None:
+    """A cut that takes a term out of a linear fact whose coefficients have both signs."""
+    terms = sorted((c, list(powers).index(1)) for powers, c in fact.terms()) if fact.total_degree() == 1 else []
+    return (
+        (terms[-1][1], terms[0][1], -terms[0][0] / terms[-1][0]) if terms and terms[0][0] < 0 < terms[-1][0] else None
+    )
+
+
+def _faces(powers: np.ndarray) -> Iterator[np.ndarray]:
+    """Which terms have the lowest, and which the highest, power of each variable."""
+    for column in powers.T:
+        if column.min() < column.max():
+            yield column == column.min()
+            yield column == column.max()
+
+
+def _edge(goal: fmpq_mpoly, corners: np.ndarray) -> tuple[int, int]:
+    """The two variables to compare. A negative term on a face of the Newton polytope needs a cut within that face."""
+    powers, is_negative = exponents(goal), np.array([c < 0 for c in goal.coeffs()])
+    while faces := [face for face in _faces(powers) if is_negative[face].any()]:
+        face = min(faces, key=np.count_nonzero)
+        powers, is_negative = powers[face], is_negative[face]
+    if is_negative.all() or not is_negative.any():
+        raise Rejected("the polynomial is negative, or vanishes, near an edge of a cone")
+    weights = (powers - powers.min(axis=0))[is_negative]
+    directions = corners / corners.sum(axis=1, keepdims=True)
+
+    def merit(pair: tuple[int, int]) -> float:
+        return float(weights[:, pair[0]] @ weights[:, pair[1]] * np.square(np.subtract(*directions[list(pair)])).sum())
+
+    return max(combinations(used(goal), 2), key=merit)
+
+
+class _Search:
+    def __init__(self, work: int) -> None:
+        self.work = work
+
+    def cuts(self, problem: Problem, corners: np.ndarray, depth: int) -> _Cut | None:
+        """`corners` holds the edges of the cone, one for each variable."""
+        check_time()
+        self.work -= len(problem.goal) + _COST_OF_A_CONE
+        if settle(problem) is not None:
+            return None
+        if self.work < 0 or depth > _DEEPEST:
+            raise Rejected("the cones are too many")
+        forced = next(filter(None, (_cut_by_fact(fact) for fact, _ in problem.facts)), None)
+        first, second, ratio = forced or (*_edge(problem.goal, corners), fmpq(1))
+        cases = []
+        for larger, smaller, factor in ((first, second, ratio), (second, first, 1 / ratio)):
+            narrower = corners.copy()
+            narrower[smaller] += float(factor) * corners[larger]
+            cases.append(self.cuts(_shear(problem, larger, smaller, factor, larger == second), narrower, depth + 1))
+        return _Cut(first, second, ratio, (cases[0], cases[1]))
+
+
+def by_differences(problem: Problem, work: int) -> Theorem:
+    """For homogeneous polynomials in variables ≥ 0. The search looks at about `work` coefficients."""
+    cuts = _Search(work).cuts(problem, np.eye(len(problem.ranges)), 0)
+    goal, (facts, ranges) = conclusion(problem), premises(problem)
+    names = variables(problem.goal.context())
+
+    def proof(cut: _Cut | None, signs: dict[int, Theorem], equations: list[Theorem]) -> Theorem:
+        check_time()
+        if cut is None:
+            return signed(goal, settle, facts, list(signs.values()), equations)
+
+        def parts(larger: int, smaller: int, ratio: fmpq) -> tuple[Term, Theorem]:
+            whole, part = signs[larger].conclusion.args[0], signs[smaller].conclusion.args[0]
+            part = part if ratio == 1 else part * ratio
+            return whole - part, rules.linear(equal(whole, (whole - part) + part), [], [])
+
+        excess, split = parts(cut.first, cut.second, cut.ratio)
+        if_true = proof(cut.cases[0], signs | {cut.first: rules.assume(excess >= 0)}, [*equations, split])
+        shortfall, split = parts(cut.second, cut.first, 1 / cut.ratio)
+        sign = rules.linear(shortfall > 0, [rules.assume(negation(excess >= 0))], [1 / cut.ratio])
+        return either(excess >= 0, if_true, proof(cut.cases[1], signs | {cut.second: sign}, [*equations, split]))
+
+    theorem = proof(cuts, {names.index(bound.conclusion.args[0]): bound for bound in ranges}, [])
+    return rules.remark(theorem, "differences", [])
