@@ -94,7 +94,8 @@ class Term:
     depth: int
 
     def __new__(cls, op: str, args: tuple["Term", ...] = (), data: Any = None) -> "Term":
-        if (term := _existing.get((op, args, data))) is not None:
+        identity = (op, args, (int(data.p), int(data.q)) if type(data) is fmpq else data)  # an fmpq is slow to hash
+        if (term := _existing.get(identity)) is not None:
             return term
         require(type(args) is tuple and all(type(arg) is Term for arg in args), "an argument is not a term")
         sort, depth = _sort(op, args, data), 1 + max([arg.depth for arg in args], default=0)
@@ -109,7 +110,7 @@ class Term:
             is_integer = op == "floor" or (op == "number" and data.q == 1) or (op == "variable" and data[1] == INTEGER)
         term = object.__new__(Term)
         vars(term).update(op=op, args=args, data=data, sort=sort, is_integer=is_integer, loose=loose, depth=depth)
-        return _existing.setdefault((op, args, data), term)
+        return _existing.setdefault(identity, term)
 
     @cached_property
     def variables(self) -> frozenset["Term"]:
