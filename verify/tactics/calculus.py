@@ -47,7 +47,7 @@ _SMOOTH = forall(z, given(x <= z, z <= y, differentiable(f, z)))
 
 
 @cache
-def _rising(op: str) -> Theorem:
+def rising(op: str) -> Theorem:
     """f(y) op f(x), if y op x and f′ op 0 between them, for > and >=."""
     slope = forall(z, given(x < z, z < y, make(op, derivative(f, z), 0)))
 
@@ -107,7 +107,7 @@ def monotone(term: Term, variable: Term, low: Term, high: Term, op: str, context
     defined, smooth = smoothness(term, variable, low, high, context, by)
     rate = make(op, derivative(curve, variable), 0)
     slope = for_all_between(variable, low, high, "<", rate, context, _with_domain(defined, variable, by))
-    rise = follow(instance(_rising(op), f=curve, x=low, y=high), ordered, smooth, slope)
+    rise = follow(instance(rising(op), f=curve, x=low, y=high), ordered, smooth, slope)
     return rules.conjoin(
         [*_at_ends(defined, low, high, context), rules.remark(rise, "monotone", [term, variable, low, high])]
     )
@@ -184,7 +184,7 @@ def _rises_from_zero() -> Theorem:
                 whole = logically(_SMOOTH, context, linear)
                 smooth = for_all_between(w, x, v, "<=", differentiable(f, w), inner, from_fact(whole))
                 slope = for_all_between(w, x, v, "<", rate(w) > 0, inner, from_fact(near.facts[-1]))
-                return lemmas.linearly_from(instance(_rising(">"), y=v))(wanted, inner.knowing(smooth, slope))
+                return lemmas.linearly_from(instance(rising(">"), y=v))(wanted, inner.knowing(smooth, slope))
 
             inside = all_of(x < v, v <= u)
             each = rules.generalise(v, rules.discharge(inside, positive(f(v) > 0, near.assuming(inside))))
