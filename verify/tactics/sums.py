@@ -178,7 +178,8 @@ def termwise(
         left = as_sum(expanded(right_sides(cleared, equations) - summed.conclusion.args[0]))
         split = rules.rearrange(cleared, summed.conclusion.args[0] + left, equations)
         both = rules.linear(make(kind, cleared, 0), [split, summed, by(make(kind, left, 0), context)], [fmpq(1)] * 3)
-        return rules.remark(rules.modus_ponens(enough, both), "termwise", [generic, left, i, low, high])
+        label = "termwise mirrored" if mirror else "termwise"
+        return rules.remark(rules.modus_ponens(enough, both), label, [generic, left, i, low, high])
 
     return in_normal_form(goal, context, compare)
 
@@ -202,6 +203,7 @@ def pairs(goal: Term, context: Context, by: Tactic, i: Term, j: Term, mirror: bo
         summed = _summed(low, high, i, over_i, _summed(low, high, j, over_j, by(make(kind, pair, 0), inside)))
         half = rules.rearrange(cleared, summed.conclusion.args[0] / 2, equations)
         both = rules.linear(make(kind, cleared, 0), [half, summed], [fmpq(1), fmpq(1, 2)])
-        return rules.remark(rules.modus_ponens(enough, both), "pairs", [pair, i, j, low, high])
+        label = "pairs mirrored" if mirror else "pairs"
+        return rules.remark(rules.modus_ponens(enough, both), label, [pair, i, j, low, high])
 
     return in_normal_form(goal, context, compare)
