@@ -218,16 +218,15 @@ def sum_first() -> Theorem:
 
 @cache
 def sum_positive() -> Theorem:
-    terms = forall(i, given(a <= i, i <= b, f(i) > 0))
+    """A sum is positive if no term is negative and the first is positive."""
+    terms = forall(i, given(a <= i, i <= b, f(i) >= 0))
 
     def tactic(goal: Term, context: Context) -> Theorem:
-        positive = context.facts[1]
-        inside = all_of(a <= i, i <= b - 1)
-        rest = rules.generalise(i, supposing(inside, f(i) >= 0, context, linearly_from(specialised(positive, i))))
-        nonnegative = follow(axiom("sum_nonnegative", x=a, y=b - 1), rest)
-        return linearly_from(axiom("sum_last"), specialised(positive, b), nonnegative)(goal, context)
+        each = linearly_from(specialised(context.facts[1], i))
+        rest = rules.generalise(i, supposing(all_of(a + 1 <= i, i <= b), f(i) >= 0, context, each))
+        return linearly_from(sum_first(), follow(axiom("sum_nonnegative", x=a + 1, y=b), rest))(goal, context)
 
-    return establish(given(a <= b, terms, total(a, b, f(i)) > 0), tactic)
+    return establish(given(a <= b, terms, f(a) > 0, total(a, b, f(i)) > 0), tactic)
 
 
 def _inductively(formula: Term, variables: list[Term], tactic: Tactic) -> Theorem:
@@ -379,4 +378,4 @@ def inverse_nonzero() -> Theorem:
 @cache
 def congruence() -> Theorem:
     """f(x) = f(y) if x = y."""
-    return establish(given(equal(x, y), equal(f(x), f(y))), lambda *_: _congruent(f(x), f(y), equal(x, y)))
+    return establish(given(equal(x, y), equal(f(x), f(y))), lambda _, c: rules.rearrange(f(x), f(y), c.facts))

@@ -4,6 +4,7 @@ Definitions are opened, derivatives carried out, `if` decided, and sums of known
 an atom are multiplied out and sorted. Outside the atoms nothing is multiplied out: that is left to FLINT.
 """
 
+import math
 from contextlib import suppress
 from functools import lru_cache, reduce
 
@@ -48,10 +49,21 @@ from verify.tactics.logic import (
     specialised,
     use,
 )  # fmt: skip
-from verify.tactics.polynomials import as_sum, atoms_in, canonical, monomial_term, order, product, raised, total
+from verify.tactics.polynomials import (
+    as_sum,
+    atoms_in,
+    canonical,
+    monomial_term,
+    order,
+    product,
+    raised,
+    sole_atom,
+    total,
+)
 from verify.tactics.positivity import evident, evidently
 
 _LONGEST_ARGUMENT = 16  # terms, to which the argument of a logarithm or an inverse is multiplied out
+_HIGHEST_POWER = 1_000  # of a known integer, that is worked out
 _MOST_ELEMENTARY = 4  # different arguments, for which an elementary symmetric polynomial is written out
 
 
@@ -217,8 +229,8 @@ def _value(atom: Term, context: Context) -> Theorem | None:
             return _derivative(args[0], args[1], context)[1]
     if op == "log":
         return _logarithm(args[0], context)
-    if atom is exp(0):
-        return lemmas.exp_zero()
+    if op == "exp":
+        return _exponential(args[0])
     if op == "inverse" and args[0].op == "number":
         return lemmas.same(atom, as_term(1 / args[0].data)) if args[0].data else axiom("inverse_zero")
     if op in ("floor", "factorial", "binomial", "sum", "elementary") and all(x.op == "number" for x in args[:2]):
@@ -242,6 +254,26 @@ def _at_numbers(atom: Term, context: Context) -> Theorem | None:
     if op == "factorial" and args[0].data < 0:
         return None
     return _then_normal(rules.write_out(atom), context)
+
+
+def _exponential(exponent: Term) -> Theorem | None:
+    """Take out the whole powers of known integers, as in exp(2·log(3) + x) = 9·exp(x)."""
+    if exponent is ZERO:
+        return lemmas.exp_zero()
+    powers, rest = {}, dict(expanded(exponent))
+    for monomial in sorted(rest, key=order):
+        atom, power = sole_atom(monomial), rest[monomial]
+        is_known = atom is not None and atom.op == "log" and atom.args[0].op == "number" and atom.args[0].data > 0
+        if atom is not None and is_known and power.q == 1 and abs(power) <= _HIGHEST_POWER:
+            powers[atom] = int(rest.pop(monomial).p)
+    if not powers:
+        return None
+    others = [as_sum(rest)] if rest else []
+    split = rules.exponentials(exponent, [*powers, *others], [*powers.values(), *(1 for _ in others)])
+    bases = [use(axiom("exp_log", x=atom.args[0]), Context(), linear) for atom in powers]
+    factor = as_term(math.prod(atom.args[0].data ** power for atom, power in powers.items()))
+    value = product([factor, *map(exp, others)])
+    return chained(split, rules.rearrange(split.conclusion.args[1], value, bases))
 
 
 def _logarithm(argument: Term, context: Context) -> Theorem | None:

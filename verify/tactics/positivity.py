@@ -81,10 +81,10 @@ def _of_sum(term: Term, context: Context) -> Theorem | None:
     inside = all_of(low <= i, i <= high)
     if (found := best_sign(summand(i), context.assuming(inside))) is None:
         return None
-    if found.conclusion.op == ">" and low.is_integer and high.is_integer and (ordered := implied(low <= high, context)):
-        each = rules.generalise(i, rules.discharge(inside, found))
-        return follow(instance(lemmas.sum_positive(), a=low, b=high, f=summand), ordered, each)
     each = rules.generalise(i, rules.discharge(inside, _weakened(found, False) or found))
+    ordered = implied(low <= high, context) if low.is_integer and high.is_integer else None
+    if ordered and (first := is_signed(summand(low), True, context)):
+        return follow(instance(lemmas.sum_positive(), a=low, b=high, f=summand), ordered, each, first)
     return follow(axiom("sum_nonnegative", x=low, y=high, f=summand), each)
 
 

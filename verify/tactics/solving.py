@@ -1,6 +1,7 @@
 """Use the equations among the facts to remove atoms, and the linear inequalities to change variables."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -25,6 +26,7 @@ def _linear_unknowns(polynomial: Polynomial) -> list[Term] | None:
     return unknowns if len(unknowns) == len(moving) else None
 
 
+@lru_cache(maxsize=4096)
 def _as_rule(equation: Theorem) -> Theorem | None:
     """The equation solved for an atom: its left side if that is a multiple of one, or else a linear unknown."""
     polynomial = gap(equation.conclusion)
@@ -41,31 +43,32 @@ def _as_rule(equation: Theorem) -> Theorem | None:
     return None
 
 
+def _next_round(facts: list[Theorem]) -> dict[Theorem, Theorem]:
+    """The first equations, each with its rule, as long as none of them could change another or lead to its atom."""
+    rules_by_fact: dict[Theorem, Theorem] = {}
+    replaced: set[Term] = set()
+    mentioned: set[Term] = set()
+    for fact in facts:
+        if fact.conclusion.op == "==" and (rule := _as_rule(fact)):
+            atom, inside = rule.conclusion.args[0], set(subterms(rule.conclusion))
+            may_arise = atom.op != "variable" and any(old.op == "variable" for old in replaced)
+            if may_arise or atom in mentioned or not replaced.isdisjoint(inside):
+                break
+            rules_by_fact[fact] = rule
+            replaced.add(atom)
+            mentioned |= inside
+    return rules_by_fact
+
+
 @per_context
 def solved(context: Context) -> tuple[list[list[Theorem]], Context]:
     """Rounds of equations that each replace some atoms, and the relations in normal form with those atoms replaced."""
     known = normal_context(context)
     facts, rounds = list(known.relations), list[list[Theorem]]()
-    tried: set[Theorem] = set()
-    while True:
-        current: dict[Theorem, Theorem] = {}
-        mentioned: set[Term] = set()
-        for fact in facts:
-            if fact.conclusion.op == "==" and fact not in tried:
-                if (rule := _as_rule(fact)) is None:
-                    tried.add(fact)
-                    continue
-                inside = set(subterms(rule.conclusion))
-                if rule.conclusion.args[0] in mentioned or any(
-                    r.conclusion.args[0] in inside for r in current.values()
-                ):
-                    break
-                current[fact] = rule
-                mentioned |= inside
-        if not current:
-            return rounds, normal_context(known.only(facts)) if rounds else known
+    while current := _next_round(facts):
         rounds.append(list(current.values()))
         facts = [_replaced(fact, rounds[-1], known) for fact in facts if fact not in current]
+    return rounds, normal_context(known.only(facts)) if rounds else known
 
 
 def _replaced(fact: Theorem, equations: list[Theorem], context: Context) -> Theorem:
