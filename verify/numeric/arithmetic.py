@@ -44,6 +44,9 @@ class Arithmetic(Protocol):
     def log(self, x: Ball, /) -> Ball:
         """Enclose the natural logarithm."""
 
+    def function(self, name: str, x: Ball, /) -> Ball:
+        """Enclose sqrt, sin, cos or atan. A root is that of the part of x which is not negative."""
+
     def is_finite(self, x: Ball, /) -> bool:
         """Whether x is not indeterminate."""
 
@@ -83,6 +86,11 @@ class _Arb:
     def inverse(self, x: arb) -> arb:
         return _ONE / x
 
+    def function(self, name: str, x: arb) -> arb:
+        if name == "sqrt" and x.is_finite() and x.contains(_ZERO):
+            return _ZERO.union(x.upper().sqrt())
+        return getattr(x, name)()
+
     def sign(self, x: arb) -> int | None:
         if not x.is_finite():
             return None
@@ -114,6 +122,9 @@ class _Mpmath:
     def is_finite(self, x: Interval) -> bool:
         return x.ends is not None
 
+    def function(self, name: str, x: Interval) -> Interval:
+        return getattr(x, name)()
+
     def rational(self, value: fmpq) -> Interval:
         return Interval.of(int(value.p), int(value.q))
 
@@ -144,6 +155,9 @@ class _Floats:
 
     def log(self, x: float) -> float:
         return math.log(x) if x > 0 else math.nan
+
+    def function(self, name: str, x: float) -> float:
+        return getattr(math, name)(x) if math.isfinite(x) and (x >= 0 or name != "sqrt") else math.nan
 
     def sign(self, x: float) -> int | None:
         return (x > 0) - (x < 0) if math.isfinite(x) else None

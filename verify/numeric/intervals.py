@@ -1,7 +1,8 @@
 """mpmath's interval arithmetic, made sound.
 
-mpmath rounds + − × ÷ outward, but its exp and log can miss the true value, above all on an operand that is wider
-than the working precision. Those get a rounded operand and guard bits, and their results are widened.
+mpmath rounds + − × ÷ outward, but its exp, log and trigonometric functions can miss the true value, above all on an
+operand that is wider than the working precision. Those get a rounded operand and guard bits, and their results
+are widened.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from mpmath import libmp
 from mpmath.libmp import libmpi
 
 _GUARD_BITS = 32
-_LARGEST_MAGNITUDE = 256  # bits before the point in an argument of exp
+_LARGEST_MAGNITUDE = 256  # bits before the point in an argument of exp, sin or cos
 Ends = tuple[Any, Any]
 
 
@@ -70,9 +71,26 @@ class Interval:
         around_one = tuple(libmp.from_man_exp((1 << scale) + step, -scale) for step in (-1, 1))
         return Interval(libmpi.mpi_mul(function(libmpi.mpi_pos(self.ends, self.bits), bits), around_one, bits))
 
+    def _is_moderate(self) -> bool:
+        return bool(self.ends and all(exponent + size < _LARGEST_MAGNITUDE for _, _, exponent, size in self.ends))
+
     def exp(self) -> "Interval":
-        bounded = self.ends and all(exponent + size < _LARGEST_MAGNITUDE for _, _, exponent, size in self.ends)
-        return self._widened(libmpi.mpi_exp) if bounded else Interval(None)
+        return self._widened(libmpi.mpi_exp) if self._is_moderate() else Interval(None)
+
+    def sin(self) -> "Interval":
+        return self._widened(libmpi.mpi_sin) if self._is_moderate() else Interval(None)
+
+    def cos(self) -> "Interval":
+        return self._widened(libmpi.mpi_cos) if self._is_moderate() else Interval(None)
+
+    def atan(self) -> "Interval":
+        return self._widened(libmpi.mpi_atan) if self.ends else Interval(None)
+
+    def sqrt(self) -> "Interval":
+        if self.ends is None or self.sign() == -1:
+            return Interval(None)
+        low, high = self.ends
+        return Interval(libmpi.mpi_sqrt((low if self.sign() else libmp.fzero, high), self.bits))
 
     def log(self) -> "Interval":
         return self._widened(libmpi.mpi_log) if self.sign() == 1 else Interval(None)

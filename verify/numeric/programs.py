@@ -1,137 +1,146 @@
-"""Turn SymPy expressions into straight-line programs that run in any arithmetic.
+"""Run terms and formulas in any arithmetic. No rational becomes a float, and equal subterms are computed once."""
 
-The tree is walked node by node, so no rational becomes a float, and equal subtrees are computed once.
-"""
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from typing import Any
 
-from collections.abc import Callable, Sequence
-from functools import partial
-
-import sympy
 from flint import fmpq
 
-from verify.errors import InputError
-from verify.numeric import exact, notation
+from verify.kernel.terms import Term
+from verify.language.functions import elementary_values
 from verify.numeric.arithmetic import Arithmetic, Ball
-from verify.language.elementary import Elementary, elementary_values
+from verify.numeric.circuits import SIGNS, Circuit, Gate, gate, gates_of
+from verify.numeric.unrolling import CannotUnroll, Unroller
 
-_LONGEST_LINE = 100  # operands; Python's compiler recurses on a longer chain
-_add, _mul, _exp = (partial(function, evaluate=False) for function in (sympy.Add, sympy.Mul, sympy.exp))
+Run = Callable[..., tuple[Ball, ...]]
 
 
-def as_exponentials(node: sympy.Expr) -> sympy.Expr | None:
-    """A hyperbolic function, e or a decimal in terms of exp and rationals; None for any other node.
+def _power(exponent: int, base: Ball) -> Ball:
+    """By squaring. Arb's own power is nan around 0, and a float's raises on overflow."""
+    result = base
+    for bit in bin(exponent)[3:]:
+        result = result * result * base if bit == "1" else result * result
+    return result
 
-    Nothing is evaluated: SymPy would turn exp(log(x)) into x, which is defined in more places.
+
+def _compare(arithmetic: Arithmetic, signs: tuple[int, ...], first: Ball, second: Ball) -> bool | None:
+    sign = arithmetic.sign(first - second)
+    return None if sign is None else sign in signs
+
+
+def _connect(decisive: bool, *truths: bool | None) -> bool | None:
+    return decisive if decisive in truths else None if None in truths else not decisive
+
+
+def _choose(arithmetic: Arithmetic, truth: bool | None, first: Ball, second: Ball) -> Ball:
+    return arithmetic.hull(first, second) if truth is None else first if truth else second
+
+
+def _floor(arithmetic: Arithmetic, x: Ball) -> Ball:
+    ends = arithmetic.bounds(x)
+    if ends is None:
+        return arithmetic.inverse(arithmetic.rational(fmpq(0)))
+    low, high = (arithmetic.rational(fmpq(end.floor())) for end in ends)
+    return low if ends[0].floor() == ends[1].floor() else arithmetic.hull(low, high)
+
+
+@cache
+def _operations(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
+    return {
+        "add": lambda first, *rest: sum(rest, first),
+        "mul": lambda first, *rest: math.prod(rest, start=first),
+        "inverse": arithmetic.inverse,
+        "exp": arithmetic.exp,
+        "log": arithmetic.log,
+        **{name: partial(arithmetic.function, name) for name in ("sqrt", "sin", "cos", "atan")},
+        "pi": lambda: arithmetic.function("atan", arithmetic.rational(fmpq(1))) * 4,
+        "floor": partial(_floor, arithmetic),
+        "root": arithmetic.hull,
+        "row": lambda *values: elementary_values(values, 1),
+        "if": partial(_choose, arithmetic),
+        **{op: partial(_compare, arithmetic, signs) for op, signs in SIGNS.items()},
+        "and": partial(_connect, False),
+        "or": partial(_connect, True),
+    }
+
+
+def _operation(node: Gate, operations: Mapping[str, Callable[..., Any]]) -> Callable[..., Any]:
+    if node.op in ("add", "mul") and len(node.args) == 2:
+        return getattr(operator, node.op)
+    if node.op == "power":
+        return partial(_power, node.data)
+    return operator.itemgetter(node.data) if node.op == "entry" else operations[node.op]
+
+
+def _as_term(value: Any) -> Term:
+    if isinstance(value, Term):
+        return value
+    from verify.language.importer import term  # SymPy is loaded only for those who bring its expressions
+
+    return term(value)
+
+
+class CircuitProgram:
+    """Computes circuits from the values of their `inputs`.
+
+    A formula gives True, False, or None if the balls do not decide it. A value that is undefined is indeterminate.
     """
-    if isinstance(node, sympy.sinh | sympy.cosh | sympy.tanh | sympy.coth):
-        sign, x = (-1 if isinstance(node, sympy.sinh | sympy.tanh) else 1), node.args[0]
-        if isinstance(node, sympy.sinh | sympy.cosh):
-            return _add(_mul(sympy.S.Half, _exp(x)), _mul(sign * sympy.S.Half, _exp(-x)))
-        return _add(1, _mul(2 * sign, sympy.Pow(_add(_exp(_mul(2, x)), -sign), -1, evaluate=False)))
-    if node is sympy.E:
-        return _exp(1)
-    return exact.to_sympy(notation.number(node)) if node.is_Float else None
 
+    def __init__(self, outputs: Sequence[Circuit], inputs: Sequence[Term]) -> None:
+        leaves = [gate("input", (), term) for term in inputs]
+        self._gates = gates_of(outputs, leaves)
+        if missing := [node.data for node in self._gates if node.op == "input"]:
+            raise CannotUnroll(f"there is no value for {missing[0]}")
+        operands = [*outputs, *[arg for node in self._gates for arg in node.args]]
+        self._numbers = list(dict.fromkeys([arg for arg in operands if type(arg) is not Gate]))
+        places = {item: n for n, item in enumerate([*self._numbers, *leaves, *self._gates])}
 
-def branches(node: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr, sympy.Expr, sympy.Expr] | None:
-    """For Abs, Max and Min: two terms a and b, and the node's value where a ≥ b and where a < b."""
-    if isinstance(node, sympy.Abs):
-        return node.args[0], sympy.S.Zero, node.args[0], -node.args[0]
-    if isinstance(node, sympy.Max | sympy.Min):
-        first, second, *rest = node.args
-        one, other = (node.func(kept, *rest, evaluate=False) for kept in (first, second))
-        return (first, second, one, other) if isinstance(node, sympy.Max) else (second, first, one, other)
-    return None
+        def getter(items: Sequence[Circuit]) -> Callable[[list[Any]], Any]:
+            if len(items) > 1:
+                return operator.itemgetter(*[places[item] for item in items])
+            start = places[items[0]] if items else 0
+            return operator.itemgetter(slice(start, start + len(items)))
 
+        self._arguments, self._outputs = [getter(node.args) for node in self._gates], getter(outputs)
+        self._bound: dict[tuple[str, int], Run] = {}
 
-def _branch(arithmetic: Arithmetic, test: Ball, above: Ball, below: Ball) -> Ball:
-    if (sign := arithmetic.sign(test)) is None:
-        return arithmetic.hull(above, below) if arithmetic.is_finite(test) else test
-    return above if sign >= 0 else below
-
-
-class Program:
-    """Computes `outputs` from the values of `inputs`, which are symbols or any other subexpressions.
-
-    >>> from verify.numeric.arithmetic import FLOATS
-    >>> x = sympy.Symbol("x")
-    >>> Program([x**2 / 4, sympy.exp(x - 3)], [x]).bind(FLOATS, 53)(3.0)
-    (2.25, 1.0)
-    """
-
-    def __init__(self, outputs: Sequence[sympy.Expr], inputs: Sequence[sympy.Expr]) -> None:
-        self._names = {node: f"x{n}" for n, node in enumerate(inputs)}
-        self._lines: dict[str, str] = {}
-        self._constants: dict[str, fmpq] = {}
-        self._bound: dict[tuple[str, int], Callable[..., tuple[Ball, ...]]] = {}
-        results = "".join(self._name(sympy.sympify(output, strict=True)) + "," for output in outputs)
-        body = "".join(f"    {name} = {code}\n" for code, name in self._lines.items())
-        arguments = ", ".join(f"x{n}" for n in range(len(inputs)))
-        self._code = compile(f"def run({arguments}):\n{body}    return ({results})", "<formula>", "exec")
-
-    def bind(self, arithmetic: Arithmetic, bits: int) -> Callable[..., tuple[Ball, ...]]:
+    def bind(self, arithmetic: Arithmetic, bits: int) -> Run:
         """The program as a function of balls, to be called inside `arithmetic.precision(bits)`."""
         key = (arithmetic.name, bits)
         if key not in self._bound:
             with arithmetic.precision(bits):
-                scope = {name: arithmetic.rational(value) for name, value in self._constants.items()}
-            scope |= {"exp": arithmetic.exp, "log": arithmetic.log, "inverse": arithmetic.inverse}
-            scope |= {"elementary": elementary_values, "branch": partial(_branch, arithmetic)}
-            exec(self._code, scope)  # the code holds only names that this class made up
-            self._bound[key] = scope["run"]
+                numbers = [arithmetic.rational(fmpq(value)) for value in self._numbers]
+            operations, outputs = _operations(arithmetic), self._outputs
+            steps = [
+                (_operation(node, operations), get) for node, get in zip(self._gates, self._arguments, strict=True)
+            ]
+
+            def run(*inputs: Ball) -> tuple[Ball, ...]:
+                values = [*numbers, *inputs]
+                for operation, arguments in steps:
+                    values.append(operation(*arguments(values)))
+                return tuple(outputs(values))
+
+            self._bound[key] = run
         return self._bound[key]
 
-    def _line(self, code: str) -> str:
-        return self._lines.setdefault(code, f"v{len(self._lines)}")
 
-    def _joined(self, operator: str, names: list[str]) -> str:
-        while len(names) > 1:
-            names = [self._line(operator.join(names[:_LONGEST_LINE])), *names[_LONGEST_LINE:]]
-        return names[0]
+class Program(CircuitProgram):
+    """Computes terms or SymPy expressions from the values of `inputs`, which are variables or any other subterms.
 
-    def _power(self, base: str, exponent: int) -> str:
-        if exponent < 0:
-            return self._power(self._line(f"inverse({base})"), -exponent)
-        if exponent == 1:
-            return base
-        return self._line(f"{self._power(base, exponent // 2)} * {self._power(base, (exponent + 1) // 2)}")
+    `known` gives the integers at which sums and quantifiers are written out.
 
-    def _exponential(self, term: sympy.Expr) -> str:
-        """exp(n·x) for a small n is a power of exp(x), which the terms of a sum share."""
-        coefficient, rest = term.as_coeff_Mul(rational=True)
-        if coefficient.is_Integer and 1 < abs(coefficient.p) <= 1_000 and rest != 1:
-            return self._power(self._exponential(rest if coefficient.p > 0 else -rest), abs(coefficient.p))
-        return self._line(f"exp({self._name(term)})")
+    >>> from verify.kernel.terms import make, variable
+    >>> from verify.numeric.arithmetic import FLOATS
+    >>> x = variable("x")
+    >>> Program([x**2 / 4, make("exp", x * 0), x > 2], [x]).bind(FLOATS, 53)(3.0)
+    (2.25, 1.0, True)
+    """
 
-    def _name(self, node: sympy.Expr) -> str:
-        if node not in self._names:
-            self._names[node] = self._translate(node)
-        return self._names[node]
-
-    def _translate(self, node: sympy.Expr) -> str:
-        if node.is_Rational:
-            name = f"c{len(self._constants)}"
-            self._constants[name] = fmpq(node.p, node.q)
-            return name
-        if node.is_Add or node.is_Mul:
-            return self._joined(" + " if node.is_Add else " * ", [self._name(part) for part in node.args])
-        if isinstance(node, sympy.exp):
-            return self._joined(" * ", [self._exponential(term) for term in sympy.Add.make_args(node.args[0])])
-        if isinstance(node, sympy.log) and len(node.args) == 1:
-            return self._line(f"log({self._name(node.args[0])})")
-        if node.is_Pow:
-            base = self._name(node.base)
-            if node.exp.is_Integer and 0 < abs(node.exp.p) < 1 << 16:
-                return self._power(base, node.exp.p)
-            return self._line(f"exp({self._name(node.exp)} * log({base}))")
-        if isinstance(node, Elementary) and node.args[0].is_Integer:
-            values = "".join(self._exponential(argument) + "," for argument in node.args[1:])
-            row = self._line(f"elementary(({values}), {self._name(sympy.S.One)})")
-            return self._line(f"{row}[{node.args[0].p}]")
-        if (rewritten := as_exponentials(node)) is not None:
-            return self._name(rewritten)
-        if found := branches(node):
-            return self._line("branch({} - {}, {}, {})".format(*map(self._name, found)))
-        raise InputError(
-            f"cannot evaluate {str(node)[:60]}: use + − × ÷, powers, exp, log, hyperbolic functions, Abs, Max and Min"
-        )
+    def __init__(self, outputs: Sequence[Any], inputs: Sequence[Any], known: Mapping[Term, Term] | None = None) -> None:
+        unroll, terms = Unroller(known), [_as_term(value) for value in inputs]
+        for term in terms:
+            unroll.treat_as_input(term)
+        super().__init__([unroll(_as_term(output)) for output in outputs], terms)

@@ -1,22 +1,25 @@
 """Points at which a proposition holds or fails: samples, the search for counterexamples, and their refutations.
 
-A `Point` is a dict from variables and entries of families, such as h[2], to closed terms.
-
-    sample(subject, count, seed, arithmetic=ARB, first_failure=False) -> Tally
-        `subject` is a Proposition, taken at each size, or a list of (size, Proposition). Raises Rejected if it
-        cannot be written out. A Tally has decided, failed, ties, undecided, confirmed, reason, `add(other)`,
-        sizes (a set), ranges ({integer's name: (least, greatest)}) and failure (a Point or None).
-    Search(proposition, seed=0)
-        .round(effort, hints=()) -> Point | None     effort is 0, 1, 2, …; hints are partial Points to start from
-        .is_inhabited                                whether some point met the hypotheses
-        .contacts                                    a list of Points at which the margin falls to 0
-        .undefined_at                                a Point that meets the hypotheses but not the domain, or None
-        .ranges                                      as in a Tally
-    is_plausible(goal, hypotheses) -> bool           False if a quick search finds a point where the goal fails
-    shrink(proposition, point) -> Point
-    refute(proposition, point) -> Judgement          raises Rejected
-    confirm(proposition, point) -> None              mpmath's second opinion; raises Inconsistent
-    to_json(proposition, point) -> dict
-    from_json(proposition, data) -> Point            raises Rejected
-    describe(data) -> str                            a counterexample in JSON form, on one line
+Only `refute` gives a verdict, which is a theorem of the kernel. Everything else here proposes.
 """
+
+from verify.provers.counterexamples.points import Point
+from verify.provers.counterexamples.refutation import refute
+from verify.provers.counterexamples.samples import Tally, confirm, sample
+from verify.provers.counterexamples.search import Search, is_plausible
+from verify.provers.counterexamples.shrinking import shrink
+from verify.provers.counterexamples.storage import describe, from_json, to_json
+
+__all__ = [
+    "Point",
+    "Search",
+    "Tally",
+    "confirm",
+    "describe",
+    "from_json",
+    "is_plausible",
+    "refute",
+    "sample",
+    "shrink",
+    "to_json",
+]

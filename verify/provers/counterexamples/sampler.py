@@ -1,0 +1,225 @@
+"""The one sampler of points. It gives the unknowns values in turn, each within what the hypotheses leave it."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from random import Random
+
+from flint import fmpq
+
+from verify.kernel.terms import Term
+from verify.language.theory import Numbers
+from verify.numeric import circuits
+from verify.numeric.arithmetic import ARB, Arithmetic
+from verify.numeric.circuits import Circuit, Gate, connect, parts_of
+from verify.provers.counterexamples.instances import Instance, is_linear
+from verify.provers.counterexamples.judging import FIRST_BITS, Evaluation, Truth, comparisons_in, truth_of
+from verify.provers.counterexamples.linear import LinearBounds, Range
+from verify.provers.counterexamples.points import Values, approximation, family_and_indices, in_order
+from verify.provers.counterexamples.solving import degree, zeros
+
+PLAIN_NUMBERS = tuple(map(fmpq, ("1", "0", "2", "-1", "1/2", "3", "-2", "1/3", "-1/2", "4", "3/2", "1/4", "10")))
+_TRIES = 6  # to meet the curved hypotheses that end at one unknown
+_TWO = fmpq(2)
+
+
+@dataclass
+class Place:
+    """Exact values of the unknowns, rationals near them, and the comparisons that they were chosen to make equal."""
+
+    values: Values = field(default_factory=dict)
+    near: dict[Term, fmpq] = field(default_factory=dict)
+    solved: list[Gate] = field(default_factory=list)
+    is_rational: bool = True
+
+    def put(self, x: Term, value: Circuit) -> None:
+        if type(value) is Gate:
+            self.values[x], self.near[x], self.is_rational = value, approximation(value), False
+        else:
+            self.values[x] = self.near[x] = value if type(value) is fmpq else fmpq(value)
+
+
+def magnitude(draw: Random, reach: int = 0) -> fmpq:
+    """A short binary fraction, which a ball holds exactly: mostly near 1, and else as far out as 2^±reach."""
+    chance = draw.random()
+    least, most = (-3, 2) if chance < (0.5 if reach else 0.8) else (-reach, reach) if chance < 0.8 else (-14, 5)
+    return (2_048 + draw.getrandbits(11)) * _TWO ** (least - 11 + int(draw.random() * (most - least)))
+
+
+def _anywhere(allowed: Range, draw: Random, reach: int) -> fmpq:
+    """Ends are drawn often, since corners decide a box."""
+    low, high, chance = allowed.low, allowed.high, draw.random()
+    if reach and chance > 0.8:
+        return allowed.nearest(PLAIN_NUMBERS[int(draw.random() ** 2 * len(PLAIN_NUMBERS))])
+    if low is not None and high is not None:
+        if chance < (0.2 if reach else 0.4):
+            return low if draw.getrandbits(1) else high
+        share = fmpq(1 + int(draw.random() * 1_023), 1_024)
+        if reach and chance < 0.45:
+            share *= _TWO ** -draw.randrange(reach)
+        return low + (high - low) * share if draw.getrandbits(1) else high - (high - low) * share
+    step = magnitude(draw, reach) if chance > (0.1 if reach else 0.01) else fmpq(0)
+    if low is None and high is None:
+        return step if draw.getrandbits(1) else -step
+    return low + step if low is not None else high - step
+
+
+def drawn(x: Term, allowed: Range, draw: Random, reach: int = 0) -> fmpq:
+    """A value in the range. With a reach it may be a plain number, or be very near an end or very far from it."""
+    while True:
+        value = _anywhere(allowed, draw, reach)
+        if x.is_integer:
+            return allowed.nearest(fmpq((value * draw.choice((1, 1, 4)) if allowed.high is None else value).floor()))
+        if not (allowed.is_open_below or allowed.is_open_above) or allowed.admits(value):
+            return value
+
+
+class Sampler:
+    """Linear hypotheses give each unknown a range. An equation is solved for one unknown. The rest are `curved`."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        parts = parts_of("and", instance.hypotheses)
+        curved = [part for part in parts if not is_linear(part)]
+        self.curved = connect("and", curved)
+        explicit = [part for part in curved if all(x.op != "defined" for x in part.inputs)]
+        self.equations = self._assigned([part for part in explicit if part.op == "=="])
+        """The equation that each dependent unknown solves."""
+        self.free = sorted(instance.unknowns - self.equations.keys(), key=self._precedence)
+        self.order = [*self.free, *reversed(self.equations)]
+        self._bounds = LinearBounds(filter(is_linear, parts), self.order)
+        self.is_empty = self._bounds.is_empty or instance.hypotheses is circuits.FALSE
+        self._ending_at: dict[Term, Gate] = {}
+        for part in explicit:
+            if (x := self.last_in(part)) is not None:
+                self._ending_at[x] = connect("and", [self._ending_at.get(x, circuits.TRUE), part])
+
+    def _precedence(self, x: Term) -> tuple[object, ...]:
+        return family_and_indices(x)[0] not in self.instance.theory.parameters, not x.is_integer, in_order(x)
+
+    def _assigned(self, equations: list[Gate]) -> dict[Term, Gate]:
+        """An unknown for as many equations as possible, from the last to be solved. A low degree is preferred."""
+        assigned: dict[Term, Gate] = {}
+        while equations:
+            options = [
+                (sum(x in other.inputs for other in equations), x.is_integer, degree(circuits.gap(equation), x), n, x)
+                for n, equation in enumerate(equations)
+                for x in sorted(equation.inputs, key=self._precedence, reverse=True)
+            ]
+            if not options:
+                break
+            *_, n, x = min(options, key=lambda option: (not self._precedence(option[4])[0], *option[:3]))
+            assigned[x] = equations[n]
+            equations = [equation for equation in equations if x not in equation.inputs]
+        return assigned
+
+    @cached_property
+    def _position(self) -> dict[Term, int]:
+        return {x: n for n, x in enumerate(self.order)}
+
+    def last_in(self, formula: Gate) -> Term | None:
+        """The last of the formula's unknowns to be given a value."""
+        return max(formula.inputs, key=self._position.__getitem__, default=None)
+
+    def _walk(self, choose: Callable[[Term, Range, Place], Circuit | None]) -> Place | None:
+        if self.is_empty:
+            return None
+        place = Place()
+        for x in self.order:
+            allowed = self._bounds.range(x, place.near)
+            if allowed is None or (value := choose(x, allowed, place)) is None:
+                return None
+            place.put(x, value)
+        return place
+
+    def _zeros(
+        self, comparison: Gate, x: Term, allowed: Range, place: Place, draw: Random
+    ) -> list[tuple[Circuit, fmpq]]:
+        gap = circuits.substituted(circuits.gap(comparison), {y: v for y, v in place.values.items() if y is not x})
+        if type(gap) is not Gate and not gap:
+            return [(drawn(x, allowed, draw),) * 2]
+        return zeros(gap, x, allowed, lambda: drawn(x, allowed, draw, 12))
+
+    def _at_boundary(
+        self, comparison: Gate, x: Term, allowed: Range, place: Place, draw: Random, reach: int
+    ) -> Circuit | None:
+        """A value that makes the comparison's sides equal, or unless it is an equation, often one just beside that."""
+        found = self._zeros(comparison, x, allowed, place, draw)
+        if not found:
+            return None
+        zero, near = draw.choice(found)
+        if self.equations.get(x) is comparison or draw.random() < (0.3 if comparison.op in (">", ">=") else 0.6):
+            place.solved.append(comparison)
+            return zero
+        step = fmpq(1) if x.is_integer else _TWO ** -draw.randrange(draw.choice((8, 8, reach + 16)))
+        beside = (near / step).floor() * step + draw.choice((-1, 1, 2)) * step
+        return beside if allowed.admits(beside) else None
+
+    def _meeting_curved(self, x: Term, allowed: Range, place: Place, draw: Random, reach: int) -> Circuit:
+        """A value at which the hypotheses that end at x seem to hold, if a few tries find one."""
+        wanted, count = self._ending_at[x], len(place.solved)
+        value: Circuit = drawn(x, allowed, draw, reach)
+        for attempt in range(_TRIES):
+            with ARB.precision(2 * FIRST_BITS):
+                gaps = Evaluation(self.instance, place.values | {x: value}).gaps_of((wanted,), 2 * FIRST_BITS)
+            signs = {part: 0 if part in place.solved else ARB.sign(gap) for part, gap in gaps.items()}
+            failing = [part for part in parts_of("and", wanted) if truth_of(part, signs.get) is False]
+            if not failing:
+                break
+            del place.solved[count:]
+            moving = [part for part in comparisons_in(draw.choice(failing)) if x in part.inputs]
+            better = self._at_boundary(draw.choice(moving), x, allowed, place, draw, reach) if attempt > 2 else None
+            value = drawn(x, allowed, draw, reach) if better is None else better
+        return value
+
+    def draw(
+        self, draw: Random, reach: int = 0, fixed: Numbers | None = None, tight: Collection[Gate] = ()
+    ) -> Place | None:
+        """A place that meets the linear hypotheses and the equations, and probably the others; or None.
+
+        `fixed` is one of the theory's simple models. The place lies on or near the boundary of each of `tight`.
+        """
+        instance = self.instance
+        proposed = instance.theory.random_model(instance.unknowns, fixed or instance.integers, draw)
+        boundaries = {self.last_in(comparison): comparison for comparison in tight} | self.equations
+
+        def choose(x: Term, allowed: Range, place: Place) -> Circuit | None:
+            if x in boundaries:
+                return self._at_boundary(boundaries[x], x, allowed, place, draw, reach)
+            if x in proposed and allowed.admits(proposed[x]):
+                return proposed[x]
+            if reach and place.near and draw.random() < 0.12:  # symmetric statements are tight on diagonals
+                value = draw.choice(list(place.near.values()))
+                if allowed.admits(value) and (value.q == 1 or not x.is_integer):
+                    return value
+            if x in self._ending_at:
+                return self._meeting_curved(x, allowed, place, draw, reach)
+            return drawn(x, allowed, draw, reach)
+
+        return self._walk(choose)
+
+    def nearest(self, target: Mapping[Term, Circuit]) -> Place | None:
+        """The place with these values, each moved into its range, and with the equations solved again; or None."""
+
+        def choose(x: Term, allowed: Range, place: Place) -> Circuit | None:
+            wanted = target.get(x, 1)
+            near = approximation(wanted)
+            if x in self.equations:
+                found = self._zeros(self.equations[x], x, allowed, place, Random(0))
+                place.solved.append(self.equations[x])
+                return min(found, key=lambda zero: abs(zero[1] - near))[0] if found else None
+            if x.is_integer:
+                return allowed.nearest(fmpq((near + fmpq(1, 2)).floor()))
+            if allowed.admits(near) or (type(wanted) is Gate and abs(allowed.nearest(near) - near) < _TWO**-200):
+                return wanted
+            return allowed.nearest(near) if allowed.admits(allowed.nearest(near)) else None
+
+        return self._walk(choose)
+
+    def judge(self, place: Place, arithmetic: Arithmetic = ARB) -> tuple[Truth, Evaluation]:
+        """The truth at one of this sampler's places. It raises Undecided if neither balls nor algebra can tell."""
+        evaluation = Evaluation(self.instance, place.values, arithmetic)
+        return evaluation.judge(place.solved, self.curved if place.is_rational else None), evaluation
+
+
+sampler_of = lru_cache(maxsize=512)(Sampler)
