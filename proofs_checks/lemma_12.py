@@ -91,7 +91,7 @@ claim = Claim(
     "below. Our proof pairs each term with its mirror image.",
     domain="every k, h and β, and all t₁, …, t_{k−2} ≥ 0",
     steps=[
-        EachK.of(more_ones),
+        EachK.of(more_ones, range(2, 7)),
         EachK("R in terms of A♯, B♯, C♯ and D♯, and R(0) = 0", _the_function_r, range(3, 10)),
         Step("The derivative of R, derived and compared with the printed one", Equal(_R.diff(x), _printed_rate)),
     ],

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from typing import Any, Protocol
 
 from verify.claims.paper import announce, checked_id, texts
 from verify.errors import InputError
 from verify.language.propositions import Proposition
 from verify.language.statements import Statement
-from verify.provers.counterexamples.instances import shapes
 from verify.provers.rule import Automatic
+from verify.tactics.context import Context
+from verify.tactics.linear import falsehood
 from verify.tactics.steps import Rule, Step
 
 EVERY_SIZE = range(2, 1 << 30)
@@ -25,9 +27,12 @@ class HasValues(Protocol):
 
 
 def instances(proposition: Proposition, size: int) -> list[Proposition]:
-    """The proposition at this size, and at each value from 0 to the size of the other integers that fix its shape."""
-    choices = shapes(proposition).at(size)
-    return [proposition.at(dict(chosen)) for chosen in choices if all(0 <= n <= size for _, n in chosen)]
+    """The proposition at this size, and at each allowed value from 0 to the size of the integers that are its own."""
+    of_model = {x for formula in proposition.standing for x in formula.variables}
+    own = [x for x in proposition.variables if x.is_integer and x not in of_model and x is not proposition.size]
+    sized = proposition if proposition.size is None else proposition.at({proposition.size: size})
+    cases = (sized.at(dict(zip(own, values, strict=True))) for values in product(range(size + 1), repeat=len(own)))
+    return [case for case in cases if not falsehood(Context().assuming(*case.hypotheses))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,8 @@ def combination(*parts: tuple[fmpq | int, Polynomial]) -> Polynomial:
 
 
 def times(first: Monomial, second: Monomial) -> Monomial:
+    if not first or not second:
+        return first or second
     powers = dict(first)
     for atom, exponent in second:
         powers[atom] = powers.get(atom, 0) + exponent

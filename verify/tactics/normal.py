@@ -69,12 +69,14 @@ _MOST_ELEMENTARY = 4  # different arguments, for which an elementary symmetric p
 
 @lru_cache(maxsize=1 << 16)
 def depends_on_facts(term: Term) -> bool:
-    """Whether the term holds an `if` or a derivative, whose normal form depends on what is known."""
+    """Whether the term holds an `if` on more than numbers, or a derivative, whose normal form depends on what is known."""
     if term.op == "defined" and depends_on_facts(term.data.body):
         return True
     if term.op in ("elementary", "choose", "count", "forall", "exists"):
         return False
-    return term.op in ("if", "derivative") or any(map(depends_on_facts, term.args))
+    if term.op == "if" and any(atom.op != "bound" for atom in atoms_in(term.args[0])):
+        return True
+    return term.op == "derivative" or any(map(depends_on_facts, term.args))
 
 
 @per_context
@@ -341,9 +343,14 @@ def _decided(test: Term, context: Context) -> Theorem | None:
     return None
 
 
+@lru_cache(maxsize=4096)
+def _between_numbers(test: Term) -> Theorem | None:
+    return _decided(test, Context())
+
+
 def _conditional(atom: Term, context: Context) -> Theorem | None:
     test, then, otherwise = atom.args
-    if decided := _decided(test, context):
+    if decided := _decided(test, context) if atoms_in(test) else _between_numbers(test):
         name = "if_true" if decided.conclusion is test else "if_false"
         return _then_normal(follow(axiom(name, Q=test, x=then, y=otherwise), decided), context)
     equations = [equation for arg in atom.args for equation in _equations(arg, context)]

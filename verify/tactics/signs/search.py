@@ -53,6 +53,17 @@ def _by_dividing_fact(problem: Problem) -> Iterator[Certificate]:
                 }
 
 
+def _by_multiple(problem: Problem) -> Iterator[Certificate]:
+    """Use a fact that is the goal times a plainly positive polynomial."""
+    one = problem.goal**0
+    for number, (fact, kind) in enumerate(problem.facts):
+        if kind in ("==", ">", problem.kind) and 1 < len(problem.goal) < len(fact):
+            quotient, rest = divmod(fact, problem.goal)
+            if rest.is_zero():
+                sign = 1 if quotient.leading_coefficient() > 0 else -1
+                yield {"times": encoded(sign * quotient), "terms": [[encoded(sign * one), [number], encoded(one)]]}
+
+
 def _by_factors(problem: Problem) -> Iterator[Certificate]:
     """Find the sign of each irreducible factor apart."""
     if len(problem.goal) > _LONGEST_FACTORED or problem.kind == "==" or max(problem.goal.degrees()) > 1_000:
@@ -85,6 +96,7 @@ def _candidates(problem: Problem) -> Iterator[Certificate]:
     if _plainly_false(problem):
         return
     yield from _by_division(problem)
+    yield from _by_multiple(problem)
     if moves := dominate(problem):
         yield moves
     degrees = [
