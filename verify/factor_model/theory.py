@@ -11,7 +11,7 @@ from flint import fmpq
 
 from verify.errors import InputError
 from verify.factor_model import symbols
-from verify.factor_model.quantities import GENERAL
+from verify.factor_model.quantities import GENERAL, Formulas
 from verify.kernel.axioms import all_of, forall, given
 from verify.kernel.terms import FUNCTION, INTEGER, Definition, Term, as_term, equal, function, make, variable
 from verify.language import functions
@@ -71,6 +71,12 @@ class FactorTheory(Theory):
         words = [f"every {listed}"] if letters else []
         return [*words, f"k = {self.k}"] if self.k is not None else words
 
+    def symbols(self, values: Mapping[str, Any]) -> Mapping[Any, Any]:
+        found = {x: values[x.name] for x in (symbols.d, symbols.k, symbols.h, symbols.beta) if x.name in values}
+        if self.k is not None and "h" in values:
+            found |= {symbols.Energy(i, self.k): value for i, value in enumerate(values["h"])}
+        return found
+
     def joined(self, other: Theory) -> Theory:
         if not isinstance(other, FactorTheory):
             return super().joined(other)
@@ -100,6 +106,9 @@ class FactorTheory(Theory):
 
     def from_json(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
         return _sampling().from_json(self, data)
+
+    def model_at(self, counterexample: Mapping[str, Any]) -> Formulas:
+        return Formulas(counterexample.get("d"), counterexample.get("k"), counterexample.get("h"))
 
 
 @cache

@@ -53,6 +53,10 @@ class Theory:
         """The LaTeX of a variable, or of a definition with #1, #2, … for its arguments; None for the usual one."""
         return None
 
+    def symbols(self, values: Mapping[str, Any]) -> Mapping[Any, Any]:
+        """The model's SymPy symbols with their values, from a counterexample's values by name."""
+        return {}
+
     def joined(self, other: "Theory") -> "Theory":
         """The theory of a statement that mentions symbols of both."""
         if other in (self, EMPTY):
@@ -94,6 +98,10 @@ class Theory:
     def from_json(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
         """The counterexample with the model's part spelled out as one number for each name, such as h_2."""
         return data
+
+    def model_at(self, counterexample: Mapping[str, Any]) -> object:
+        """The model to which a counterexample in JSON form belongs. A claim's `exhibits` are given it."""
+        return None
 
 
 EMPTY = Theory()
