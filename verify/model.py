@@ -1,20 +1,22 @@
 """`Model`: the formulas of a factor model, with the questions that can be asked of it."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import sympy
-from sympy import Expr
 
-from verify import limits
-from verify.checker.statements import Every, Relation, Statement, relation, relations, subterms
-from verify.checker.steps import Step
-from verify.errors import InputError
+from verify.errors import Rejected
 from verify.factor_model import symbols
 from verify.factor_model.quantities import Formulas
+from verify.language.functions import ARGUMENTS
+from verify.language.statements import Formula, Given, Statement
 from verify.numeric import notation
-from verify.language.elementary import Argument
 
 if TYPE_CHECKING:
+    from verify.factor_model.values import ModelTheory
+    from verify.kernel.rules import Theorem
     from verify.phases.diagram import PhaseDiagram
     from verify.phases.solution import FixedPoints, Solution
     from verify.provers.result import Result
@@ -32,66 +34,44 @@ class Model(Formulas):
     Model(d=3, k=4)
     """
 
-    def _own(self, side: Expr) -> Expr:
-        """The expression with this model's values for d, k and h, and with its derivatives carried out."""
-        nodes = list(subterms(side))
-        if any(isinstance(node, sympy.Derivative | sympy.Subs) for node in nodes):
-            return self._own(side.replace(lambda n: isinstance(n, sympy.Derivative | sympy.Subs), _carried_out))
-        energies = [node for node in nodes if isinstance(node, symbols.Energy)]
-        if self.has_k and any(x.size != self.k for x in energies):
-            raise InputError(f"the relation is about a model with another k than {self.k}")
-        if self.sequence is not None:
-            side = side.xreplace({x: self.h[x.position] for x in energies})
-        general = (symbols.d, symbols.k, symbols.h, symbols.last)
-        if any(node in general or isinstance(node, Argument) for node in nodes):
-            side = self.specialise(side)
-            if self.has_k and symbols.h in subterms(side):
-                raise InputError("with a given k, an index of h must be a number")
-        return side
+    def prove(
+        self,
+        relation: Formula,
+        given: Given = (),
+        *,
+        integers: str | Iterable[object] = (),
+        assume_defined: bool = False,
+        seconds: float = 20,
+        seed: int = 0,
+    ) -> "Result":
+        """As `verify.prove`, with this model's values put in for d, k and h.
 
-    def _statement(self, claim: object, given: object) -> Statement:
-        parts = [relation(claim), *relations(given)]
-        if self.has_k and any(isinstance(part, Every) for part in parts):
-            raise InputError("with a given k, list the hypotheses one by one instead of using every(...)")
-        conclusion, *hypotheses = (
-            part.substituted({symbols.d: sympy.S(self.d)})
-            if isinstance(part, Every)
-            else Relation(self._own(part.lhs), part.op, self._own(part.rhs))
-            for part in parts
-        )
-        statement = Statement(conclusion, hypotheses)
-        if symbols.size_of_h(statement.variables) and symbols.k in statement.variables:
-            raise InputError("the relation has both a symbolic k and the h of a model with a given k")
-        own = {x.name for x in statement.variables if not isinstance(x, symbols.Parameter)}
-        if _is_about_model(statement) and (names := own & {"d", "k", "h"}):
-            raise InputError(f"a symbol of your own shares the name {min(names)} with the model; import it from verify")
-        return statement
-
-    def prove(self, relation: object, given: object = (), *, seconds: float = 20, seed: int = 0) -> "Result":
-        """Prove or refute an equation or inequality, for all values of its symbols that satisfy `given`.
-
-        `given` is a relation or a list of them. β ≥ 0, d ≥ 2, and h symmetric and concave go without saying; every
-        other symbol, t among them, ranges over all real numbers. After `seconds` the result is "undecided".
+        β ≥ 0, d ≥ 2, and h symmetric and concave go without saying; every other symbol, t among them, ranges over all
+        real numbers. In a text, d, k, h, beta, t, F, m, slope and bethe are the model's.
 
         >>> from verify import t
         >>> M = Model(d=3, k=4)
         >>> M.prove(M.F.diff(t, 2) <= 0, given=t >= 0).status
         'proved'
-        >>> M.prove(M.F.diff(t, 2) <= 0).status
+        >>> M.prove("diff(F, t, 2) <= 0").status
         'refuted'
         """
-        from verify.provers.automatic import decide
-        from verify.provers.budget import Budget, OutOfTime
-        from verify.provers.result import Result
+        from verify.provers.result import verdict_on
 
-        budget, given = Budget(seconds), () if given is None else given
-        seed = limits.within("the seed", seed, -limits.MAX_SEED, limits.MAX_SEED)
-        try:
-            statement = budget.run(lambda: self._statement(relation, given))
-        except OutOfTime:
-            reason = f"the formulas were not written out within {budget.seconds:g} s"
-            return Result(Statement(relation, given), "undecided", reason=reason, seconds=budget.seconds - budget.left)
-        return decide(statement, budget, seed, self if _is_about_model(statement) else Formulas(), _known_steps)
+        ask = partial(Statement, relation, given, integers=integers, assume_defined=assume_defined)
+        statement = ask(theory=self._theory)
+        if not _is_about_model(statement):
+            return verdict_on(ask(), seconds, seed)
+        return verdict_on(statement, seconds, seed, _theorems_of_paper)
+
+    @property
+    def _theory(self) -> "ModelTheory":
+        from verify.factor_model.values import ModelTheory
+
+        entries = tuple(map(notation.text, self.sequence)) if self.sequence else None
+        given = {"d": self.d, "k": self.k, "h": entries}
+        values = tuple((name, value) for name, value in given.items() if isinstance(value, int | tuple))
+        return ModelTheory(self.k if self.has_k else None, given=values)
 
     def fixed_points(self, beta: object, digits: int = 30) -> "FixedPoints":
         """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others. The model needs d and h.
@@ -141,19 +121,22 @@ class Model(Formulas):
 
 
 def _is_about_model(statement: Statement) -> bool:
-    return bool(statement.standing) or symbols.t in statement.variables or not statement.variables
+    """A statement with no variable counts, since the model's formulas may have been given values."""
+    conclusion, given = statement.as_asked
+    names = {x.data[0] for formula in (conclusion, *given) for x in formula.variables}
+    own = {name for name, symbol in statement.symbols.items() if type(symbol) is sympy.Symbol and symbol != symbols.t}
+    return not names or not (names - own).isdisjoint({"d", "k", "h", "beta", "t", ARGUMENTS.data[0]})
 
 
-def _known_steps() -> list[Step]:
+def _theorems_of_paper() -> list["Theorem"]:
     """The steps of the proofs of the paper's claims."""
     from verify.auditing import catalogue
     from verify.claims.obligations import with_premises
+    from verify.tactics.steps import Step
 
-    return with_premises(part for claim in catalogue().values() for part in claim.parts if isinstance(part, Step))
-
-
-def _carried_out(node: Expr) -> Expr:
-    done = node.expr.diff(*node.variables) if isinstance(node, sympy.Derivative) else node.doit(deep=False)
-    if done.has(sympy.Derivative, sympy.Subs):
-        raise InputError(f"cannot differentiate {str(node.expr)[:60]}")
-    return done
+    parts = (part for claim in catalogue().values() for part in claim.parts if isinstance(part, Step) and part.rule)
+    theorems = []
+    for step in with_premises(parts):
+        with suppress(Rejected):
+            theorems.append(step.theorem())
+    return theorems

@@ -15,7 +15,7 @@ import click
 from verify.errors import InputError, Rejected, Undecided
 from verify.parallel import collect_seldom
 
-_COMMANDS = ("check", "report", "recheck", "solve", "phase", "atlas", "graph", "repl")
+_COMMANDS = ("check", "report", "recheck", "prove", "solve", "phase", "atlas", "graph", "repl")
 
 
 class _Commands(click.Group):

@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NoReturn
 
 from flint import fmpq, fmpz
 
@@ -112,24 +111,26 @@ class _Builder:
     names: Names
     depth: int = 0  # how many variables are bound here
 
-    def fail(self, node: Node, complaint: str) -> NoReturn:
-        raise mistake(self.text, node.token.place, complaint) from None
+    def error(self, node: Node, complaint: str) -> InputError:
+        return mistake(self.text, node.token.place, complaint)
 
     def at(self, node: Node, build: Callable[[], Term]) -> Term:
         """What `build` gives, with the node's place added to its complaint."""
         try:
             return build()
         except (InputError, InvalidProof) as error:
-            self.fail(node, str(error))
+            raise self.error(node, str(error)) from None
 
     def number(self, node: Node) -> Term:
         if (found := self.term(node)).sort != REAL:
-            self.fail(node, "expected a number, not a " + ("relation" if found.sort == FORMULA else "whole family"))
+            raise self.error(
+                node, "expected a number, not a " + ("relation" if found.sort == FORMULA else "whole family")
+            )
         return found
 
     def formula(self, node: Node) -> Term:
         if (found := self.term(node)).sort != FORMULA:
-            self.fail(node, "expected a relation such as x >= 0")
+            raise self.error(node, "expected a relation such as x >= 0")
         return found
 
     def term(self, node: Node) -> Term:
@@ -154,7 +155,7 @@ class _Builder:
                 return self.call(node)
             case "quantifier", _:
                 return self.quantifier(node)
-        self.fail(node, "a comma is out of place here")
+        raise self.error(node, "a comma is out of place here")
 
     def name(self, node: Node) -> str:
         return node.token.text if node.token.kind == "quoted" else spelled_out(node.token.text)
@@ -164,13 +165,13 @@ class _Builder:
         if isinstance(found := self.names.get(name), Term):
             return found
         if name.startswith("#"):
-            self.fail(node, "a name may not start with #")
+            raise self.error(node, "a name may not start with #")
         if node.kind == "quoted":
             return variable(name)
         if name in REFUSED:
-            self.fail(node, f"{name} {REFUSED[name]}")
+            raise self.error(node, f"{name} {REFUSED[name]}")
         if found is not None or name in functions.FUNCTIONS:
-            self.fail(node, f"the function {name} needs its arguments in parentheses")
+            raise self.error(node, f"the function {name} needs its arguments in parentheses")
         return CONSTANTS[name] if name in CONSTANTS else variable(name)
 
     def chain(self, node: Node) -> Term:
@@ -190,17 +191,19 @@ class _Builder:
     def entry(self, node: Node) -> Term:
         name, indices = self.name(node), [self.number(child) for child in node.children]
         if name.startswith("#"):
-            self.fail(node, "a name may not start with #")
+            raise self.error(node, "a name may not start with #")
         family = self.at(node, lambda: variable(name, "→" * len(indices) + REAL))
         known = self.names.get(name, family)
         if not isinstance(known, Term) or known.sort != family.sort:
-            self.fail(node, f"{name} is not a family with {len(indices)} {'index' if len(indices) == 1 else 'indices'}")
+            raise self.error(
+                node, f"{name} is not a family with {len(indices)} {'index' if len(indices) == 1 else 'indices'}"
+            )
         return known(*indices)
 
     def binding(self, node: Node, sort: str) -> tuple[Term, "_Builder"]:
         """A variable that no free one can equal, and the builder for which the node's name means it."""
         if node.kind not in ("name", "quoted"):
-            self.fail(node, "expected the name of a variable")
+            raise self.error(node, "expected the name of a variable")
         x = variable(f"#{self.depth}", sort)
         return x, replace(self, names={**self.names, self.name(node): x}, depth=self.depth + 1)
 
@@ -219,7 +222,7 @@ class _Builder:
 
     def arguments(self, node: Node, count: int, form: str) -> tuple[Node, ...]:
         if len(node.children) != count or node.kind not in ("call", "tuple"):
-            self.fail(node, f"expected {form}")
+            raise self.error(node, f"expected {form}")
         return node.children
 
     def call(self, node: Node) -> Term:
@@ -228,7 +231,7 @@ class _Builder:
             values = [self.term(child) for child in children]
             return self.at(node, lambda: definition(*values))
         if self.name(node) in self.names:
-            self.fail(node, f"{name} is no function here; write * for a product")
+            raise self.error(node, f"{name} is no function here; write * for a product")
         if name in functions.FUNCTIONS:
             values = [self.number(child) for child in children]
             return self.at(node, lambda: functions.applied(name, values))
@@ -240,7 +243,9 @@ class _Builder:
             return self.at(node, lambda: make(_CONNECTIVES[name], *values))
         if name in FORMS:
             return FORMS[name](self, node)
-        self.fail(node, f"the function {name} is not supported" + ("; write * for a product" if len(name) == 1 else ""))
+        raise self.error(
+            node, f"the function {name} is not supported" + ("; write * for a product" if len(name) == 1 else "")
+        )
 
     def rational(self, node: Node) -> Term:
         return _quotients([self.number(child) for child in self.arguments(node, 2, "Rational(p, q)")], "/")
@@ -267,7 +272,7 @@ class _Builder:
     def sum_or_product(self, node: Node) -> Term:
         name, (body, *ranges) = node.token.text, node.children
         if not ranges:
-            self.fail(node, f"expected {name}(term, (i, 1, n))")
+            raise self.error(node, f"expected {name}(term, (i, 1, n))")
         return self.over_range(body, ranges, functions.PRODUCT if name == "Product" else lambda *a: make("sum", *a))
 
     def elementary(self, node: Node) -> Term:
@@ -275,27 +280,29 @@ class _Builder:
         degree, body, ends = self.arguments(node, 3, form)
         low, high, terms = self.over_range(body, [ends], lambda *parts: make("sum", *parts)).args
         if low is not ONE:
-            self.fail(ends, f"expected {form}")
+            raise self.error(ends, f"expected {form}")
         return make("elementary", self.number(degree), high, terms)
 
     def real_variable(self, node: Node) -> Term:
         x = self.number(node)
         if x.op != "variable" or x.is_integer:
-            self.fail(node, "expected a real variable")
+            raise self.error(node, "expected a real variable")
         return x
 
     def derivative(self, node: Node) -> Term:
         """diff(f, x), diff(f, x, 2), diff(f, x, y) and so on."""
         body, *rest = node.children
         if not rest:
-            self.fail(node, "expected diff(f, x) or diff(f, x, n)")
+            raise self.error(node, "expected diff(f, x) or diff(f, x, n)")
         found = self.number(body)
         while rest:
             x, order = self.real_variable(rest.pop(0)), ONE
             if rest and rest[0].kind == "number":
                 order = self.number(rest.pop(0))
             if not order.is_integer or order.data > limits.MAX_DERIVATIVE_ORDER:
-                self.fail(node, f"the order of a derivative is a whole number up to {limits.MAX_DERIVATIVE_ORDER}")
+                raise self.error(
+                    node, f"the order of a derivative is a whole number up to {limits.MAX_DERIVATIVE_ORDER}"
+                )
             for _ in range(int(order.data.p)):
                 found = make("derivative", function(x, found), x)
         return found

@@ -1,14 +1,18 @@
 """Statements as they are asked, in SymPy or as text. Only a statement that uses SymPy imports it."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from verify.errors import InputError
-from verify.kernel.terms import FORMULA, INTEGER, Term, variable
+from verify.kernel.terms import FORMULA, INTEGER, REAL, Term, subterms, variable
+from verify.language.functions import PRODUCT
+from verify.language.parser import parse, spelled_out
 from verify.language.propositions import Proposition, by_name
+from verify.language.syntax import NAME
 from verify.language.theory import EMPTY, Theory
 
 if TYPE_CHECKING:
@@ -163,13 +167,13 @@ class Statement:
         conclusion: object,
         given: object = (),
         *,
-        integers: Iterable[str] = (),
+        integers: str | Iterable[object] = (),
         assume_defined: bool = False,
         theory: Theory = EMPTY,
     ) -> None:
         self.conclusion = relation(conclusion)
         self.given = tuple(relations(() if given is None else given))
-        self.integers, self.assume_defined, self.theory = tuple(integers), assume_defined, theory
+        self.integers, self.assume_defined, self.theory = _names_in(integers), assume_defined, theory
 
     @classmethod
     def of(cls, proposition: Proposition) -> "Statement":
@@ -201,8 +205,6 @@ class Statement:
         if isinstance(value, Term):
             return value
         if isinstance(value, str):
-            from verify.language.parser import parse
-
             return parse(value, self._names)
         from verify.language import importer
 
@@ -216,7 +218,7 @@ class Statement:
 
     @cached_property
     def _names(self) -> dict[str, Term]:
-        names = {name: variable(name, INTEGER) for name in self.integers} | dict(self.theory.names)
+        names = dict(self.theory.names) | {name: variable(name, INTEGER) for name in self.integers}
         return names | {x.data[0]: x for part in self._in_sympy for x in self.term(part).variables}
 
     @cached_property
@@ -228,6 +230,7 @@ class Statement:
                 raise InputError(f"expected a relation such as x >= 0, not {str(part)[:60]!r}")
         variables = sorted({x for formula in formulas for x in formula.variables}, key=by_name)
         _require_distinct_names(variables)
+        _require_integer_counts(formulas)
         signs = []
         for x in variables:
             if x.data[0] in self.integers and not x.is_integer:
@@ -239,8 +242,13 @@ class Statement:
         return conclusion, (*signs, *given)
 
     @cached_property
+    def whole_theory(self) -> Theory:
+        """`theory`, joined with those of the symbols."""
+        return _theory_of(self.symbols.values(), self.theory)
+
+    @cached_property
     def proposition(self) -> Proposition:
-        theory = _theory_of(self.symbols.values(), self.theory)
+        theory = self.whole_theory
         asked, asked_given = self.as_asked
         own = {name for name, symbol in self.symbols.items() if _theory_of([symbol], EMPTY) == EMPTY}
         conclusion, *given = (theory.with_values(formula) for formula in (asked, *asked_given))
@@ -254,7 +262,8 @@ class Statement:
                 )
         standing = theory.hypotheses(of_model)
         brought_in = {x for formula in standing for x in formula.variables}
-        if taken := own & ({x.data[0] for x in brought_in} | theory.values.keys()):
+        families = [name for name, x in theory.names.items() if x.sort != REAL] if theory.values else []
+        if taken := own & {*(x.data[0] for x in brought_in), *theory.values, *families}:
             raise InputError(_clash(min(taken)))
         _require_distinct_names(variables | brought_in)
         found = Proposition.of(conclusion, given, standing, theory)
@@ -279,3 +288,31 @@ def _require_distinct_names(variables: Iterable[Term]) -> None:
     for first, second in pairwise(names):
         if first == second:
             raise InputError(f"{first} is used in two ways: as a real, an integer or a family with so many indices")
+
+
+def _names_in(integers: object) -> tuple[str, ...]:
+    """Names as people list them: in a list, or in one text with commas or blanks."""
+    listed = integers if isinstance(integers, Iterable) and not isinstance(integers, str) else [integers or ""]
+    names = [name for item in listed for name in str(item).replace(",", " ").split()]
+    if wrong := [name for name in names if not re.fullmatch(NAME, name)]:
+        raise InputError(f"integers lists the names of variables, and {wrong[0][:40]!r} is none")
+    return tuple(map(spelled_out, names))
+
+
+def _require_integer_counts(formulas: Iterable[Term]) -> None:
+    """Refuse a real variable where only an integer has a meaning. Most often it was meant to be an integer."""
+    for node in subterms(*formulas):
+        is_range = node.op == "sum" or (node.op == "defined" and node.data == PRODUCT)
+        if is_range or node.op in ("factorial", "binomial"):
+            for x in (x for count in node.args[:2] for x in _real_variables(count)):
+                place = "the range of a sum or a product" if is_range else f"a {node.op}"
+                raise InputError(f"{x.data[0]} is in {place}, so it must be declared an integer")
+
+
+def _real_variables(term: Term) -> Iterator[Term]:
+    """Those that stand in the term as in a polynomial."""
+    if term.op == "variable" and not term.is_integer:
+        yield term
+    elif term.op in ("add", "mul", "power") and not term.is_integer:
+        for arg in term.args:
+            yield from _real_variables(arg)

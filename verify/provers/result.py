@@ -1,173 +1,236 @@
-"""What `Model.prove` returns."""
+"""`prove`, and the result that it returns."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, NoReturn
+from functools import cached_property
+from typing import Any, Literal, NoReturn
 
-import sympy
-from sympy import Expr
-
-from verify.checker import counterexamples
-from verify.checker.automatic import Automatic
-from verify.checker.counterexamples import Values
-from verify.checker.instances import indices
-from verify.checker.rules import Rule
-from verify.checker.statements import Relation, Statement, brief, is_short
-from verify.checker.steps import Step, check_step
+from verify import limits
+from verify.budget import OutOfTime, budget
 from verify.errors import Rejected
-from verify.factor_model import symbols
-from verify.factor_model.quantities import Formulas
-from verify.numeric import exact, notation
-from verify.phases.search.zeros import isolate
-from verify.provers.smtlib import smtlib
+from verify.kernel import certificates
+from verify.kernel.certificates import Judgement
+from verify.kernel.terms import Term, make
+from verify.language import shapes
+from verify.language.latex import latex
+from verify.language.propositions import Proposition
+from verify.language.statements import Formula, Given, Statement
+from verify.language.text import brief, text
+from verify.language.theory import EMPTY
+from verify.provers.automatic import Known, Outcome, decide
+from verify.provers.counterexamples import describe
+from verify.provers.witness import Counterexample, values_latex
+from verify.tactics.provenance import rests_on
 
-Region = tuple[tuple[Relation, ...], ...]
-_MOST_PIECES_SHOWN = 4
-_LATEX = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
+Status = Literal["proved", "refuted", "undecided"]
 
-
-def described(region: Region) -> str:
-    """The region on one line."""
-    pieces = [" and ".join(map(brief, piece)) or "the whole domain" for piece in region]
-    more = len(pieces) - _MOST_PIECES_SHOWN
-    return "; or ".join(pieces[:_MOST_PIECES_SHOWN]) + (f"; and {more} more" if more > 0 else "")
-
-
-def replay(statement: Statement, rule: Rule, proofs: Sequence[Sequence[Any]]) -> tuple[str, ...]:
-    """The rules by which the checker accepts the answers for each step, with no search. Otherwise raise Rejected."""
-    steps, used = Step("", statement.conclusion, given=statement.given, by=rule).with_premises(), set()
-    if len(proofs) != len(steps):
-        raise Rejected("the certificate has too many steps or too few")
-    for n, answers in enumerate(proofs):
-        used |= check_step(steps[n], steps[:n], partial(lambda left, _: next(left, None), iter(answers)))
-    return tuple(sorted(used))
-
-
-def _latex(relation: Relation) -> str:
-    sides = (sympy.latex(side) if is_short(side) else r"(\dots)" for side in relation.sides)
-    return f" {_LATEX.get(relation.op, relation.op)} ".join(sides)
-
-
-class Counterexample(Mapping[Expr, Any]):
-    """Exact values at which a statement fails. Look them up by symbol or by name, or hand the whole to `subs`.
-
-    >>> from verify import Model, beta, t
-    >>> M = Model(d=3, k=3)
-    >>> point = M.prove(M.F <= 0, given=t >= 0).counterexample
-    >>> point["d"], len(point["h"]), point["beta"] == point[beta], M.F.subs(point).is_number
-    (3, 4, True, True)
-    """
-
-    def __init__(self, statement: Statement, values: Values, model: Formulas) -> None:
-        self._statement, self._exact = statement, dict(values)
-        self._json = counterexamples.to_json(statement, values, model)
-        own = (*indices(statement), *counterexamples.instance_at(statement, values).variables)
-        self._values = {
-            x: sympy.Integer(self._json[x.name]) for x in (symbols.d, symbols.k) if type(self._json.get(x.name)) is int
-        }
-        if isinstance(entries := self._json.get("h"), list):
-            self._values[symbols.h] = sympy.Tuple(*(exact.to_sympy(notation.number(entry)) for entry in entries))
-        self._values |= {x: exact.to_sympy(values[x.name]) for x in own}
-
-    def __getitem__(self, key: Expr | str) -> Any:
-        return {str(x): v for x, v in self._values.items()}[key] if isinstance(key, str) else self._values[key]
-
-    def __iter__(self) -> Iterator[Expr]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def _shown(self) -> dict[Expr, Any]:
-        return {x: value for x, value in self._values.items() if not isinstance(x, symbols.Energy)}
-
-    def to_json(self) -> dict[str, Any]:
-        """The values by name: d and k as integers, h as a list, and every other number as exact text."""
-        return dict(self._json)
-
-    def check(self) -> None:
-        """Return if the checker finds the statement false here. Otherwise raise Rejected."""
-        counterexamples.check_counterexample(self._statement, self._exact, isolate)
-
-    def __repr__(self) -> str:
-        parts = (
-            f"{x} = " + (f"({', '.join(v)})" if isinstance(v, list) else str(v)) for x, v in self.to_json().items()
-        )
-        return ", ".join(parts) or "(there is no variable)"
-
-    def _repr_latex_(self) -> str | None:
-        if all(map(is_short, self._values.values())):
-            return "$" + r",\ ".join(f"{sympy.latex(x)} = {sympy.latex(v)}" for x, v in self._shown().items()) + "$"
-        return None
+_MOST_CASES_SHOWN, _LONGEST_TYPESET = 4, 400
+_VACUOUS = "the hypotheses contradict each other, so the claim says nothing"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Result:
     """The verdict on a conjecture: `status` is "proved", "refuted" or "undecided". It is neither true nor false.
 
-    A proof has a JSON `certificate` and lists the checker's `rules`. A refutation has a `counterexample`. Otherwise
-    `reason` says why, and `region` lists the cases left, each as the bounds that it adds to the hypotheses.
+    A proof or a refutation is the kernel's `judgement`, and has a JSON `certificate`. A refutation has a
+    `counterexample` too. Otherwise `reason` says why, and `region` lists the cases left.
     `vacuous` is set if the hypotheses are shown to contradict each other.
 
-    >>> from verify import Model, beta
-    >>> result = Model().prove(beta**2 + 1 >= 2 * beta)
+    >>> result = prove("x**2 + 1 >= 2*x")
     >>> result.status, result.recheck()
     ('proved', True)
     """
 
     statement: Statement
-    status: str
-    counterexample: Counterexample | None = None
-    certificate: dict[str, Any] | None = None
-    rules: tuple[str, ...] = ()
-    reason: str = ""
-    region: Region = ()
-    vacuous: bool = False
+    outcome: Outcome = field(default_factory=Outcome)
     seconds: float = 0.0
-    by: Rule = field(default_factory=Automatic)
-    """The rule whose questions the certificate answers, with the steps that it cites."""
+
+    def __post_init__(self) -> None:
+        if self.judgement and self.judgement.statement is not self.statement.proposition.formula:
+            raise Rejected("the judgement is about another statement")
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a result is neither true nor false, as it may be undecided: test result.status == "proved"')
 
+    @property
+    def judgement(self) -> Judgement | None:
+        return self.outcome.judgement
+
+    @property
+    def status(self) -> Status:
+        if self.judgement is None:
+            return "undecided"
+        return "proved" if self.judgement.witness is None else "refuted"
+
+    @property
+    def vacuous(self) -> bool:
+        return self.outcome.vacuous
+
+    @property
+    def reason(self) -> str:
+        """Why the claim is undecided, or a note on a verdict."""
+        return self.outcome.reason or (_VACUOUS if self.vacuous else "")
+
+    @cached_property
+    def counterexample(self) -> Counterexample | None:
+        return None if self.outcome.point is None else Counterexample(self.statement, self.outcome.point)
+
+    @cached_property
+    def certificate(self) -> dict[str, Any] | None:
+        """The statement and its derivation as JSON, which `python -m verify.kernel` checks."""
+        if self.judgement is None:
+            return None
+        own = {} if self.counterexample is None else {"counterexample": self.counterexample.to_json()}
+        return certificates.write(self.judgement) | {"status": self.status} | own
+
+    @cached_property
+    def methods(self) -> tuple[str, ...]:
+        """The methods by which the claim was proved, and the steps of the paper that it cites."""
+        if self.judgement is None or self.status == "refuted":
+            return ()
+        labels: dict[str, None] = {}
+        seen, waiting = set(), [self.judgement.theorem]
+        while waiting:
+            theorem = waiting.pop()
+            label = theorem.arguments[1] if theorem.rule == "remark" else ""
+            if label.startswith("step: ") or (label and ":" not in label):
+                labels[label] = None
+            if not label.startswith("step: "):
+                waiting += [premise for premise in theorem.premises if premise not in seen]
+                seen.update(theorem.premises)
+        return tuple(labels) or ("linear arithmetic and signs",)
+
+    @cached_property
+    def rules(self) -> tuple[str, ...]:
+        """The methods, and the kernel's computing rules and axioms that the derivation takes."""
+        return (*self.methods, *rests_on(self.judgement.theorem)) if self.judgement else ()
+
+    @cached_property
+    def region(self) -> tuple[tuple[Formula, ...], ...]:
+        """The cases left, each as the relations that it adds to the hypotheses."""
+        if not self.outcome.region:
+            return ()
+        from verify.language.exporter import to_relation
+
+        return tuple(tuple(to_relation(part, self.statement.symbols) for part in case) for case in self.outcome.region)
+
     def recheck(self) -> bool:
-        """Whether the checker, with no search, accepts the certificate or the counterexample again."""
-        with suppress(Rejected):
-            if self.counterexample is None:
-                replay(self.statement, self.by, (self.certificate or {}).get("proofs", ()))
-            else:
-                self.counterexample.check()
-            return True
-        return False
+        """Whether the kernel, with no search, accepts the certificate as the verdict on this very statement."""
+        try:
+            again = certificates.check(self.certificate)
+        except Rejected:
+            return False
+        is_same_verdict = (again.witness is None) == (self.status == "proved")
+        return is_same_verdict and again.statement is self.statement.proposition.formula
 
     def smtlib(self) -> str:
         """The polynomial obligation as an SMT-LIB script, for a second opinion. "unsat" confirms the claim."""
-        return smtlib(self.statement)
+        from verify.provers.smtlib import smtlib
 
-    def _details(self) -> Iterator[tuple[str, str]]:
-        if self.rules:
-            yield "by", "; ".join(rule.removeprefix("rule: ") for rule in self.rules)
+        return smtlib(self.statement.proposition)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `bethe-verify prove --json` prints."""
+        return {
+            "status": self.status,
+            "statement": self._asked_text(text),
+            "counterexample": None if self.counterexample is None else self.counterexample.to_json(),
+            "reason": self.reason or None,
+        }
+
+    @cached_property
+    def _asked(self) -> tuple[Term, tuple[Term, ...]]:
+        """The conclusion and the hypotheses to show. What a model's formulas need to be defined goes without saying."""
+        conclusion, given = self.statement.as_asked
+        if self.statement.assume_defined:
+            return conclusion, Proposition.of(conclusion, given).assuming_defined().given
+        return conclusion, Proposition.of(conclusion, given).given if self.statement.whole_theory == EMPTY else given
+
+    def _asked_text(self, shown: Callable[[Term], str]) -> str:
+        conclusion, given = self._asked
+        listed = ", ".join(f"({shown(part)})" if part.op in ("forall", "exists") else shown(part) for part in given)
+        return shown(conclusion) + (f" given {listed}" if given else "")
+
+    def _notes(self) -> Iterator[tuple[str, str]]:
+        if self.methods:
+            yield "by", "; ".join(self.methods)
         if self.reason:
             yield "reason" if self.status == "undecided" else "note", self.reason
-        if self.region:
-            yield "left", described(self.region)
+        if cases := [" and ".join(map(brief, case)) or "the whole domain" for case in self.outcome.region]:
+            more = len(cases) - _MOST_CASES_SHOWN
+            yield "left", "; or ".join(cases[:_MOST_CASES_SHOWN]) + (f"; and {more} more" if more > 0 else "")
 
-    def _relations(self) -> list[Relation]:
-        return [part for part in self.statement.given if isinstance(part, Relation)]
+    def _integers(self) -> list[Term]:
+        """The user's own integer variables."""
+        conclusion, given = self._asked
+        of_model = self.statement.whole_theory.names.values()
+        found = [x for x in make("and", conclusion, *given).variables if x.is_integer and x not in of_model]
+        return sorted(found, key=lambda x: x.data[0])
 
     def __repr__(self) -> str:
-        given = ", ".join(map(brief, self._relations()))
-        lines = [f"{self.status}: {brief(self.statement.conclusion)}" + (f" given {given}" if given else "")]
-        lines += [f"  at: {self.counterexample}"] * (self.counterexample is not None)
-        return "\n".join([*lines, *(f"  {label}: {text}" for label, text in self._details())])
+        lines = [f"{self.status}: {self._asked_text(brief)}"]
+        if integers := self._integers():
+            lines.append(f"  integers: {', '.join(map(brief, integers))}")
+        if values := self.statement.theory.values:
+            lines.append(f"  with: {describe(values)}")
+        if self.counterexample is not None:
+            lines.append(f"  at: {self.counterexample}")
+        return "\n".join([*lines, *(f"  {label}: {note}" for label, note in self._notes())])
 
     def _repr_latex_(self) -> str:
-        given = r",\ ".join(map(_latex, self._relations()))
-        rows = [rf"\textbf{{{self.status}:}} & {_latex(self.statement.conclusion)}"]
-        rows += [rf"\text{{given:}} & {given}"] * bool(given)
-        if self.counterexample is not None:
-            rows += [rf"\text{{at:}} & {(self.counterexample._repr_latex_() or 'long numbers').strip('$')}"]
-        verbatim = (rf"\text{{{label}:}} & \verb`{text.replace('`', '')}`" for label, text in self._details())
-        return r"$\begin{array}{rl}" + r" \\ ".join([*rows, *verbatim]) + r"\end{array}$"
+        conclusion, given = self._asked
+        rows = [rf"\textbf{{{self.status}:}} & {self._latex([conclusion])}"]
+        shown = {
+            "given": self._latex(given),
+            "integers": self._latex(self._integers()),
+            "with": values_latex(self.statement.theory.values),
+            "at": "" if self.counterexample is None else values_latex(self.counterexample.to_json()),
+        }
+        shown |= {label: rf"\verb`{note.replace('`', '')}`" for label, note in self._notes()}
+        rows += [rf"\text{{{label}:}} & {row}" for label, row in shown.items() if row]
+        return r"$\begin{array}{rl}" + r" \\ ".join(rows) + r"\end{array}$"
+
+    def _latex(self, formulas: Iterable[Term]) -> str:
+        def shortened(formula: Term) -> str:
+            sides = formula.args[0].args if formula.op == "not" else formula.args
+            long = {side: r"(\dots)" for side in sides if shapes.length(side) > _LONGEST_TYPESET}
+            return latex(formula, self.statement.whole_theory, long)
+
+        return r",\ ".join(map(shortened, formulas))
+
+
+def verdict_on(statement: Statement, seconds: float, seed: int, known: Known = lambda: ()) -> Result:
+    """Decide a statement within so many seconds. `known` gives theorems that a proof may cite."""
+    seed, start = limits.within("the seed", seed, -limits.MAX_SEED, limits.MAX_SEED), time.monotonic()
+    with budget(seconds):
+        try:
+            proposition = statement.proposition
+        except OutOfTime:
+            outcome = Outcome(reason=f"the formulas were not written out within {float(seconds):g} s")
+        else:
+            outcome = decide(proposition, seed, known)
+    return Result(statement, outcome, time.monotonic() - start)
+
+
+def prove(
+    goal: Formula,
+    given: Given = (),
+    *,
+    integers: str | Iterable[object] = (),
+    assume_defined: bool = False,
+    seconds: float = 20,
+    seed: int = 0,
+) -> Result:
+    """Prove or refute a statement, for all values of its variables that satisfy `given`.
+
+    The goal and each hypothesis is a text or a SymPy relation. In a text, a name is a real variable unless it is
+    among `integers`. The goal must be defined wherever the hypotheses hold, unless `assume_defined` adds that to them.
+    After `seconds` the result is "undecided".
+
+    >>> prove("log(1 + x) <= x", given="x > -1").status
+    'proved'
+    >>> prove("2**n >= n**2", given="n >= 0", integers="n").counterexample
+    n = 3
+    """
+    return verdict_on(Statement(goal, given, integers=integers, assume_defined=assume_defined), seconds, seed)
