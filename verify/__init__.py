@@ -37,6 +37,7 @@ _EXPORTS = {
     "claims.claim": "Claim",
     "claims.paper": "Gallery Paper Picture Prose",
     "auditing": "audit",
+    "language.importer": "define",
     "graphs.graph": "FactorGraph",
     "graphs.density": "DensityOfStates",
     "model": "Model",
