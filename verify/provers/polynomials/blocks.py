@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, groupby
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.kernel.signs import Problem
+from verify.kernel.signs import Problem, plain_sign
 from verify.provers.polynomials.semidefinite import integer_relations, null_space
 from verify.provers.polynomials.statements import is_homogeneous, polynomials, used
 from verify.provers.polynomials.symmetry import Permutation, permuted
@@ -72,7 +72,9 @@ class Ansatz:
     def _products(self) -> Iterator[Block]:
         one = self.ring.constant(1)
         factors = [(self.ring.gen(n), None) for n in self.variables if n not in self._free]
-        factors += [(fact, n) for n, (fact, kind) in enumerate(self.problem.facts) if kind != "=="]
+        for number, (fact, kind) in enumerate(self.problem.facts):
+            if kind != "==" and (self.problem.kind == ">" or not plain_sign(fact.terms(), self.problem.ranges)):
+                factors.append((fact, number))
         count = 0
         for size in range(min(len(factors), self.degree) + 1):
             degrees = [int(factor.total_degree()) for factor, _ in factors]

@@ -4,6 +4,7 @@ To cut, compare two variables and name their difference. Every rational directio
 so the method is not stopped by a point of equality such as (1, 1, 1) or (2, 1, 0).
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -22,7 +23,8 @@ from verify.provers.polynomials.samples import exponents
 from verify.provers.polynomials.statements import conclusion, either, premises, signed, used, variables
 from verify.tactics.signs.subdivision import settle
 
-_DEEPEST = 24
+_DEEPEST = 40
+_MOST_VANISHING = 4  # variables that are 0 on a face that is looked at
 _COST_OF_A_CONE = 30  # in coefficients
 
 
@@ -53,29 +55,42 @@ def _cut_by_fact(fact: fmpq_mpoly) -> tuple[int, int, fmpq] | None:
     )
 
 
-def _faces(powers: np.ndarray) -> Iterator[np.ndarray]:
-    """Which terms have the lowest, and which the highest, power of each variable."""
-    for column in powers.T:
-        if column.min() < column.max():
-            yield column == column.min()
-            yield column == column.max()
+def _leading_terms(powers: np.ndarray) -> Iterator[np.ndarray]:
+    """For each face of the cone on which the polynomial vanishes, which terms are the largest near that face."""
+    varying = np.flatnonzero(powers.any(axis=0))
+    for size in range(min(len(varying) - 1, _MOST_VANISHING), 1, -1):
+        for small in combinations(varying, size):
+            orders = powers[:, small].sum(axis=1)
+            if 0 < orders.min() < orders.max():
+                yield orders == orders.min()
 
 
 def _edge(goal: fmpq_mpoly, corners: np.ndarray) -> tuple[int, int]:
-    """The two variables to compare. A negative term on a face of the Newton polytope needs a cut within that face."""
+    """The two variables to compare: those of a long edge, along which the negative terms lie.
+
+    Near a zero on a face, only the leading terms matter, and no other cut could change their signs.
+    """
     powers, is_negative = exponents(goal), np.array([c < 0 for c in goal.coeffs()])
-    while faces := [face for face in _faces(powers) if is_negative[face].any()]:
-        face = min(faces, key=np.count_nonzero)
-        powers, is_negative = powers[face], is_negative[face]
-    if is_negative.all() or not is_negative.any():
-        raise Rejected("the polynomial is negative, or vanishes, near an edge of a cone")
-    weights = (powers - powers.min(axis=0))[is_negative]
+    while True:
+        powers = powers - powers.min(axis=0)
+        if is_negative.all() or not is_negative.any() or (is_negative & ((powers > 0).sum(axis=1) <= 1)).any():
+            raise Rejected("the polynomial is negative, or vanishes, near an edge of a cone")
+        if (leading := next((kept for kept in _leading_terms(powers) if is_negative[kept].any()), None)) is None:
+            break
+        powers, is_negative = powers[leading], is_negative[leading]
+    weights = powers[is_negative]
     directions = corners / corners.sum(axis=1, keepdims=True)
+    merits = np.triu(weights.T @ weights * np.square(directions[:, None] - directions).sum(axis=2))
+    if not merits.any():
+        raise Rejected("the polynomial is negative on an edge of a cone")
+    first, second = np.unravel_index(merits.argmax(), merits.shape)
+    return int(first), int(second)
 
-    def merit(pair: tuple[int, int]) -> float:
-        return float(weights[:, pair[0]] @ weights[:, pair[1]] * np.square(np.subtract(*directions[list(pair)])).sum())
 
-    return max(combinations(used(goal), 2), key=merit)
+def _ratio(first: np.ndarray, second: np.ndarray) -> fmpq:
+    """1, which reaches the plainest directions soonest, unless that would cut the edge very unevenly."""
+    imbalance = round(math.log2(second.sum() / first.sum()))
+    return fmpq(2) ** (imbalance if abs(imbalance) > 2 else 0)
 
 
 class _Search:
@@ -91,7 +106,8 @@ class _Search:
         if self.work < 0 or depth > _DEEPEST:
             raise Rejected("the cones are too many")
         forced = next(filter(None, (_cut_by_fact(fact) for fact, _ in problem.facts)), None)
-        first, second, ratio = forced or (*_edge(problem.goal, corners), fmpq(1))
+        first, second = forced[:2] if forced else _edge(problem.goal, corners)
+        ratio = forced[2] if forced else _ratio(corners[first], corners[second])
         cases = []
         for larger, smaller, factor in ((first, second, ratio), (second, first, 1 / ratio)):
             narrower = corners.copy()

@@ -168,9 +168,15 @@ def _by_powers(problem: Problem, definition: Definition, samples: Samples, prove
         for place in places:
             if not samples.go_below_zero(claims[place][0]):
                 return case(place, proved(place))
-        first, last = claims[places[0]], claims[places[-1]]
-        otherwise = prove(Problem(*last, (*problem.facts, opposite(first)), problem.ranges))
-        return by_sign(first, case(places[0], assumed(first)), case(places[-1], otherwise))
+        (first, kind), last = claims[places[0]], claims[places[-1]]
+        power = int(first.term_content().degrees()[definition.variable])
+        test = first / x**power, kind  # without the variable, so that the fact outlives its elimination
+        holds = assumed(test)
+        if power:
+            [sign] = [assumed(bound) for bound in bounds(problem) if bound[0] == x]
+            holds = product_sign(kind, [(written(test[0]), 1, holds), (written(x), power, sign)])
+        otherwise = prove(Problem(*last, (*problem.facts, opposite(test)), problem.ranges))
+        return by_sign(test, case(places[0], holds), case(places[-1], otherwise))
 
     kind = problem.kind
     if count == 2:

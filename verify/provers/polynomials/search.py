@@ -90,6 +90,9 @@ class Search:
     def _with_equations(self, problem: Problem) -> Iterator[Attempt]:
         found = sorted(definitions(problem), key=lambda d: (d.degree > 1, not d.leading.is_constant(), -d.variable))
         harmless = next((d for d in found if is_free_of_conditions(d, problem)), None)
+        has_free = any(problem.ranges[n].least is None for n in used(*polynomials(problem)))
+        if has_free and (harmless is None or harmless.degree > 1):
+            yield from self._squares(problem)
         if harmless is not None:
             yield partial(eliminate, problem, harmless, self.prove)
             if harmless.degree == 1 and harmless.leading.is_constant():
@@ -101,10 +104,11 @@ class Search:
         if substitution.has_slack(problem):
             yield partial(substitution.by_slack_variables, problem, self.prove)
             return
-        yield from self._squares(problem)
+        if not has_free:
+            yield from self._squares(problem)
         if harmless is None:
             yield self._subdivision(problem)
-            yield partial(by_symmetry, problem, self.prove)
+            yield self._symmetry(problem)
 
     def _with_inequalities(self, problem: Problem) -> Iterator[Attempt]:
         if substitution.has_slack(problem):
@@ -116,16 +120,19 @@ class Search:
         has_symmetry = len(symmetries(problem)) > 1
         if is_orthant and is_linear:
             if has_symmetry and (len(problem.goal) > _LONGEST_WITHOUT_SYMMETRY or len(occurring) > 3):
-                yield partial(by_symmetry, problem, (self._without_squares or self).prove)
+                yield (self._without_squares or self)._symmetry(problem)
             else:
                 yield partial(self._differences, problem)
         if not is_linear or not all(map(is_homogeneous, polynomials(problem))):
             yield self._subdivision(problem)
         yield from self._squares(problem)
         if has_symmetry:
-            yield partial(by_symmetry, problem, self.prove)
+            yield self._symmetry(problem)
         elif not is_orthant and self._without_squares:
             yield partial(substitution.by_signs, problem, self.prove)
+
+    def _symmetry(self, problem: Problem) -> Attempt:
+        return partial(by_symmetry, problem, partial(substitution.by_slack_variables, prove=self.prove))
 
     def _differences(self, problem: Problem) -> Theorem:
         method = partial(by_differences, work=_SUBDIVISION_WORK[self.effort])

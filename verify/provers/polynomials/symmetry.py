@@ -34,7 +34,7 @@ _MOST_PERMUTED = 6  # variables; of more, only the rotations are tried
 def permuted(polynomial: fmpq_mpoly, permutation: Permutation) -> fmpq_mpoly:
     """With the variable `permutation[n]` in place of each variable n."""
     ring = polynomial.context()
-    return polynomial.project_to_context(ring, dict(enumerate(permutation)))
+    return polynomial.compose(*map(ring.gen, permutation))
 
 
 def symmetries(problem: Problem) -> list[Permutation]:
