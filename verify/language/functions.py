@@ -224,7 +224,7 @@ def elementary_values(values: Sequence[Any], one: Any) -> list[Any]:
 
 def settled(term: Term) -> Term:
     """The term with the entry in place of each table of `looked_up` whose position is a number."""
-    entries = {}
+    entries: dict[Term, Term] = {}
     for node in subterms(term):
         if node.op == "if" and node.args[0].op == "<" and not node.loose:
             position, middle = node.args[0].args

@@ -199,7 +199,8 @@ def family(base: sympy.IndexedBase, indices: int = 1) -> Term:
 
 
 def _every(node: Every, scope: _Scope) -> Term:
-    variables, ranges = [], []
+    variables: list[Term] = []
+    ranges: list[Term] = []
     for symbol in node.bound:
         x, scope = scope.binding(symbol)
         variables.append(x)
@@ -330,7 +331,7 @@ def _imported(node: Any, scope: _Scope) -> Term:
         return node._as_term_(scope.read)
     if kind is sympy.Indexed:
         return family(node.base, len(node.indices))(*map(scope.number, node.indices))
-    if kind is sympy.IndexedBase:
+    if kind is sympy.IndexedBase:  # as the argument of a model's own node
         return family(node)
     if kind is Argument:
         return ARGUMENTS(scope.number(node.args[0]))

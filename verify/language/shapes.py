@@ -100,7 +100,8 @@ class Letters:
 
     def quantified(self, term: Term) -> tuple[list[Term], list[Term], Term]:
         """The variables of a run of like quantifiers, the conditions on them, and what is claimed."""
-        variables, body = [], term
+        variables: list[Term] = []
+        body = term
         while body.op == term.op:
             x = self._new(body.data, make("and", body, *[x > 0 for x in variables]))
             variables.append(x)

@@ -231,14 +231,14 @@ class Statement:
         variables = sorted({x for formula in formulas for x in formula.variables}, key=by_name)
         _require_distinct_names(variables)
         _require_integer_counts(formulas)
-        signs = []
+        signs: list[Term] = []
         for x in variables:
             if x.data[0] in self.integers and not x.is_integer:
                 raise InputError(f"{x.data[0]} is listed among the integers, but is not an integer symbol")
-            if getattr(symbol := self.symbols.get(x.data[0]), "is_Symbol", False) is True and not symbol.args:
+            if x.sort == REAL and x.data[0] in self.symbols:
                 from verify.language.importer import declared
 
-                signs += declared(symbol, x)
+                signs += declared(self.symbols[x.data[0]], x)
         return conclusion, (*signs, *given)
 
     @cached_property

@@ -154,7 +154,8 @@ class _Reader:
 
     def quantifier(self) -> Node:
         """for all integer j, x with j >= 1 and x > 0: …"""
-        token, variables, sorts = self.next, [], []
+        variables: list[Node] = []
+        token, sorts = self.next, []
         if not (self.takes("all", "name") or self.takes("some", "name")):
             self.fail("'all' or 'some'")
         while not variables or self.takes(","):

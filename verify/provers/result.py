@@ -11,6 +11,7 @@ from verify.budget import OutOfTime, budget
 from verify.errors import Rejected
 from verify.kernel import certificates
 from verify.kernel.certificates import Judgement
+from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.language import shapes
 from verify.language.latex import latex
@@ -90,7 +91,8 @@ class Result:
         if self.judgement is None or self.status == "refuted":
             return ()
         labels: dict[str, None] = {}
-        seen, waiting = set(), [self.judgement.theorem]
+        seen: set[Theorem] = set()
+        waiting = [self.judgement.theorem]
         while waiting:
             theorem = waiting.pop()
             label = theorem.arguments[1] if theorem.rule == "remark" else ""

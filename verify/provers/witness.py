@@ -8,6 +8,7 @@ from verify.kernel.terms import Term, subterms
 from verify.language.latex import latex, symbol_name
 from verify.language.statements import Statement
 from verify.provers import counterexamples
+from verify.provers.counterexamples.storage import read_value
 
 
 class Counterexample(Mapping[Any, Any]):
@@ -80,13 +81,13 @@ def values_latex(values: Mapping[str, Any]) -> str:
     def shown(value: Any) -> str:
         if isinstance(value, list):
             return rf"\left({', '.join(map(shown, value))}\right)"
-        return latex(counterexamples.read_value(value, "a value"))
+        return latex(read_value(value, "a value"))
 
     return r",\ ".join(f"{symbol_name(name)} = {shown(value)}" for name, value in values.items())
 
 
 def _number(value: int | str) -> Any:
-    return _expression(counterexamples.read_value(value, "a value"))
+    return _expression(read_value(value, "a value"))
 
 
 def _expression(value: Term) -> Any:
