@@ -1,6 +1,6 @@
 """Mészáros's paper. Each module here makes one claim; `report/` has what its report adds to them."""
 
-from proofs_checks.report import pictures, words
+from proofs_checks.report import notation, pictures, words
 from verify import Paper
 
 paper = Paper(
@@ -8,7 +8,7 @@ paper = Paper(
     authors=["András Mészáros"],
     url="https://arxiv.org/abs/2011.06564",
     setting=words.SETTING,
-    notation=words.NOTATION,
+    notation=notation.meanings,
     story=words.story,
     galleries=pictures.GALLERIES,
     illustrate=pictures.zeros,

@@ -1,4 +1,4 @@
-"""The paper's setting and notation, and the story with which its report opens."""
+"""The paper's setting, and the story with which its report opens."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,6 @@ $\mathfrak{g}(\beta) = 0$ otherwise. We write $t^{+}(\beta)$ for the largest zer
 $h = (0, 1, \dots, 1, 0)$.
 """)
 
-NOTATION: dict[object, str] = {}
 
 
 def story(statuses: Mapping[str, str]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from verify.errors import InputError
+from verify.kernel.terms import Definition
 from verify.limits import MAX_ID_LENGTH
 
 if TYPE_CHECKING:
@@ -92,7 +93,8 @@ class Gallery:
 class Paper:
     """The paper that a file or folder of claims is about. Those claims then have IDs of their own.
 
-    `setting` introduces the paper's objects, and `notation` says what each function made by `define` means. `story`
+    `setting` introduces the paper's objects, and `notation` says what each function made by `define` means; pages
+    use such a name wherever a statement spells out its formula. `story`
     opens the report; as a function, it is given each claim's status by ID. `illustrate` is given a claim's ID and
     a counterexample in it, and may return a better picture than the usual one. With `scripts`, `_` and `^` lower and
     raise what follows them in all plain text of the paper's claims.
@@ -108,7 +110,7 @@ class Paper:
         authors: str | Iterable[str] = (),
         url: str = "",
         setting: str = "",
-        notation: Mapping[object, str] | None = None,
+        notation: Mapping[Any, str] | Callable[[], Mapping[Any, str]] = dict,
         story: str | Callable[[Mapping[str, str]], str] = "",
         galleries: Iterable[Gallery] = (),
         illustrate: Callable[[str, Mapping[str, Any]], Picture | None] | None = None,
@@ -120,11 +122,18 @@ class Paper:
         if url and not _LINK.fullmatch(url):
             raise InputError(f"a paper's url starts with https:// or http:// and has no blanks, unlike {url[:80]!r}")
         self.authors, self.story, self.illustrate, self.scripts = texts("authors", authors), story, illustrate, scripts
-        self.notation = {getattr(key, "__name__", str(key)): words for key, words in (notation or {}).items()}
-        texts("notation", self.notation.values())
+        self._notation = notation
         self.galleries = tuple(galleries)
         self.pages = [checked_id(gallery.page) for gallery in self.galleries if gallery.page]
         announce(self)
+
+    def notation(self) -> dict[Definition | str, str]:
+        """What each definition means. A definition that a model brings may be given by its name."""
+        given = self._notation() if callable(self._notation) else self._notation
+        meanings = {getattr(key, "definition", key): words for key, words in given.items()}
+        if not all(isinstance(key, Definition | str) and isinstance(words, str) for key, words in meanings.items()):
+            raise InputError("a paper's notation gives words for each of some functions that `define` made")
+        return meanings
 
     def __repr__(self) -> str:
         return f"Paper({self.title!r})"

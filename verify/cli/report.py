@@ -8,6 +8,8 @@ import click
 from verify.cli.auditing import audit_options, run_audit, show
 from verify.cli.kinds import Place
 
+_FRONT_PAGES = {"markdown": "README.md", "html": "index.html", "latex": "report.tex"}
+
 
 @click.command()
 @click.option(
@@ -18,24 +20,40 @@ from verify.cli.kinds import Place
     show_default=True,
     help="The folder to write.",
 )
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(list(_FRONT_PAGES), case_sensitive=False),
+    default="markdown",
+    show_default=True,
+    help="Pages for GitHub, a site that works offline, or an article for pdflatex.",
+)
 @audit_options
-def command(out: Path, ids: tuple[str, ...], file: Path | None, jobs: int | None, as_json: bool, **options: Any) -> int:
+def command(
+    out: Path, kind: str, ids: tuple[str, ...], file: Path | None, jobs: int | None, as_json: bool, **options: Any
+) -> int:
     """Judge claims as `check` does, and write their pages and certificates.
 
-    The claims that they use are reported too. Only files that an earlier report wrote are replaced or deleted, and a
-    report on the whole paper is never replaced by a partial one. The exit status is 3 if a claim is undecided and
-    none is refuted, else 0.
+    The claims that they use are reported too. Only files that an earlier report wrote, and that nobody has edited,
+    are replaced or deleted. A report on the whole paper is never replaced by a partial one. The exit status is 3 if a
+    claim is undecided and none is refuted, else 0.
     """
-    from verify.claims.evidence import Options
-    from verify.parallel import job_count
-    from verify.reports.contents import contents
     from verify.reports.folder import Folder
-    from verify.reports.report import Report
 
     folder = Folder(out, is_whole=not ids and file is None)
-    verdicts = run_audit(ids, file=file, jobs=jobs, with_uses=True, **options)
-    folder.write(contents(Report(verdicts, Options(**options), file, ids), job_count(jobs)))
+    with folder.claimed([_FRONT_PAGES[kind], "results.json"]):
+        from verify.auditing import catalogue
+        from verify.claims.evidence import Options
+        from verify.parallel import job_count
+        from verify.reports.contents import contents
+        from verify.reports.report import Report
+
+        claims = catalogue(file)
+        verdicts = run_audit(claims, ids, jobs=jobs, with_uses=True, **options)
+        archive = folder.write(contents(Report(claims, verdicts, Options(**options), ids, kind), job_count(jobs)))
     show(verdicts, as_json)
-    click.echo(f"The report is in {out / 'README.md'}", err=True)
+    if archive:
+        click.echo(f"The old manifest cannot show whether you edited a page, so {archive} keeps them all", err=True)
+    click.echo(f"The report is in {out / _FRONT_PAGES[kind]}", err=True)
     statuses = {verdict.status for verdict in verdicts.values()}
     return 3 if "undecided" in statuses and "refuted" not in statuses else 0

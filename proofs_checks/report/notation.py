@@ -1,0 +1,52 @@
+"""The names under which the report prints the paper's quantities. Each stands after those that it is built from."""
+
+from typing import Any
+
+import verify
+from verify import Prose
+
+
+def meanings() -> dict[Any, str]:
+    """Each name with what it means. The formulas are the model's own, so a name stands for what was checked."""
+    from sympy import Symbol, binomial, exp
+
+    from verify import beta, define, k, t
+    from verify.proofs import Arguments, Elementary, diagonal_sum
+
+    M = verify.Model()
+    last, (s, r, x), (i, n) = M.ts[-1], map(Symbol, "srx"), (Symbol(name, integer=True) for name in "in")
+    fields = r"\mathbf{t}"
+    named = [
+        ("E", [i, n], Elementary(i, Arguments(n)), r"\mathrm{e}_{#1}^{(#2)}", _ELEMENTARY),
+        ("mean", [i], Elementary(i, Arguments(k)) / binomial(k, i), r"\bar{\mathrm{e}}_{#1}", _MEAN),
+        ("W_1", [beta, t], diagonal_sum(k - 1, 1), "W_1(#1, #2)", _SIDE.format(1)),
+        ("W_0", [beta, t], diagonal_sum(k - 1, 0), "W_0(#1, #2)", _SIDE.format(0)),
+        ("W", [beta, t], diagonal_sum(k, 0), "W(#1, #2)", "is the weight of a factor with all its spins in the field $t$"),
+        ("m", [beta, t], M.m, "m(#1, #2)", "is the message that a factor sends if all that it gets are $t$"),
+        ("F", [beta, t], M.F, "F(#1, #2)", "has the symmetric fixed points as its zeros"),
+        ("t_v", [t], M.t_v, "t_v(#1)", "is the probability that a variable is 1"),
+        ("Phi", [beta, t], M.bethe, r"\Phi(#1, #2)", "is the Bethe value"),
+        ("a_diagonal", [beta, t], M.a_diagonal, r"a_{#1}(#2, \dots, #2)", "is minus a factor's mean energy"),
+        ("a", [beta], M.a, rf"a_{{#1}}({fields})", r"is minus a factor's mean energy in the fields $t_1, \dots, t_k$"),
+        ("A", [], M.A, rf"A({fields})", _PAIR.format("1 and 1")),
+        ("B", [], M.B, rf"B({fields})", _PAIR.format("0 and 1") + "; it equals the paper's $C$"),
+        ("D", [], M.D, rf"D({fields})", _PAIR.format("0 and 0")),
+        ("message", [last], M.message, rf"m({fields}, #1)", "is the message that a factor sends"),
+        ("F_2", [last], M.F2, rf"F_2({fields}, #1)", "is $F$ with independent arguments"),
+        ("f", [s], M.f(s), "f(#1)", "is as in Lemmas 16 and 17"),
+        ("g", [s], M.g(s), "g(#1)", "is as in Lemmas 16 and 17"),
+        ("q", [i, x], M.q(x, i), "q_{#1}(#2)", "is as in Lemma 22"),
+        ("N", [s], exp(s * r) + exp((k - s) * r), "N_{#1}", "is as in Lemma 21, where $z = e^r$"),
+    ]
+    found = {define(name, own, formula, latex): Prose(words) for name, own, formula, latex, words in named}
+    return found | {
+        "F": Prose("has the symmetric fixed points as its zeros"),
+        "largest_zero": Prose(r"is the largest zero of $F(\beta, \cdot)$"),
+        "positive_zeros": Prose(r"is the number of distinct positive zeros of $F(\beta, \cdot)$"),
+    }
+
+
+_ELEMENTARY = "is the elementary symmetric polynomial of degree $i$ in the first $n$ of the $e^{t_j}$"
+_MEAN = "is the symmetric mean that Lemma 21 calls $f(i)$"
+_SIDE = "is the weight of a factor with one spin fixed to {}, and the others in the field $t$"
+_PAIR = r"is the weight of a factor with two spins fixed to {}, and the others in the fields $t_j$"

@@ -1,0 +1,148 @@
+"""Fold a paper's named notation back into terms that spell it out.
+
+The arguments of a name are guessed. The name is then used only if its formula at those arguments is the subterm, up to
+multiplying out polynomials. So a page shows what was checked.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
+
+from flint import fmpq
+
+from verify.kernel.expansion import Polynomial, combination, expanded
+from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, function, replaced, subterms
+from verify.tactics.polynomials import as_sum, atoms_in, canonical, order, product, raised, total
+
+Values = dict[Term, Term]
+_MOST_GUESSES, _MOST_NODES = 12, 4_000
+
+
+@lru_cache(maxsize=1 << 16)
+def _normal(term: Term) -> Term:
+    """The term with the polynomials in it multiplied out, at every depth."""
+    inner = Term(term.op, tuple(map(_normal, term.args)), term.data) if term.args else term
+    return canonical(inner) if term.op in ("add", "mul", "power", "inverse") else inner
+
+
+def _solved(pattern: Term, term: Term, unknowns: set[Term]) -> Values:
+    """Values for unknowns that are factors of the pattern's terms, as x and y are in a·x + y + 1."""
+    own, rest, values = expanded(pattern), expanded(term), {}
+    rest = combination((1, rest), (-1, {m: c for m, c in own.items() if not any(x in unknowns for x, _ in m)}))
+    for monomial in sorted(own, key=lambda m: (-len(m), order(m))):
+        found = [pair for pair in monomial if pair[0] in unknowns]
+        if len(found) == 1 and found[0][1] == 1 and found[0][0] not in values:
+            cofactor = monomial - {found[0]}
+            multiples = {m: c for m, c in rest.items() if cofactor <= m}
+            values[found[0][0]] = as_sum({m - cofactor: c / own[monomial] for m, c in multiples.items()})
+            rest = combination((1, rest), (-1, multiples))
+    return values
+
+
+def _guesses(pairs: list[tuple[Term, Term]], unknowns: set[Term], values: Values) -> Iterator[Values]:
+    """Values that may turn each pattern into its term. Both are normal."""
+    if values.keys() >= unknowns or not pairs:
+        yield from [values] if values.keys() >= unknowns else []
+        return
+    (pattern, term), *others = pairs
+    pattern, left = _normal(replaced(pattern, values)), unknowns - values.keys()
+    if left.isdisjoint(pattern.variables):
+        yield from _guesses(others, unknowns, values)
+    elif pattern.op == "function":
+        x = fresh(REAL, *(part for pair in pairs for part in pair))
+        for guess in _guesses([(_normal(pattern(x)), _normal(term(x))), *others], unknowns, values):
+            if all(x not in value.variables for value in guess.values()):
+                yield guess
+    elif open_atoms := [atom for atom in atoms_in(pattern) if atom.args and not left.isdisjoint(atom.variables)]:
+        atom = open_atoms[0]
+        for other in atoms_in(term):
+            if (other.op, other.data, len(other.args)) == (atom.op, atom.data, len(atom.args)):
+                for guess in _guesses(list(zip(atom.args, other.args, strict=True)), left & atom.variables, {}):
+                    yield from _guesses(pairs, unknowns, values | guess)
+    elif pattern.sort == REAL:
+        yield from _guesses(others, unknowns, values | _solved(pattern, term, left))
+
+
+def _operands(term: Term, op: str) -> Iterator[tuple[Term, int]]:
+    """The terms of a sum, or the factors of a product with their exponents."""
+    if term.op == op:
+        for arg in term.args:
+            yield from _operands(arg, op)
+    elif op == "mul" and term.op in ("power", "inverse"):
+        exponent = -1 if term.op == "inverse" else term.data
+        yield from ((base, n * exponent) for base, n in _operands(term.args[0], op))
+    else:
+        yield term, 1
+
+
+def _weights(term: Term, op: str) -> Iterator[tuple[Term, fmpq, Term]]:
+    """For each operand: what it is a multiple or a power of, by how much, and the operand itself."""
+    for operand, exponent in _operands(term, op):
+        polynomial: Polynomial = expanded(_normal(operand))
+        if op == "mul":
+            yield _normal(operand), fmpq(exponent), raised(operand, exponent)
+        elif polynomial:
+            leading = polynomial[min(polynomial, key=order)]
+            yield as_sum(combination((1 / leading, polynomial))), leading, operand
+
+
+def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
+    """The node with the name for the formula, which may be only some of its terms or factors."""
+    if _normal(node) is _normal(formula):
+        return name
+    if node.op not in ("add", "mul"):
+        return None
+    have, wanted = list(_weights(node, node.op)), {key: weight for key, weight, _ in _weights(formula, node.op)}
+    taken = [(key, weight) for key, weight, _ in have if key in wanted]
+    ratios = {weight / wanted[key] for key, weight in taken}
+    is_whole = len(taken) == len(dict(taken)) == len(wanted) == len(list(_weights(formula, node.op)))
+    if len(wanted) < 2 or not is_whole or len(ratios) != 1:
+        return None
+    ratio, rest = ratios.pop(), [operand for key, _, operand in have if key not in wanted]
+    if node.op == "add":
+        return total([name if ratio == ONE.data else as_term(ratio) * name, *rest])
+    return product([*rest, raised(name, int(ratio.p))]) if ratio.q == 1 else None
+
+
+class Names:
+    """Definitions, each after those that its formula spells out, with the parameters that its notation shows.
+
+    A parameter that is not shown, such as a model's size, stands only for itself.
+    """
+
+    def __init__(self, shown: Mapping[Definition, Iterable[Term]]) -> None:
+        self._patterns: list[tuple[Definition, Values, Term]] = []
+        self.bodies: dict[Definition, Term] = {}
+        """Each formula, in the names before it."""
+        for definition, parameters in shown.items():
+            self._done: dict[Term, Term] = {}
+            self.bodies[definition] = body = self.fold(definition.body)
+            unknowns = {x: Term("variable", (), (f"?{x.data[0]}", x.data[1])) for x in parameters}
+            self._patterns.append((definition, unknowns, replaced(body, unknowns)))
+        self._done = {}
+
+    def _named(self, node: Term) -> Term:
+        for definition, unknowns, pattern in self._patterns:
+            if pattern.op != node.op or not pattern.variables - {*unknowns.values()} <= node.variables:
+                continue
+            guesses = _guesses([(_normal(pattern), _normal(node))], {*unknowns.values()}, {})
+            for values in islice(guesses, _MOST_GUESSES):
+                name = definition(*(values[unknowns[x]] if x in unknowns else x for x in definition.parameters))
+                if (found := _taken_out(node, replaced(pattern, values), name)) is not None:
+                    return self._named(found)
+        return node
+
+    def _folded(self, node: Term) -> Term:
+        if node not in self._done:
+            if node.op == "function":
+                x = fresh(REAL, node)
+                self._done[node] = function(x, self._folded(node(x)))
+            else:
+                self._done[node] = self._named(Term(node.op, tuple(map(self._folded, node.args)), node.data))
+        return self._done[node]
+
+    def fold(self, term: Term) -> Term:
+        """The term with a name for each formula in it that has one."""
+        if not self._patterns or len(list(subterms(term))) > _MOST_NODES:
+            return term
+        return self._folded(term)

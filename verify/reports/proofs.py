@@ -1,0 +1,116 @@
+"""A written proof: its outline, and then each step with its statement and its argument."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import Term
+from verify.reports.arguments import Narrator
+from verify.reports.derivations import STEP, in_order, mark
+from verify.reports.document import Block, Bullets, Inline, Link, Section, phrase, say, sentence, series
+from verify.reports.methods import METHODS
+from verify.reports.typesetting import Typesetter
+from verify.tactics.steps import Lemma, Step
+
+Key = tuple[str, Term]  # a step's title and statement, which are the same in every process
+
+
+def key(step: Step) -> Key:
+    return step.title, step.proposition.formula
+
+
+def _key(theorem: Theorem) -> Key:
+    return mark(theorem).removeprefix(STEP), theorem.conclusion
+
+
+def _is_step(theorem: Theorem) -> bool:
+    return mark(theorem).startswith(STEP)
+
+
+def _cited(theorem: Theorem) -> list[Theorem]:
+    """The steps that stand directly beneath the theorem, or the theorem itself if it is one."""
+    return [node for node in in_order(theorem, _is_step) if _is_step(node)]
+
+
+def methods_in(theorem: Theorem) -> list[str]:
+    """The names of the methods that one step uses, the outermost first."""
+    labels = (mark(node) for node in reversed(in_order(theorem, _is_step)))
+    return list(dict.fromkeys(METHODS[label].name for label in labels if label in METHODS and METHODS[label].name))
+
+
+class Steps:
+    """Numbers the steps of one page. A step that is proved `elsewhere` is cited by the words given there."""
+
+    def __init__(
+        self, setter: Typesetter, words: Callable[[str], Inline], elsewhere: Mapping[Key, Inline], prefix: str = ""
+    ) -> None:
+        self.setter, self._words, self._elsewhere, self._prefix = setter, words, elsewhere, prefix
+        self.numbers: dict[Key, int] = {}
+        self._steps: dict[Key, Step] = {}
+        self._shared: tuple[dict[Key, Inline], str] = ({}, "")
+        self._narrator = Narrator(setter, self._source)
+
+    def share(self, told: dict[Key, Inline], claim: str) -> None:
+        """In one article, a step that an earlier claim has `told` is cited. Each new step is added there."""
+        self._elsewhere, self._shared = {**told, **self._elsewhere}, (told, claim)
+
+    def _anchor(self, found: Key) -> str:
+        return f"{self._prefix}step-{self.numbers[found]}"
+
+    def reference(self, found: Key) -> Inline:
+        return Link(f"step {self.numbers[found]}", anchor=self._anchor(found))
+
+    def _source(self, theorem: Theorem) -> Inline:
+        found = _key(theorem)
+        if found in self.numbers:
+            return self.reference(found)
+        title = self._steps[found].title if found in self._steps else found[0]
+        return self._elsewhere.get(found, ["“", self._words(title), "”"])
+
+    def _is_told_here(self, theorem: Theorem) -> bool:
+        step = self._steps.get(_key(theorem))
+        return step is not None and not isinstance(step, Lemma) and _key(theorem) not in self._elsewhere
+
+    def _number(self, theorems: Iterable[Theorem], new: list[Theorem]) -> None:
+        for theorem in theorems:
+            if _key(theorem) not in self.numbers and self._is_told_here(theorem):
+                self._number(_cited(theorem.premises[0]), new)
+                self.numbers[_key(theorem)] = len(self.numbers) + 1
+                new.append(theorem)
+                told, claim = self._shared
+                told[_key(theorem)] = [self.reference(_key(theorem)), " of ", claim]
+
+    def _outlined(self, theorem: Theorem) -> Inline:
+        found, proof = _key(theorem), theorem.premises[0]
+        cited = sorted({_key(x): x for x in _cited(proof)}.values(), key=lambda x: self.numbers.get(_key(x), 0))
+        sources = [", from ", series(map(self._source, cited))] if cited else ""
+        heading = Link(f"Step {self.numbers[found]}", anchor=self._anchor(found))
+        title = sentence(self._words(self._steps[found].title))
+        return phrase("{}. {} By {}{}.", heading, title, series(methods_in(proof) or ["algebra"]), sources)
+
+    def argument(self, theorem: Theorem) -> list[Block]:
+        """The argument for a statement that has just been shown."""
+        return self._narrator.argument(theorem.premises[0] if _is_step(theorem) else theorem)
+
+    def _section(self, theorem: Theorem) -> Section:
+        found = _key(theorem)
+        self.setter.forget_letters()
+        blocks = [*self.setter.statement(self._steps[found].proposition), *self.argument(theorem)]
+        title = [f"Step {self.numbers[found]}. ", self._words(self._steps[found].title)]
+        return Section(title, blocks, self._anchor(found))
+
+    def proof(self, goals: Sequence[Step], theorem: Theorem, with_outline: bool = True) -> list[Block]:
+        """The steps of the theorem's derivation that the page has not told yet. It proves the goals."""
+        self._steps |= {key(step): step for goal in goals for step in goal.with_premises()}
+        roots, new = _cited(theorem), list[Theorem]()
+        self._number(roots, new)
+        blocks: list[Block] = []
+        if with_outline and len(new) > 1:
+            main = series(self._source(root) for root in roots)
+            blocks += [say("The proof has {} steps, and ends in {}.", str(len(new)), main)]
+            blocks.append(Bullets([self._outlined(step) for step in new]))
+        if with_outline and any(self._steps[_key(step)].proposition.standing for step in new):
+            blocks.append(say("Each step takes the standing hypotheses on the letters that it mentions."))
+        for root in (root for root in roots if root not in new):
+            title = self._words(self._steps[_key(root)].title if _key(root) in self._steps else _key(root)[0])
+            blocks.append(say("“{}” is {}.", title, self._source(root)))
+        return blocks + [self._section(step) for step in new]
