@@ -78,14 +78,14 @@ def _slope(size: int) -> Callable[..., tuple[float, ...]]:
 
 
 @lru_cache(maxsize=4_096)
-def _critical(degree: int, size: int, half: tuple[float, ...]) -> float:
+def _critical(degree: int, size: int, half: tuple[float, ...], tolerance: float) -> float:
     """β_c, as floating point finds it. The slope is nearly linear in exp(−β h_1), which is what is solved for."""
     slope = _slope(size)
 
     def at(weight: float) -> float:
         return slope(degree, -math.log(weight) / half[1], *half)[0]
 
-    return -math.log(zero_between(at, math.exp(-size - 5), 1.0, 1e-11)) / half[1]
+    return -math.log(zero_between(at, math.exp(-size - 5), 1.0, tolerance)) / half[1]
 
 
 def _inverse_temperature(degree: int, sequence: tuple[fmpq, ...], draw: Random) -> fmpq:
@@ -95,7 +95,8 @@ def _inverse_temperature(degree: int, sequence: tuple[fmpq, ...], draw: Random) 
         return _rounded(float(magnitude(draw) / (sequence[1] - sequence[0] or 1)), 12) if chance > 0.01 else fmpq(0)
     half = tuple([FLOATS.rational(entry - sequence[0]) for entry in sequence[: size // 2 + 1]])
     offset = 2 ** -(draw.uniform(1, 9) if draw.random() < 0.7 else draw.uniform(9, 30))
-    return _rounded(_critical(degree, size, half) * (1 + draw.choice((-1, -1, 1)) * offset), 40)
+    critical = _critical(degree, size, half, 1e-3 if offset > 2**-9 else 1e-8)
+    return _rounded(critical * (1 + draw.choice((-1, -1, 1)) * offset), 40)
 
 
 def random_model(theory: FactorTheory, unknowns: Set[Term], fixed: Numbers, draw: Random) -> Numbers:

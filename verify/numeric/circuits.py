@@ -44,6 +44,14 @@ class Gate:
             return frozenset([self.data])
         return frozenset().union(*[arg.inputs for arg in self.args if type(arg) is Gate])
 
+    @cached_property
+    def operations(self) -> frozenset[str]:
+        return frozenset([self.op]).union(*[arg.operations for arg in self.args if type(arg) is Gate])
+
+    @property
+    def has_branches(self) -> bool:
+        return "if" in self.operations or "floor" in self.operations
+
 
 Number: TypeAlias = int | fmpq  # a whole number is an int, which is much quicker to hash
 Circuit: TypeAlias = Gate | int | fmpq

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from flint import fmpq
@@ -15,6 +15,11 @@ from verify.numeric.circuits import SIGNS, Circuit, Gate, gate, gates_of
 from verify.numeric.unrolling import CannotUnroll, Unroller
 
 Run = Callable[..., tuple[Ball, ...]]
+
+_RING: dict[str, Callable[..., Any]] = {
+    "add": lambda first, *rest: sum(rest, first),
+    "mul": lambda first, *rest: math.prod(rest, start=first),
+}
 
 
 def _power(exponent: int, base: Ball) -> Ball:
@@ -49,8 +54,7 @@ def _floor(arithmetic: Arithmetic, x: Ball) -> Ball:
 @cache
 def _operations(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
     return {
-        "add": lambda first, *rest: sum(rest, first),
-        "mul": lambda first, *rest: math.prod(rest, start=first),
+        **_RING,
         "inverse": arithmetic.inverse,
         "exp": arithmetic.exp,
         "log": arithmetic.log,
@@ -112,19 +116,25 @@ class CircuitProgram:
         if key not in self._bound:
             with arithmetic.precision(bits):
                 numbers = [arithmetic.rational(fmpq(value)) for value in self._numbers]
-            operations, outputs = _operations(arithmetic), self._outputs
-            steps = [
-                (_operation(node, operations), get) for node, get in zip(self._gates, self._arguments, strict=True)
-            ]
-
-            def run(*inputs: Ball) -> tuple[Ball, ...]:
-                values = [*numbers, *inputs]
-                for operation, arguments in steps:
-                    values.append(operation(*arguments(values)))
-                return tuple(outputs(values))
-
-            self._bound[key] = run
+            self._bound[key] = self._run(_operations(arithmetic), numbers)
         return self._bound[key]
+
+    @cached_property
+    def exactly(self) -> Run:
+        """The program as a function of rationals, if it only adds and multiplies."""
+        return self._run(_RING, [fmpq(value) for value in self._numbers])
+
+    def _run(self, operations: Mapping[str, Callable[..., Any]], numbers: list[Ball]) -> Run:
+        steps = [(_operation(node, operations), get) for node, get in zip(self._gates, self._arguments, strict=True)]
+        outputs = self._outputs
+
+        def run(*inputs: Ball) -> tuple[Ball, ...]:
+            values = [*numbers, *inputs]
+            for operation, arguments in steps:
+                values.append(operation(*arguments(values)))
+            return tuple(outputs(values))
+
+        return run
 
 
 class Program(CircuitProgram):

@@ -16,6 +16,7 @@ from verify.kernel.terms import FALSE, RELATIONS, Term, as_term, equal, subterms
 from verify.numeric.arithmetic import ARB
 from verify.numeric.unrolling import Unroller
 from verify.provers.counterexamples.points import midpoint
+from verify.provers.counterexamples.ties import tie
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import can_enclose, in_order
 from verify.tactics.calculus import side_condition
@@ -98,8 +99,8 @@ def _relation(relation: Term, context: Context) -> Theorem:
         theorem = decided(new, context)
         return rules.rewrite(relation if theorem.conclusion is new else negation(relation), theorem, equations)
     with suppress(Rejected):
-        tie = algebra(equal(*relation.args), context)
-        return linear(relation if "=" in relation.op else negation(relation), Context([tie]))
+        equation = tie(equal(*relation.args), context)
+        return linear(relation if "=" in relation.op else negation(relation), Context([equation]))
     if theorem := _by_balls(relation, context, _LATER_BITS):
         return theorem
     for goal in (relation, negation(relation)):

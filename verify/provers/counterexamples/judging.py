@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from typing import Any
@@ -10,9 +9,8 @@ from typing import Any
 from flint import fmpq
 
 from verify import limits
-from verify.errors import Rejected, Undecided
-from verify.kernel.fractions import Field
-from verify.kernel.terms import Term, equal, make, subterms
+from verify.errors import Undecided
+from verify.kernel.terms import Term
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.circuits import SIGNS, Circuit, Gate, parts_of
@@ -20,8 +18,7 @@ from verify.numeric.exact import Exact
 from verify.numeric.programs import CircuitProgram
 from verify.provers.counterexamples.instances import Instance
 from verify.provers.counterexamples.points import Values, as_exact, ball, midpoint
-from verify.tactics.algebra import algebra
-from verify.tactics.context import Context
+from verify.provers.counterexamples.ties import vanishes
 
 Pattern = tuple[tuple[Term, Circuit], ...]
 """Coincidences at a point: some unknowns, each with a number or with another unknown that it equals."""
@@ -71,24 +68,6 @@ def truth_of(formula: Gate, sign: Callable[[Gate], int | None]) -> bool | None:
     return result
 
 
-@lru_cache(maxsize=4_096)
-def _vanishes(circuit: Circuit) -> bool:
-    """Whether exact algebra shows that the circuit is 0 wherever it is defined."""
-    if type(circuit) is not Gate:
-        return not circuit
-    with suppress(Rejected):
-        term = circuits.term_of(circuit)
-        nodes = list(subterms(term))
-        defined = [make("not", equal(node.args[0], 0)) for node in nodes if node.op == "inverse"]
-        if not Field([term], [], [], defined)(term).constant:  # most are identities of fractions, which need no proof
-            return True
-        defined += [node.args[0] > 0 for node in nodes if node.op == "log"]
-        defined += [node.args[0] >= 0 for node in nodes if node.op == "sqrt"]
-        algebra(equal(term, 0), Context().assuming(*[part for part in defined if part.variables and not part.loose]))
-        return True
-    return False
-
-
 @lru_cache(maxsize=2_048)
 def _identities(comparison: Gate) -> list[Pattern]:
     """The patterns under which the comparison's sides were shown to be equal. Callers add to the list."""
@@ -114,7 +93,7 @@ class Evaluation:
         return value
 
     def _input(self, x: Term, bits: int) -> Ball:
-        if x.op != "defined":
+        if x in self.values:
             return ball(self.values[x], bits, self.arithmetic)
         if (x, bits) not in self._implicit:
             self._implicit[x, bits] = self.instance.theory.bounds(x, self._exact, self.arithmetic, bits)
@@ -173,9 +152,8 @@ class Evaluation:
             return self.gaps_of((comparison,), bits)[comparison]
 
     def _close_sign(self, comparison: Gate) -> int:
-        plain = [circuits.rebuilt(side, self._branch) for side in comparison.args]
-        if plain != list(comparison.args):
-            return self.sign(circuits.gate("==", tuple(plain)))
+        if comparison.has_branches:
+            return self.sign(circuits.gate("==", tuple([circuits.rebuilt(x, self._branch) for x in comparison.args])))
         is_defined = self.arithmetic.is_finite(self.gaps[comparison])
         if is_defined and any(map(self._matches, _identities(comparison))):
             return 0
@@ -189,6 +167,8 @@ class Evaluation:
 
     def _branch(self, node: Gate) -> Circuit | None:
         """For an `if` or a floor, what it is at this point."""
+        if not node.has_branches:
+            return node
         if node.op == "if":
             return circuits.rebuilt(node.args[1 if self.holds(node.args[0]) else 2], self._branch)  # type: ignore[arg-type]
         if node.op != "floor":
@@ -234,13 +214,13 @@ class Evaluation:
         gap, inputs = circuits.gap(comparison), _compiled((comparison,))[1]
         if all(x in self.values for x in inputs) and self.arithmetic.is_finite(enclosure):
             for pattern in dict.fromkeys(self._patterns(inputs)) if inputs else ():
-                if self._may_vanish(comparison, inputs, pattern) and _vanishes(_difference(comparison, dict(pattern))):
+                if self._may_vanish(comparison, inputs, pattern) and vanishes(_difference(comparison, dict(pattern))):
                     _identities(comparison)[:] = [pattern, *_identities(comparison)[:_PATTERNS_KEPT]]
                     return 0
         value = circuits.substituted(gap, self.values)
         if type(value) is not Gate:
             return circuits.sign_of(value)
-        return 0 if self.arithmetic.is_finite(enclosure) and _vanishes(value) else None
+        return 0 if self.arithmetic.is_finite(enclosure) and vanishes(value) else None
 
 
 def _difference(comparison: Gate, values: Values) -> Circuit:

@@ -63,11 +63,27 @@ class Range(NamedTuple):
             return False
         return high is None or (value < high if is_open_above else value <= high)
 
+    def narrowed(self, edge: fmpq, is_upper: bool, is_strict: bool) -> "Range":
+        low, high, is_open_below, is_open_above = self
+        if is_upper and (high is None or edge < high or (is_strict and edge == high)):
+            return Range(low, edge, is_open_below, is_strict)
+        if not is_upper and (low is None or edge > low or (is_strict and edge == low)):
+            return Range(edge, high, is_strict, is_open_above)
+        return self
+
+    @property
+    def is_empty(self) -> bool:
+        low, high, is_open_below, is_open_above = self
+        return low is not None and high is not None and (low >= high if is_open_below or is_open_above else low > high)
+
     def nearest(self, value: fmpq) -> fmpq:
         """The nearest point of the closed interval."""
         if self.low is not None and value < self.low:
             return self.low
         return self.high if self.high is not None and value > self.high else value
+
+
+_EVERYWHERE = Range()
 
 
 class _Bound(NamedTuple):
@@ -112,18 +128,12 @@ class LinearBounds:
 
     def range(self, x: Term, earlier: Mapping[Term, fmpq]) -> Range | None:
         """Where x may lie, given the unknowns before it; None if nowhere. An integer's range has whole ends."""
-        low = high = None
-        is_open_below = is_open_above = False
+        allowed = _EVERYWHERE
         for is_upper, is_strict, edge, slopes in self._bounds[x]:
             for y, slope in slopes:
                 edge += slope * earlier[y]
             if x.is_integer:
                 whole = (edge.ceil() - 1, edge.floor()) if is_upper else (edge.floor() + 1, edge.ceil())
                 edge, is_strict = fmpq(whole[not is_strict]), False
-            if is_upper and (high is None or edge < high or (is_strict and edge == high)):
-                high, is_open_above = edge, is_strict
-            elif not is_upper and (low is None or edge > low or (is_strict and edge == low)):
-                low, is_open_below = edge, is_strict
-        if low is not None and high is not None and (low >= high if is_open_below or is_open_above else low > high):
-            return None
-        return Range(low, high, is_open_below, is_open_above)
+            allowed = allowed.narrowed(edge, is_upper, is_strict)
+        return None if allowed.is_empty else allowed

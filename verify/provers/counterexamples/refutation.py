@@ -128,6 +128,8 @@ def _with_names(statement: Term, theory: Theory, bits: int) -> Theorem:
             names.add(node, _about_root(node, names))
         elif node.op == "defined" and not node.loose:
             facts = theory.facts_about(node, bits)
+            if not facts:
+                raise Rejected(f"the theory proves nothing about {node.data.name} at the point")
             if exact := [fact for fact in facts if fact.conclusion.op == "=="]:
                 equations.append(exact[0])
             else:

@@ -11,7 +11,8 @@ from verify.kernel.terms import Term
 from verify.language.theory import Numbers
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB, Arithmetic
-from verify.numeric.circuits import Circuit, Gate, connect, parts_of
+from verify.numeric.circuits import SIGNS, Circuit, Gate, connect, parts_of
+from verify.numeric.programs import CircuitProgram
 from verify.provers.counterexamples.instances import Instance, is_linear
 from verify.provers.counterexamples.judging import FIRST_BITS, Evaluation, Truth, comparisons_in, truth_of
 from verify.provers.counterexamples.linear import LinearBounds, Range
@@ -74,6 +75,26 @@ def drawn(x: Term, allowed: Range, draw: Random, reach: int = 0) -> fmpq:
             return value
 
 
+class _Affine:
+    """A comparison of polynomials that is linear in one unknown, so that the others give it an exact edge."""
+
+    def __init__(self, comparison: Gate, x: Term) -> None:
+        self.comparison, self._others = comparison, sorted(comparison.inputs - {x}, key=in_order)
+        gaps = [circuits.substituted(circuits.gap(comparison), {x: value}) for value in (0, 1)]
+        self._run = CircuitProgram(gaps, self._others).exactly
+
+    def edge(self, place: Place) -> tuple[fmpq, bool] | None:
+        """Where the sides are equal, and whether the first is the larger below that."""
+        at_zero, at_one = self._run(*[place.near[y] for y in self._others])
+        return None if at_zero == at_one else (at_zero / (at_zero - at_one), at_zero > at_one)
+
+
+@lru_cache(maxsize=4_096)
+def _affine(formula: Gate, x: Term) -> _Affine | None:
+    is_polynomial = formula.op in SIGNS and formula.operations - {formula.op} <= {"input", "add", "mul", "power"}
+    return _Affine(formula, x) if is_polynomial and not x.is_integer and degree(circuits.gap(formula), x) == 1 else None
+
+
 class Sampler:
     """Linear hypotheses give each unknown a range. An equation is solved for one unknown. The rest are `curved`."""
 
@@ -90,8 +111,13 @@ class Sampler:
         self._bounds = LinearBounds(filter(is_linear, parts), self.order)
         self.is_empty = self._bounds.is_empty or instance.hypotheses is circuits.FALSE
         self._ending_at: dict[Term, Gate] = {}
+        self._edges: dict[Term, list[_Affine]] = {}
         for part in explicit:
-            if (x := self.last_in(part)) is not None:
+            if (x := self.last_in(part)) is None:
+                continue
+            if part.op in (">", ">=") and (affine := _affine(part, x)):
+                self._edges.setdefault(x, []).append(affine)
+            else:
                 self._ending_at[x] = connect("and", [self._ending_at.get(x, circuits.TRUE), part])
 
     def _precedence(self, x: Term) -> tuple[object, ...]:
@@ -135,10 +161,20 @@ class Sampler:
     def _zeros(
         self, comparison: Gate, x: Term, allowed: Range, place: Place, draw: Random
     ) -> list[tuple[Circuit, fmpq]]:
+        if place.is_rational and (affine := _affine(comparison, x)) and (found := affine.edge(place)):
+            return [(found[0], found[0])] if allowed.admits(found[0]) else []
         gap = circuits.substituted(circuits.gap(comparison), {y: v for y, v in place.values.items() if y is not x})
         if type(gap) is not Gate and not gap:
             return [(drawn(x, allowed, draw),) * 2]
         return zeros(gap, x, allowed, lambda: drawn(x, allowed, draw, 12))
+
+    def _narrowed(self, x: Term, allowed: Range, place: Place) -> Range:
+        """The part of the range where the hypotheses that are linear in x hold; or all of it, if there is none."""
+        part = allowed
+        for affine in self._edges[x]:
+            if found := affine.edge(place):
+                part = part.narrowed(*found, affine.comparison.op == ">" or not place.is_rational)
+        return allowed if part.is_empty else part
 
     def _at_boundary(
         self, comparison: Gate, x: Term, allowed: Range, place: Place, draw: Random, reach: int
@@ -188,6 +224,8 @@ class Sampler:
                 return self._at_boundary(boundaries[x], x, allowed, place, draw, reach)
             if x in proposed and allowed.admits(proposed[x]):
                 return proposed[x]
+            if x in self._edges:
+                allowed = self._narrowed(x, allowed, place)
             if reach and place.near and draw.random() < 0.12:  # symmetric statements are tight on diagonals
                 value = draw.choice(list(place.near.values()))
                 if allowed.admits(value) and (value.q == 1 or not x.is_integer):

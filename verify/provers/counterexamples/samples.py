@@ -102,7 +102,7 @@ def _tightness(evaluation: Evaluation) -> tuple[bool, float]:
     """Whether the conclusion is a tie, and how near its sides are."""
     conclusion = evaluation.instance.conclusion
     if conclusion.op not in SIGNS:
-        return False, 1.0
+        return evaluation.instance.proposition.conclusion.op == "==", 1.0
     try:
         distance = abs(float(evaluation.gaps[conclusion]))
     except OverflowError:

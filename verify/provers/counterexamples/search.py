@@ -30,7 +30,9 @@ Score = tuple[int, arb]  # how many hypotheses fail, and by how much; or else 0 
 
 _NOWHERE = (1 << 30, arb(0))
 _MOST_TIES = 8  # put to exact algebra in one round
-_MOST_CONTACTS = 12
+_MOST_CLOSE_CALLS = 4  # looked at with the highest precision in one round
+_FARTHEST = 1_024  # one place in a few has values as far out as 2 to this power
+_MOST_CONTACTS, _LONGEST_CONTACT = 12, 10  # points, and bits in one of their numbers
 _LONGEST_LANDMARK = 3  # terms of a sum at whose zero there may be a pole, a kink or a narrow dip
 _MOST_CHOICES = 6  # of the other integers at one size, in the first round
 
@@ -58,7 +60,7 @@ class _InstanceSearch:
         self.gates = circuits.gates_of((self.instance.hypotheses, *self.formulas))
         numbers = [fmpq(arg) for node in self.gates for arg in node.args if type(arg) is not Gate]
         self.constant_bits = min(max((n.height_bits() for n in numbers), default=0), limits.MAX_BOX_BITS // 8)
-        self.reach, self.bits, self.ties = 0, 0, 0
+        self.reach, self.bits, self.ties, self.close_calls = 0, 0, 0, 0
 
     @cached_property
     def boundaries(self) -> list[Gate]:
@@ -109,6 +111,12 @@ class _InstanceSearch:
                 self._judge(self.sampler, place)
             return _NOWHERE
         truth = truth_of(conclusion, signs.get)
+        if truth is None and self.close_calls < _MOST_CLOSE_CALLS:
+            self.close_calls += 1
+            with ARB.precision(limits.MAX_BOX_BITS):
+                gaps = Evaluation(self.instance, place.values).gaps_of(self.formulas, limits.MAX_BOX_BITS)
+            signs |= {part: sign for part, gap in gaps.items() if (sign := ARB.sign(gap))}
+            truth = truth_of(conclusion, signs.get)
         if truth is False:
             self._judge(self.sampler, place)
         elif truth is None and self.ties < _MOST_TIES and not truth_of(conclusion, lambda part: signs[part] or 0):
@@ -116,6 +124,10 @@ class _InstanceSearch:
             self._judge(self.sampler, place)
         is_known = truth is not None or all(gaps[part].is_finite() for part in comparisons_in(conclusion))
         return (0, _margin(conclusion, gaps)) if is_known else _NOWHERE
+
+    def _reach(self, effort: int) -> int:
+        is_far = effort and not self.instance.is_implicit and self.draw.random() < 0.1
+        return _FARTHEST if is_far else self.draw.choice((0, 6, self.reach))
 
     def _places(self, count: int, effort: int) -> Iterator[Place | None]:
         sampler, draw = self.sampler, self.draw
@@ -125,7 +137,7 @@ class _InstanceSearch:
             is_tight = n % 8 == 7 and not self.instance.is_implicit and self.boundaries
             tight = draw.choices(self.boundaries, k=draw.choice((1, 1, 2))) if is_tight else ()
             with suppress(Undecided):
-                yield sampler.draw(draw, draw.choice((0, 6, self.reach)), tight=tight)
+                yield sampler.draw(draw, self._reach(effort), tight=tight)
 
     def _try_opposite(self, count: int) -> None:
         for _ in range(count if self.opposite.order else 1):
@@ -160,10 +172,12 @@ class _InstanceSearch:
 
     def _note_contact(self, place: Place | None, score: Score) -> None:
         contacts = self.owner.contacts
-        if place is not None and score == (0, 0) and len(contacts) < _MOST_CONTACTS:
-            if self.instance.conclusion.op in (">", ">=") and all(n.height_bits() < 8 for n in _rationals(place)):
-                if (point := to_point(self.instance.completed(place.values))) not in contacts:
-                    contacts.append(point)
+        if place is None or score != (0, 0) or self.instance.conclusion.op not in (">", ">="):
+            return
+        if len(contacts) < _MOST_CONTACTS and all(n.height_bits() <= _LONGEST_CONTACT for n in _rationals(place)):
+            point = to_point(self.instance.completed(place.values))
+            if point not in contacts:
+                contacts.append(point)
 
     def _try_closed_forms(self, place: Place) -> None:
         """A minimum at which the margin vanishes is a point of contact, and refutes a strict inequality."""
@@ -183,7 +197,7 @@ class _InstanceSearch:
         """Try so many places. With an effort of 2 or more, go downhill from the hints, the best places and others."""
         sampler, conclusion = self.sampler, self.instance.conclusion
         self.reach = min((8 << max(effort - 1, 0)) + 2 * self.constant_bits, limits.MAX_BOX_BITS // 4)
-        self.bits, self.ties = min(128 + 4 * self.reach, limits.MAX_BOX_BITS), 0
+        self.bits, self.ties, self.close_calls = min(128 + 4 * self.reach, limits.MAX_BOX_BITS), 0, 0
         with ARB.precision(self.bits):
             scored = [(self.score(place), place) for place in self._places(count, effort) if place is not None]
             for score, place in scored:

@@ -1,4 +1,4 @@
-"""Exact values of one unknown at which a circuit vanishes: rationals, radicals, logarithms, or a root in an interval."""
+"""Exact values of one unknown at which a circuit vanishes: rationals, radicals, logarithms, or isolated roots."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

@@ -1,0 +1,69 @@
+"""Show that two numbers are exactly equal, which balls cannot."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from verify.errors import Rejected
+from verify.kernel.fractions import Field
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import ZERO, Term, equal, make, subterms
+from verify.numeric import circuits
+from verify.numeric.circuits import Circuit, Gate
+from verify.numeric.unrolling import root_parts
+from verify.tactics.algebra import algebra
+from verify.tactics.boxes import numerically
+from verify.tactics.context import Context
+from verify.tactics.linear import linear
+
+_BEYOND_ALGEBRA = ("sqrt", "sin", "cos", "atan")
+_MOST_STEPS = 200  # side conditions, such as the sign of a radicand
+
+
+def _by_laws(goal: Term, context: Context) -> Theorem:
+    """By the laws of roots and angles, which bring the difference of the sides to a form."""
+    from verify.provers.analysis.forms import form
+    from verify.provers.analysis.regions import OutOfSteps, Region, Search
+
+    difference = goal.args[0] - goal.args[1]
+
+    def tactic(wanted: Term, region: Region, _: int) -> Theorem:
+        if wanted.op != "==" or wanted.args[0] is not difference:
+            return algebra(wanted, region.context) if wanted.variables else numerically(wanted)
+        if (found := form(difference, region)).constant:
+            raise Rejected("the laws of roots and angles do not show the equation")
+        return found.equal_to(ZERO)
+
+    search = Search(tactic)
+    search.start_round(0, _MOST_STEPS)
+    with suppress(OutOfSteps):
+        return linear(goal, Context([search.prove_from(context.relations, equal(difference, 0), 1)]))
+    raise Rejected("an equation has too many side conditions")
+
+
+def tie(goal: Term, context: Context) -> Theorem:
+    """The tactic for an equation."""
+    try:
+        return algebra(goal, context)
+    except Rejected:
+        if not any(node.op in _BEYOND_ALGEBRA or node.op == "exp" for node in subterms(goal)):
+            raise
+    return _by_laws(goal, context)
+
+
+@lru_cache(maxsize=4_096)
+def vanishes(circuit: Circuit) -> bool:
+    """Whether the circuit is shown to be 0 wherever it is defined."""
+    if type(circuit) is not Gate:
+        return not circuit
+    with suppress(Rejected):
+        term = circuits.term_of(circuit)
+        nodes = [node for node in subterms(term) if not node.loose]
+        divisors = [make("not", equal(node.args[0], 0)) for node in nodes if node.op == "inverse"]
+        if not Field([term], [], [], divisors)(term).constant:  # most are identities of fractions, and need no proof
+            return True
+        known = divisors + [node.args[0] > 0 for node in nodes if node.op == "log"]
+        known += [node.args[0] >= 0 for node in nodes if node.op == "sqrt"]
+        known += [equal(parts[0](node), 0) for node in nodes if (parts := root_parts(node)) is not None]
+        tie(equal(term, 0), Context().assuming(*known))
+        return True
+    return False
