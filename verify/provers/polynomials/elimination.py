@@ -75,9 +75,10 @@ def is_free_of_conditions(definition: Definition, problem: Problem) -> bool:
     others = tuple(fact for fact in problem.facts if fact[0] != definition.equation)
     if definition.degree > 1 and any(definition.variable in used(fact) for fact, kind in others if kind == "=="):
         return False
-    if problem.ranges[definition.variable].least is None:
+    is_free = problem.ranges[definition.variable].least is None
+    if is_free and definition.leading.is_constant():
         return True
-    product = definition.leading * definition.value
+    product = definition.leading if is_free else definition.leading * definition.value
     return bool(plain_sign(product.terms(), problem.ranges)) or not (
         Samples(replace(problem, facts=others)).go_below_zero(product)
     )

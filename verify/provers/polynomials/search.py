@@ -10,7 +10,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign
 from verify.provers.polynomials import simplification, substitution
 from verify.provers.polynomials.differences import by_differences
-from verify.provers.polynomials.elimination import definitions, eliminate, is_free_of_conditions
+from verify.provers.polynomials.elimination import Definition, definitions, eliminate, is_free_of_conditions
 from verify.provers.polynomials.quick import Attempt, direct_attempts, first_success
 from verify.provers.polynomials.samples import Samples
 from verify.provers.polynomials.statements import (
@@ -74,12 +74,15 @@ class Search:
         if step := simplification.strict_range(problem):
             yield partial(step, prove)
             return
-        if len(goal) <= _LONGEST_FACTORED and (step := simplification.factorisation(problem, samples)):
+        found = sorted(definitions(problem), key=lambda d: (d.degree > 1, not d.leading.is_constant(), -d.variable))
+        harmless = next((d for d in found if is_free_of_conditions(d, problem)), None)
+        is_reduced = not any(goal.degrees()[d.variable] >= d.degree > 1 for d in found if d is harmless)
+        if is_reduced and len(goal) <= _LONGEST_FACTORED and (step := simplification.factorisation(problem, samples)):
             yield partial(step, prove)
             if samples.are_enough:
                 return
         if any(kind == "==" for _, kind in problem.facts):
-            yield from self._with_equations(problem)
+            yield from self._with_equations(problem, harmless)
         elif (fewer := _without_needless_facts(problem, samples)).facts != problem.facts:
             yield partial(prove, fewer)
             if self.effort > 2:
@@ -87,20 +90,23 @@ class Search:
         else:
             yield from self._with_inequalities(problem)
 
-    def _with_equations(self, problem: Problem) -> Iterator[Attempt]:
-        found = sorted(definitions(problem), key=lambda d: (d.degree > 1, not d.leading.is_constant(), -d.variable))
-        harmless = next((d for d in found if is_free_of_conditions(d, problem)), None)
+    def _with_equations(self, problem: Problem, harmless: Definition | None) -> Iterator[Attempt]:
+        """`harmless` defines a variable whose elimination leaves no condition on the others."""
         has_free = any(problem.ranges[n].least is None for n in used(*polynomials(problem)))
-        if has_free and (harmless is None or harmless.degree > 1):
+        if harmless is not None:
+            is_plain = harmless.degree == 1 and harmless.leading.is_constant()
+            if is_plain or harmless.variable not in used(problem.goal, *(f for f, _ in problem.facts if f != harmless.equation)):
+                yield partial(eliminate, problem, harmless, self.prove)
+                return
+        if has_free:
             yield from self._squares(problem)
         if harmless is not None:
             yield partial(eliminate, problem, harmless, self.prove)
-            if harmless.degree == 1 and harmless.leading.is_constant():
-                return
-        elif substitution.homogenising_defines_unit(problem):
-            yield partial(substitution.by_homogenising, problem, self.prove)
-        elif found and found[0].degree == 1:
-            yield partial(eliminate, problem, found[0], self.prove)
+        if harmless is None or harmless.degree == 1:
+            if substitution.homogenising_defines_unit(problem):
+                yield partial(substitution.by_homogenising, problem, self.prove)
+            elif harmless is None and (linear := next((d for d in definitions(problem) if d.degree == 1), None)):
+                yield partial(eliminate, problem, linear, self.prove)
         if substitution.has_slack(problem):
             yield partial(substitution.by_slack_variables, problem, self.prove)
             return
