@@ -13,7 +13,7 @@ from verify.kernel import rules
 from verify.kernel.enclosures import Box, Evaluation, TaylorForm, halved
 from verify.kernel.expansion import CONSTANT, Monomial, comparison, expanded
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import RELATIONS, Term, as_term, make, subterms, unfolded
+from verify.kernel.terms import RELATIONS, Term, make, subterms, unfolded
 from verify.tactics.context import Context, is_relation
 from verify.tactics.polynomials import alone, gap, monomial_term, number_in, order
 
@@ -229,16 +229,16 @@ def by_boxes(goal: Term, context: Context, most: int = 2_000, bits: int = 96) ->
     facts = []
     for fact in context.facts:
         own = fact.conclusion.variables
-        if own <= bounded and own & goal.variables and not _is_bound(fact.conclusion):
-            if can_enclose(unfolded(fact.conclusion)) and len(sides | own) <= _MOST_SIDES:
-                facts.append(fact)
-                sides |= own
+        fits = own <= bounded and own & goal.variables and len(sides | own) <= _MOST_SIDES
+        if fits and not is_bound(fact.conclusion) and can_enclose(unfolded(fact.conclusion)):
+            facts.append(fact)
+            sides |= own
     return on_box(goal, bounds, in_order(sides), facts, bits, most)
 
 
-def _is_bound(formula: Term) -> bool:
+def is_bound(formula: Term) -> bool:
     """Whether the formula only compares one variable with a number, so that the box says as much."""
-    if not is_relation(formula) or len(formula.variables) > 1:
+    if not is_relation(formula) or len(formula.variables) > 1 or comparison(formula)[2] == "!=":
         return False
     moving = [monomial for monomial in gap(formula) if any(atom.variables for atom, _ in monomial)]
     return moving == [alone(x) for x in formula.variables]

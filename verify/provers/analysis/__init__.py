@@ -1,0 +1,1 @@
+"""Methods for claims with transcendental functions, branches, sums and integers."""

@@ -1,0 +1,55 @@
+"""The ways to finish a goal with no further search: ball arithmetic, and algebra in the atoms."""
+
+from contextlib import suppress
+from itertools import product
+
+from verify import limits
+from verify.errors import Rejected
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import Term, as_term
+from verify.provers.analysis.expressions import found_in
+from verify.provers.analysis.inference import gap_of
+from verify.provers.analysis.regions import Region
+from verify.provers.analysis.samples import truth_at, value_of
+from verify.provers.polynomials.tactic import polynomially
+from verify.tactics.algebra import algebra
+from verify.tactics.boxes import Stuck, by_boxes, in_order, is_bound, variable_bounds
+from verify.tactics.context import Context
+from verify.tactics.signs.subdivision import settle
+
+_MOST_SIDES = 6
+
+
+def _has_margin_at_corners(goal: Term, region: Region, bits: int) -> bool:
+    """Whether the variables are bounded, and no corner of their box shows that branch and bound would fail."""
+    bounds, sides = variable_bounds(region.context, bits // 2), in_order(goal.variables)
+    if len(sides) > _MOST_SIDES or not all((x, upward) in bounds for x in sides for upward in (False, True)):
+        return False
+    binding = [h for h in region.hypotheses if not is_bound(h)]
+    for corner in product(*([bounds[x, upward].conclusion.args[1].data for upward in (False, True)] for x in sides)):
+        point = dict(zip(sides, corner, strict=True))
+        if not value_of(gap_of(goal), point) > 0 and all(truth_at(h, point) is not False for h in binding):
+            return False
+    return True
+
+
+def on_boxes(goal: Term, region: Region) -> Theorem:
+    """By branch and bound, with more boxes and more digits in each round."""
+    effort, numbers = region.search.effort, found_in([goal, *region.hypotheses], "number")
+    longest = max((number.data.height_bits() for number in numbers), default=0)
+    bits = min(96 + 32 * effort + (2 * longest if longest > 48 else 0), limits.MAX_BOX_BITS)
+    if not _has_margin_at_corners(goal, region, bits):
+        raise Rejected("a variable is unbounded, or the goal has no margin")
+    try:
+        return by_boxes(goal, region.context, 400 * 5**effort, bits)
+    except Stuck as stuck:
+        region.search.hints.append({x: as_term(value) for x, value in stuck.centre.items()})
+        region.stuck[gap_of(goal)] = stuck.centre
+        raise
+
+
+def in_atoms(goal: Term, context: Context, effort: int) -> Theorem:
+    """By algebra with the laws of exp and log, which takes the atoms that are left for independent."""
+    with suppress(Rejected):
+        return algebra(goal, context.searching(settle))
+    return polynomially(goal, context, effort)

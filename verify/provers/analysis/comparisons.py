@@ -1,0 +1,154 @@
+"""Facts about the functions in a goal, with which algebra can take them for independent unknowns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from verify.kernel import rules
+from verify.kernel.axioms import atan, cos, exp, given, log, sin, x, y
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import ONE, ZERO, Term, make, replaced
+from verify.provers.analysis.ends import interval
+from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, unknowns
+from verify.provers.analysis.inference import combined, implication
+from verify.provers.analysis.regions import Region, Search, sign_of
+from verify.provers.analysis.samples import value_of
+from verify.tactics import lemmas
+from verify.tactics.boxes import in_order, is_bound, rational_bound
+from verify.tactics.linear import implied
+from verify.tactics.logic import axiom, follow, instance
+from verify.tactics.polynomials import atoms_of_fractions, canonical
+
+_MOST_ATOMS = 8
+_LARGEST_EXPONENT = 5_000
+_NEUTRAL = {"exp": ZERO, "log": ONE, "atan": ZERO}  # an argument at which the value is rational
+
+_RISING = {op: given(make(op, x, y), make(op, atan(x), atan(y))) for op in ("<", "<=")}
+_TANGENTS = {
+    "exp": [given(exp(x) >= x + 1), given(exp(x) * (ONE - x) <= 1)],
+    "log": [given(x > 0, log(x) <= x - 1), given(x > 0, x * log(x) >= x - 1)],
+    "sin": [given(x >= 0, sin(x) <= x), given(x <= 0, sin(x) >= x), given(x >= 0, sin(x) >= x - x**3 / 6)],
+    "cos": [given(cos(x) >= ONE - x**2 / 2)],
+    "atan": [given(x >= 0, atan(x) <= x), given(x <= 0, atan(x) >= x), given(x >= 0, atan(x) * (x**2 + 1) >= x)],
+}
+_CHORDS = {
+    "exp": given(exp(x) >= exp(y) * (x - y + 1)),
+    "log": given(x > 0, y > 0, y * (log(x) - log(y)) <= x - y),
+}
+_lemmas: dict[Term, Theorem] = {}
+
+
+def _lemma(formula: Term, search: Search) -> Theorem:
+    """One of the formulas above, which the other methods prove on first use."""
+    if formula not in _lemmas:
+        conditions, goal = formula.args[0].args, formula.args[1]
+        own = Search(search.tactic)
+        own.start_round(0, 1_000)
+        own.may_compare = False
+        _lemmas[formula] = rules.remark(implication(conditions, own.region(conditions).prove(goal, 30)), "lemma", [])
+    return _lemmas[formula]
+
+
+def functions_in(goal: Term, region: Region) -> list[Term]:
+    """The transcendental atoms of the goal, and then those of the hypotheses."""
+    found = atoms_of_fractions(goal, *(fact.conclusion for fact in region.context.relations))
+    return [atom for atom in found if atom.op in TRANSCENDENTAL]
+
+
+def _in_order(op: str, low: Term, high: Term, region: Region) -> Theorem | None:
+    """That a rising function is less at `low` than at `high`, or no greater."""
+    ordered = region.shows(low < high, 0) or region.shows(low <= high, 0)
+    if ordered is None:
+        return None
+    relation = ordered.conclusion.op
+    if op == "log":
+        positive = region.shows(low > 0)
+        return positive and follow(instance(lemmas.log_keeps_order(relation), x=low, y=high), positive, ordered)
+    if op == "exp":
+        lemma = axiom("exp_rises") if relation == "<" else lemmas.exp_keeps_order()
+    else:
+        lemma = _lemma(_RISING[relation], region.search)
+    return follow(instance(lemma, x=low, y=high), ordered)
+
+
+def _ordered(op: str, first: Term, second: Term, region: Region) -> Theorem | None:
+    samples = region.samples(first - second)
+    sign = samples.sign(first - second) if samples.points else 0
+    if sign is None:
+        return None
+    return (_in_order(op, second, first, region) if sign >= 0 else None) or (
+        _in_order(op, first, second, region) if sign <= 0 else None
+    )
+
+
+def _between_numbers(atom: Term, number: Term, region: Region) -> Theorem | None:
+    """A rational bound on a rising function, from its value at a number on one side of its argument."""
+    value = make(atom.op, number)
+    if not abs(value_of(number)) < _LARGEST_EXPONENT or not value_of(value).is_finite():
+        return None
+    if (order := _ordered(atom.op, atom.args[0], number, region)) is None:
+        return None
+    is_upper = order.conclusion.args[0] is atom
+    if number is _NEUTRAL[atom.op]:
+        exact = rules.enclose(make("==", value, int(atom.op == "exp")), [], [], 32, [-1])
+        near, weight = exact, 1 if not is_upper else -1
+    else:
+        near, weight = rational_bound(value, is_upper, 12 << min(region.search.effort, 4)), 1
+    op = order.conclusion.op if is_upper else order.conclusion.op.replace("<", ">")
+    return combined(make(op, atom, near.conclusion.args[1]), (1, order), (weight, near))
+
+
+def orders(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
+    """How the atoms compare with numbers and with each other, since exp, log and atan rise and sin² + cos² = 1."""
+    for atom in atoms[:_MOST_ATOMS]:
+        [argument] = atom.args
+        if not atom.variables:
+            yield from (rational_bound(atom, upward, 12 << min(region.search.effort, 4)) for upward in (False, True))
+        elif atom.op in ("sin", "cos"):
+            yield axiom("pythagoras", x=argument)
+            yield sign_of(atom, True, region) or sign_of(atom, False, region)
+        else:
+            numbers = [_NEUTRAL[atom.op]]
+            if len(unknowns(argument)) == 1:
+                [variable] = unknowns(argument)
+                ends = filter(None, interval(variable, region.context))
+                numbers += [canonical(replaced(argument, {variable: end.value})) for end in ends]
+            yield from (_between_numbers(atom, number, region) for number in dict.fromkeys(numbers))
+            if atom.op == "atan":
+                yield axiom("atan", x=argument)
+    for first, second in combinations(atoms[:_MOST_ATOMS], 2):
+        if first.op == second.op in _NEUTRAL and (first.variables or second.variables):
+            yield _ordered(first.op, first.args[0], second.args[0], region)
+
+
+def _applied(formula: Term, region: Region, **values: Term) -> Theorem | None:
+    named = {variable: values[variable.data[0]] for variable in formula.variables}
+    conditions = [region.shows(condition, 0) for condition in replaced(formula, named).args[0].args]
+    if None in conditions:
+        return None
+    return follow(instance(_lemma(formula, region.search), **values), *filter(None, conditions))
+
+
+def tangents(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
+    """Polynomial bounds on each function, and that exp and log lie on one side of their tangents."""
+    moving = [atom for atom in atoms[:_MOST_ATOMS] if atom.variables]
+    for atom in moving:
+        yield from (_applied(formula, region, x=atom.args[0]) for formula in _TANGENTS[atom.op])
+    for first, second in permutations(moving[:4], 2):
+        if first.op == second.op in _CHORDS:
+            yield _applied(_CHORDS[first.op], region, x=first.args[0], y=second.args[0])
+
+
+def loosened(goal: Term, region: Region) -> list[Theorem]:
+    """The hypotheses, with only a sign left of the bounds on a variable that occurs in exponents alone.
+
+    Algebra would otherwise shift the variable to its bound, and lose sight of what is known of its exponential.
+    """
+    outside = {atom for atom in atoms_of_fractions(goal) if atom.op == "variable"}
+    inside = [
+        v for v in in_order(goal.variables - outside) if any(v in atom.variables for atom in found_in([goal], "exp"))
+    ]
+    kept = [f for f in region.context if not (is_bound(f.conclusion) and f.conclusion.variables <= set(inside))]
+    for variable in inside:
+        signs = (implied(make(op, variable, 0), region.context) for op in (">", ">=", "<", "<="))
+        kept += filter(None, [next(filter(None, signs), None)])
+    return kept

@@ -1,0 +1,160 @@
+"""The gap, divided by a positive term, is not negative at an end of a variable's range, and grows from there."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from verify.errors import Rejected
+from verify.kernel import rules
+from verify.kernel.axioms import all_of
+from verify.kernel.rules import Theorem
+from verify.kernel.symbolic import differentiated
+from verify.kernel.terms import ONE, REAL, Term, function, make, replaced
+from verify.provers.analysis.ends import End, bound, linear_ends, without
+from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, product_term
+from verify.provers.analysis.factors import upright
+from verify.provers.analysis.forms import form
+from verify.provers.analysis.inference import combined, cut, gap_of, implication, kind_of
+from verify.provers.analysis.regions import Move, Region, sign_of
+from verify.tactics import lemmas
+from verify.tactics.calculus import rising
+from verify.tactics.context import Context
+from verify.tactics.linear import linear
+from verify.tactics.logic import follow, instance, specialised, use
+from verify.tactics.polynomials import atoms_in
+
+
+@dataclass(frozen=True)
+class Quotient:
+    """A gap over a divisor, as a function of x. `rank` is lower where its derivative is simpler."""
+
+    gap: Term
+    divisor: Term
+    x: Term
+    rank: int
+
+    @cached_property
+    def term(self) -> Term:
+        return self.gap if self.divisor is ONE else self.gap / self.divisor
+
+    @cached_property
+    def _derivative(self) -> tuple[Term, list[Term]]:
+        return differentiated(self.term, self.x)
+
+    @property
+    def slope(self) -> Term:
+        return self._derivative[0]
+
+    def is_smooth_at(self, value: Term, region: Region) -> bool:
+        """Whether the samples suggest that it is differentiable there."""
+        return region.samples(self.gap).confirm(replaced(all_of(*self._derivative[1]), {self.x: value}))
+
+    def directions(self, region: Region) -> list[int]:
+        """At each sample, whether the gap over the divisor's size rises with x (1) or falls (−1); 0 if unknown."""
+        samples = region.samples(self.gap)
+        return [a * b for a, b in zip(samples.signs(self.slope), samples.signs(self.divisor), strict=True)]
+
+    def direction(self, region: Region) -> int | None:
+        """The one direction that is seen, if the divisor keeps its sign; 0 if it seems constant."""
+        seen = set(self.directions(region)) - {0}
+        return sum(seen) if len(seen) < 2 and region.samples(self.gap).sign(self.divisor) else None
+
+
+def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
+    """The gap, and what is left when the coefficient of one function in it is divided out.
+
+    The derivative then loses a logarithm or an arctangent, or a term beside an exponential.
+    """
+    ranks = {ONE: 2}
+    moving = [atom for atom in atoms_in(gap) if x in atom.variables]
+    for atom in moving if not is_algebraic(gap) else ():
+        columns = coefficients(gap, atom)
+        top = max(columns)
+        if atom.op in ("log", "atan"):
+            candidates = [(columns[top], 0)]
+        elif atom.op in ("exp", "sqrt") and len(columns) > 1:
+            rank = 1 if len(columns) == 2 and atom.op == "exp" else 3
+            candidates = [(columns[min(columns)], rank), (columns[top] * atom**top, 4)]
+        else:
+            candidates = [(columns[top], 3)] if atom is x and top else []
+        for coefficient, rank in candidates:
+            with suppress(Rejected):
+                divisor = product_term(1, [(f, n) for f, n in form(coefficient, region).factors if x in f.variables])
+                is_plain = not any(a.op in TRANSCENDENTAL and x in a.variables for a in atoms_in(divisor))
+                ranks[divisor] = min(rank if is_plain or rank == 4 else rank + 3, ranks.get(divisor, 9))
+    found = []
+    for divisor, rank in sorted(ranks.items(), key=lambda pair: pair[1]):
+        with suppress(Rejected):
+            differentiated((quotient := Quotient(gap, divisor, x, rank)).term, x)
+            found.append(quotient)
+    return found
+
+
+def from_ends(goal: Term, quotient: Quotient, region: Region, cost: int) -> Iterator[Move]:
+    """The moves that the samples allow."""
+    direction, samples = quotient.direction(region), region.samples(goal)
+    for end in linear_ends(quotient.x, region.context) if direction is not None else ():
+        if direction in (0, 1 if end.is_lower else -1) and quotient.is_smooth_at(end.value, region):
+            start = samples.signs(replaced(quotient.gap, {quotient.x: end.value}))
+            if -1 in start:
+                continue
+            if kind_of(goal) == ">=" or 0 not in start:
+                yield Move(cost, partial(_from_end, goal, quotient, end, False, region))
+            if kind_of(goal) == ">" and end.is_strict and direction and (0 in start or end.value.variables):
+                yield Move(cost, partial(_from_end, goal, quotient, end, True, region))
+
+
+def _from_end(goal: Term, quotient: Quotient, end: End, is_strict: bool, region: Region, depth: int) -> Theorem:
+    """With `is_strict` it is the derivative that makes a strict goal so, and otherwise the value at the end."""
+    gap, kind, x = gap_of(goal), kind_of(goal), quotient.x
+    term, positive = gap, None
+    if quotient.divisor is not ONE:
+        if (sign := sign_of(quotient.divisor, True, region)) is None:
+            raise Rejected("the sign of a divisor is not shown")
+        divisor = upright(sign)[1]
+        term = gap / divisor.conclusion.args[0]
+        positive = lemmas.plainly(term.args[1] > 0, divisor)
+    others = without(x, region.context)
+    rise = _rise(term if end.is_lower else -term, end, is_strict, others, region, depth)
+    anchor = make(">=" if is_strict else kind, replaced(term, {x: end.value}), 0)
+    start = region.search.prove_from(others, anchor, depth)
+    theorem = combined(make(kind, term, 0), (1, rise), (1, start))
+    if positive:
+        theorem = follow(instance(lemmas.cancel_positive(kind), x=gap, y=term.args[1]), positive, theorem)
+    return combined(goal, (1, theorem))
+
+
+def _rise(term: Term, end: End, is_strict: bool, others: list[Theorem], region: Region, depth: int) -> Theorem:
+    """That the term is greater at the upper of x and the end than at the lower, or no less."""
+    x, op, search = end.x, ">" if is_strict else ">=", region.search
+    far = [other for other in linear_ends(x, region.context) if other.is_lower != end.is_lower]
+    closed = [bound(x, end.value, end.is_lower, False), *(other.formula for other in far)]
+    inside = [bound(x, other.value, other.is_lower, True) for other in (end, *far)]
+    fixed = [fact.conclusion for fact in others]
+
+    curve = function(x, term)
+    chain_rule = rules.differentiate(curve, x)
+    needed, (smooth, rate) = (part.args for part in chain_rule.conclusion.args)
+    sign = search.region([*fixed, *inside]).prove(make(op, rate.args[1], 0), depth)
+    found = follow(chain_rule, *(search.region([*fixed, *closed]).prove(condition) for condition in needed))
+    slope = combined(make(op, rate.args[0], 0), (1, sign), (1, rules.conjunct(found, rate)))
+
+    low, high = (end.value, x) if end.is_lower else (x, end.value)
+    z = region.context.fresh(REAL, term, name=x.data[0] + "′")
+    ranges = Context(other.theorem for other in (end, *far))
+
+    def between(theorem: Theorem, conditions: list[Term], order: str) -> Theorem:
+        everywhere = rules.generalise(x, implication(conditions, theorem))
+        within = all_of(make(order, low, z), make(order, z, high))
+        return rules.generalise(
+            z, rules.discharge(within, use(specialised(everywhere, z), ranges.assuming(within), linear))
+        )
+
+    premises = (
+        linear(make(op, high, low), ranges),
+        between(rules.conjunct(found, smooth), closed, "<="),
+        between(slope, [*inside, *closed], "<"),
+    )
+    rise = follow(instance(rising(op), f=curve, x=low, y=high), *premises)
+    return cut(rules.remark(rise, "monotone", [replaced(term, {x: z}), z, low, high]), *others)

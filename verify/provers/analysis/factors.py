@@ -1,0 +1,92 @@
+"""The signs of the factors of a product."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from flint import fmpq, fmpz
+
+from verify.errors import Rejected
+from verify.kernel import rules
+from verify.kernel.axioms import given, x
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import Term, as_term, make
+from verify.language.functions import unequal
+from verify.provers.analysis.expressions import product_term, scaled
+from verify.provers.analysis.inference import combined
+from verify.provers.analysis.regions import Region, sign_of
+from verify.tactics import lemmas
+from verify.tactics.logic import establish, follow, instance
+
+_LONGEST_FACTORED = 64  # bits of an integer
+
+
+@dataclass(frozen=True)
+class Signed:
+    """The factor base^power of a product, with the theorem that the base is > 0 or ≥ 0."""
+
+    theorem: Theorem
+    power: int
+
+    @property
+    def base(self) -> Term:
+        return self.theorem.conclusion.args[0]
+
+
+@cache
+def _square_positive() -> Theorem:
+    one = [["1", {}]]
+    certificate = {"terms": [[one, [0], one]]}
+    return establish(given(unequal(x, 0), x**2 > 0), lambda g, c: rules.polynomial(g, c.facts, [], [], [], certificate))
+
+
+def square_sign(term: Term, is_strict: bool, region: Region, depth: int) -> Theorem:
+    """That the square of the term is ≥ 0, or > 0."""
+    if is_strict:
+        return follow(instance(_square_positive(), x=term), region.prove(unequal(term, 0), depth))
+    return instance(lemmas.square(), x=term)
+
+
+def upright(sign: Theorem) -> tuple[int, Theorem]:
+    """The sign of a term, with the theorem that it, or else its negative, is > 0 or ≥ 0."""
+    op, term = sign.conclusion.op, sign.conclusion.args[0]
+    if op[0] == ">":
+        return 1, sign
+    return -1, combined(make(op.replace("<", ">"), scaled(-1, term), 0), (1, sign))
+
+
+def signed_factors(
+    constant: fmpq, factors: Sequence[tuple[Term, int]], is_strict: bool, region: Region
+) -> tuple[fmpq, list[Signed]]:
+    """The same product with positive bases, or bases ≥ 0. Those of varying sign are squared or kept together."""
+    found, varying = [], []
+    for factor, power in factors:
+        strictly = is_strict or power < 0
+        if sign := sign_of(factor, True, region) or (not strictly and sign_of(factor, False, region)):
+            direction, theorem = upright(sign)
+            constant *= direction ** (power % 2)
+            found.append(Signed(theorem, power))
+        elif power % 2 == 0:
+            found.append(Signed(square_sign(factor, strictly, region, 0), power // 2))
+        else:
+            varying.append((factor, power))
+    if len(varying) > 1 and found and (sign := sign_of(product_term(1, varying), is_strict, region)):
+        direction, theorem = upright(sign)
+        return constant * direction, [*found, Signed(theorem, 1)]
+    if varying:
+        raise Rejected("the sign of a factor is not shown")
+    return constant, found
+
+
+def prime_factors(number: fmpq) -> list[Signed]:
+    """A positive number as powers of primes, or of integers that are too long to factor."""
+
+    def primes(n: fmpz) -> list[tuple[fmpz, int]]:
+        return n.factor() if n.bit_length() <= _LONGEST_FACTORED else [(n, 1)]
+
+    powers = [*primes(number.p), *((p, -n) for p, n in primes(number.q))]
+    return [Signed(rules.linear(as_term(p) > 0, [], []), int(n)) for p, n in powers]
+
+
+def product_of(constant: fmpq | int, factors: Sequence[Signed]) -> Term:
+    return product_term(constant, [(factor.base, factor.power) for factor in factors])

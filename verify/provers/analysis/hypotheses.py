@@ -1,0 +1,137 @@
+"""Ways to use a hypothesis that is more than a bound on a variable, such as log(x) > 0 or t > (d − 1)β."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from verify.errors import Rejected
+from verify.kernel import rules
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import FALSE, Term, make
+from verify.provers.analysis.ends import bound, ends_from, interval
+from verify.provers.analysis.expressions import coefficients, is_algebraic
+from verify.provers.analysis.forms import form
+from verify.provers.analysis.inference import combined, gap_of, kind_of, multiplied
+from verify.provers.analysis.one_variable import sign_change
+from verify.provers.analysis.regions import Move, Region, sign_of
+from verify.provers.analysis.samples import exactly
+from verify.provers.analysis.zeros import simplest_between
+from verify.tactics import lemmas
+from verify.tactics.algebra import algebra
+from verify.tactics.boxes import is_bound
+from verify.tactics.context import Context, assume, is_relation
+from verify.tactics.linear import linear
+from verify.tactics.logic import by_contradiction, opposite
+from verify.tactics.polynomials import atoms_in, canonical, gap, monomial_term, order, sole_atom
+
+_MOST_MULTIPLIERS = 24
+
+
+def is_linear(relation: Term) -> bool:
+    moving = [sole_atom(monomial) for monomial in gap(relation) if any(atom.variables for atom, _ in monomial)]
+    return all(atom is not None and atom.op in ("variable", "apply") for atom in moving)
+
+
+def involved(region: Region) -> list[Term]:
+    """The equations and inequalities among the hypotheses that are not linear."""
+    relations = (h for h in region.hypotheses if is_relation(h) and kind_of(h) != "!=")
+    return [hypothesis for hypothesis in relations if not is_linear(hypothesis)]
+
+
+def _contradicting(goal: Term, hypothesis: Term, denial: Term, region: Region, depth: int) -> Theorem:
+    return linear(goal, Context([assume(hypothesis), region.without(hypothesis).prove(denial, depth)]))
+
+
+def contradictions(goal: Term, region: Region, cost: int) -> Iterator[Move]:
+    """In a region that seems to be empty: one hypothesis fails wherever the others hold."""
+    for hypothesis in reversed([h for h in region.hypotheses if is_relation(h) and kind_of(h) != "!="]):
+        difference, rest = gap_of(hypothesis), region.without(hypothesis)
+        denials = {"==": [difference < 0, difference > 0], ">=": [difference < 0], ">": [difference <= 0]}
+        for denial in denials[kind_of(hypothesis)]:
+            if rest.is_plausible(denial):
+                yield Move(cost, partial(_contradicting, goal, hypothesis, denial, region))
+
+
+def contrapositive(goal: Term, region: Region, cost: int) -> Iterator[Move]:
+    """Suppose that a simple goal fails, and contradict a hypothesis."""
+
+    def attempt(depth: int) -> Theorem:
+        absurd = region.assuming(opposite(goal)).prove(FALSE, depth)
+        return by_contradiction(goal, region.context, lambda *_: absurd)
+
+    if involved(region) and (is_algebraic(goal) or kind_of(goal) == "==") and opposite(goal) not in region.hypotheses:
+        yield Move(cost, attempt)
+
+
+def _multipliers(goal: Term, hypothesis: Term) -> Iterator[Term]:
+    """Multiples of the hypothesis that cancel an atom or a term of the goal."""
+    own, other = gap(goal), gap(hypothesis)
+    for monomial in sorted(own.keys() & other.keys(), key=order):
+        yield monomial_term(frozenset(), own[monomial] / other[monomial])
+    for atom in atoms_in(gap_of(hypothesis)):
+        first, second = (coefficients(gap_of(relation), atom) for relation in (goal, hypothesis))
+        if atom.variables and max(first, default=0) == max(second, default=0) == 1:
+            yield first[1] / second[1]
+    for monomial in sorted(other, key=order):
+        if sole_atom(monomial) is not None and frozenset() in own:
+            yield monomial_term(frozenset(), own[frozenset()]) / monomial_term(monomial, other[monomial])
+
+
+def _subtracting(goal: Term, hypothesis: Term, multiplier: Term, left: Term, region: Region, depth: int) -> Theorem:
+    rest, kind = region.without(hypothesis), kind_of(hypothesis)
+    signed = combined(make(kind, gap_of(hypothesis), 0), (1, assume(hypothesis)))
+    remainder = rest.prove(left, depth)
+    if kind == "==":
+        multiple = multiplied(multiplier, signed)
+    else:
+        multiple = lemmas.plainly(make(kind, multiplier * gap_of(hypothesis), 0), rest.prove(multiplier > 0), signed)
+    return rules.remark(combined(goal, (1, remainder), (1, multiple)), "subtraction", [hypothesis, multiplier])
+
+
+def subtractions(goal: Term, region: Region, cost: int) -> Iterator[Move]:
+    """Take a multiple of a hypothesis from the goal, and prove what is left without that hypothesis."""
+    for hypothesis in reversed(region.hypotheses):
+        if not is_relation(hypothesis) or is_bound(hypothesis) or kind_of(hypothesis) == "!=":
+            continue
+        kind, rest = kind_of(hypothesis), region.without(hypothesis)
+        for multiplier in list(dict.fromkeys(_multipliers(goal, hypothesis)))[:_MOST_MULTIPLIERS]:
+            left = make(">=" if kind == ">" else kind_of(goal), gap_of(goal) - multiplier * gap_of(hypothesis), 0)
+            is_allowed = kind == "==" or (kind_of(goal) != "==" and rest.is_plausible(multiplier > 0))
+            if is_allowed and rest.is_plausible(left):
+                yield Move(cost, partial(_subtracting, goal, hypothesis, multiplier, left, region))
+
+
+def solved_ends(x: Term, region: Region) -> list[Theorem]:
+    """Bounds on x, from the inequalities that are linear in it once a denominator is cleared."""
+    found = []
+    for hypothesis in involved(region):
+        if kind_of(hypothesis) == "==" or x not in hypothesis.variables or ends_from(x, assume(hypothesis)):
+            continue
+        rest = region.without(hypothesis)
+        with suppress(Rejected):
+            whole = form(gap_of(hypothesis), rest)
+            moving = [f for f, n in whole.factors if n == 1 and rest.samples(hypothesis).sign(f) is None]
+            if len(moving) != 1 or any(x in atom.variables for atom in atoms_in(moving[0]) if atom is not x):
+                continue
+            columns = coefficients(moving[0], x)
+            if list(columns) == [0, 1] and (side := region.samples(hypothesis).sign(x + columns[0] / columns[1])):
+                signs = (sign_of(term, True, rest) for term in (columns[1], *(f for f, _ in whole.factors)))
+                end = bound(x, canonical(-columns[0] / columns[1]), side > 0, kind_of(hypothesis) == ">")
+                found.append(algebra(end, Context([*rest.context, *filter(None, signs), assume(hypothesis)])))
+    return found
+
+
+def range_from_hypotheses(x: Term, goal: Term, region: Region) -> Term | None:
+    """In one variable, a point at which to split: where a hypothesis starts to fail, or just beyond."""
+    for hypothesis in involved(region):
+        rest = region.without(hypothesis)
+        if kind_of(hypothesis) != "==" and (zero := sign_change(gap_of(hypothesis), x, rest)) is not None:
+            return x <= zero if not region.samples(goal).sign(x - zero) == 1 else x < zero
+    samples, (low, high) = region.samples(goal), interval(x, region.context)
+    inside = [exactly(value) for value in samples.values(x)]
+    outside = [exactly(point(x)) for point in samples.outside]
+    if inside and high is None and (above := [value for value in outside if value > inside[-1]])[1:]:
+        return x <= simplest_between(above[0], above[1])
+    if inside and low is None and (below := [value for value in outside if value < inside[0]])[1:]:
+        return x <= simplest_between(below[-2], below[-1])
+    return None

@@ -1,0 +1,92 @@
+"""Claims about integers: each value in turn, a real variable in an integer's place, and floors."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from verify import limits
+from verify.kernel import rules
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import REAL, Term, replaced
+from verify.provers.analysis import induction, sums
+from verify.provers.analysis.ends import interval
+from verify.provers.analysis.expressions import found_in, has_shape, rational_value
+from verify.provers.analysis.inference import implication
+from verify.provers.analysis.regions import Move, Region
+from verify.provers.analysis.rewriting import generalised, informative
+from verify.tactics import finite
+from verify.tactics.boxes import in_order
+from verify.tactics.context import Context
+from verify.tactics.linear import rounded
+from verify.tactics.logic import axiom, follow, instantiated
+
+_MOST_NUMBERS = 2_000  # values of an integer, where it is the only variable
+_MOST_SET_APART = 64
+
+
+def _integers(goal: Term, region: Region) -> list[Term]:
+    return [x for x in in_order(goal.variables.union(*(h.variables for h in region.hypotheses))) if x.is_integer]
+
+
+def naming_floors(goal: Term, region: Region) -> Move | None:
+    """A floor is an integer variable that lies less than 1 below its argument."""
+    if not (floors := found_in([goal, *region.hypotheses], "floor")):
+        return None
+    facts = Context([*region.context, axiom("floor", x=floors[-1].args[0])]).facts
+    return Move(0, partial(generalised, goal, facts, floors[-1:], region))
+
+
+def each_value(goal: Term, region: Region) -> Iterator[Move]:
+    def attempt(n: Term, depth: int) -> Theorem:
+        def at_value(case: Term, context: Context) -> Theorem:
+            region.search.steps_left += 3
+            facts = [fact for fact in finite.written_out(context) if fact.conclusion.op != "forall"]
+            return region.search.prove_from(informative(facts), case, depth)
+
+        return finite.each_value(n, goal, region.context, at_value)
+
+    for n in _integers(goal, region):
+        values = finite.integer_range(n, region.context)
+        if values is not None and len(values) <= (_MOST_NUMBERS if goal.variables <= {n} else limits.MAX_CERTIFIED_K):
+            yield Move(0, partial(attempt, n))
+            return
+
+
+def _as_real(goal: Term, n: Term, region: Region) -> Iterator[Move]:
+    """The same claim about a real variable: over the whole range, or after the first few integers."""
+    x = region.context.fresh(REAL, goal, name=n.data[0] + "′")
+    facts = [rounded(fact) if fact in region.context.relations else fact for fact in region.context]
+    hypotheses = {replaced(fact.conclusion, {n: x}): fact for fact in facts}
+    real, general = region.search.region(hypotheses), replaced(goal, {n: x})
+
+    def attempt(depth: int) -> Theorem:
+        theorem = real.prove(general, depth)
+        used = [formula for formula in hypotheses if formula in theorem.hypotheses]
+        special = instantiated(implication(used, theorem), {x: n})
+        return rules.remark(follow(special, *(hypotheses[formula] for formula in used)), "real variable", [x, n])
+
+    low, high = interval(n, Context(facts))
+    if real.is_plausible(general) or not real.samples(general).points:
+        yield Move(0, attempt)
+    start = rational_value(low.value) if low else None
+    if start is not None and high is None:
+        for count in (1, 2, 4, 8, 16, _MOST_SET_APART):
+            if real.assuming(x >= start + count).is_plausible(general):
+                yield region.splitting(n < start + count, goal, 4)
+                return
+    elif low is None and (high is None or region.samples(goal).sign(n) is None):
+        yield region.splitting(n < 0, goal)
+
+
+def moves(goal: Term, region: Region) -> Iterator[Move]:
+    integers, is_shaped = _integers(goal, region), has_shape([goal, *region.hypotheses])
+    values = list(each_value(goal, region))
+    if integers and not is_shaped:
+        yield from values if goal.variables <= set(integers) and region.search.effort else ()
+        yield from _as_real(goal, integers[0], region)
+    yield from values
+    if is_shaped and not values:
+        yield from sums.moves(goal, region)
+    for n in integers if not values else ():
+        yield from induction.moves(goal, n, region)
+    if is_shaped:
+        yield induction.naming_shapes(goal, region)

@@ -1,0 +1,160 @@
+"""A claim in one real variable: split its range until each piece has a margin, or one end that a derivative settles."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from flint import fmpq
+
+from verify.kernel import rules
+from verify.kernel.axioms import exp, log, sqrt
+from verify.kernel.expansion import expanded
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, make, replaced
+from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
+from verify.provers.analysis.ends import End, bound, interval
+from verify.provers.analysis.expressions import found_in, scaled
+from verify.provers.analysis.inference import at_value, gap_of
+from verify.provers.analysis.regions import Move, Region
+from verify.provers.analysis.samples import exactly, value_of
+from verify.provers.analysis.zeros import crossing, simplest_between, solutions, vanishes_at, zero_near
+from verify.tactics.polynomials import alone, canonical
+
+_SHORTEST_RUN = 3  # samples beside an end
+
+
+def is_inside(value: Term, x: Term, region: Region) -> bool:
+    """Whether a number lies strictly inside the range of x."""
+    ends = filter(None, interval(x, region.context))
+    sizes = (value_of(value - end.value if end.is_lower else end.value - value) for end in ends)
+    return value_of(value).is_finite() and all(size > 0 for size in sizes)
+
+
+def coordinates(term: Term, x: Term, region: Region) -> list[fmpq]:
+    return [exactly(value) for value in region.samples(term).values(x)]
+
+
+def sign_change(term: Term, x: Term, region: Region) -> Term | None:
+    """A closed form, inside the range, of a point at which the term changes its sign."""
+    if found := [value for value in solutions(term, x, region) if is_inside(value, x, region)]:
+        return found[0]
+    seen = [
+        pair for pair in zip(coordinates(term, x, region), region.samples(term).signs(term), strict=True) if pair[1]
+    ]
+    for (low, first), (high, second) in zip(seen, seen[1:], strict=False):
+        if first != second and (zero := zero_near(term, x, crossing(term, x, low, high))) is not None:
+            return zero if is_inside(zero, x, region) else None
+    return None
+
+
+def _has_margin(gap: Term, end: End | None) -> bool:
+    return end is not None and bool(value_of(replaced(gap, {end.x: end.value})) > 0)
+
+
+def _contact(gap: Term, candidates: Sequence[Quotient], region: Region) -> Term | None:
+    """A point inside the range at which the gap is 0."""
+    x = candidates[0].x
+
+    def guesses() -> Iterator[Term]:
+        yield from (ZERO, ONE, as_term(-1))
+        if candidates[0].direction(region) is None:
+            yield from solutions(candidates[0].slope, x, region)
+        if (stuck := region.stuck.get(gap)) and (zero := zero_near(gap, x, stuck[x])) is not None:
+            yield zero
+
+    return next((c for c in guesses() if is_inside(c, x, region) and vanishes_at(gap, x, c)), None)
+
+
+def middle(low: End | None, high: End | None) -> fmpq:
+    """A short rational well inside a range."""
+    if low and high:
+        a, b = (exactly(value_of(end.value)) for end in (low, high))
+        return simplest_between((2 * a + b) / 3, (a + 2 * b) / 3)
+    if (end := low or high) is None:
+        return fmpq(0)
+    sign = 1 if end.is_lower else -1
+    start = sign * exactly(value_of(end.value))
+    return sign * (fmpq(0) if start < -1 else fmpq(max(2 * start.ceil(), 1)))
+
+
+def _run(quotient: Quotient, is_lower: bool, region: Region) -> tuple[int, fmpq | None]:
+    """Whether the quotient grows away from an end (1) or towards it (−1), and a point up to which it seems to."""
+    step = 1 if is_lower else -1
+    signs = region.samples(quotient.gap).signs(quotient.divisor)
+    rows = zip(coordinates(quotient.gap, quotient.x, region), quotient.directions(region), signs, strict=True)
+    seen = [row for row in rows if row[1]][::step]
+    length = next((n for n, row in enumerate(seen) if row[1:] != seen[0][1:]), len(seen))
+    if length < _SHORTEST_RUN:
+        return 0, None
+    point = simplest_between(*sorted((seen[length - 2][0], seen[length - 1][0]))) if length < len(seen) else None
+    return seen[0][1] * step, point
+
+
+def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
+    """The ways to go on with a goal whose gap is irreducible, the most promising first."""
+    gap, (low, high) = gap_of(goal), interval(x, region.context)
+    if not (candidates := quotients(gap, x, region)):
+        return
+    if (contact := _contact(gap, candidates, region)) is not None:
+        yield region.splitting(x <= contact, goal)
+        return
+    hard = [(end, is_lower) for end, is_lower in ((low, True), (high, False)) if not _has_margin(gap, end)]
+    halving = region.splitting(x <= middle(low, high), goal)
+    changes = [move for end, is_lower in hard for move in _changes_of_variable(goal, x, end, is_lower, region)]
+    for quotient in candidates:
+        if whole := list(from_ends(goal, quotient, region, 1)):
+            yield from whole
+        elif len(hard) == 1:
+            [(end, is_lower)] = hard
+            growth, point = _run(quotient, is_lower, region)
+            is_usable = growth < 0 or (end is not None and quotient.is_smooth_at(end.value, region))
+            if is_usable and point is not None:
+                yield region.splitting(x <= point, goal)
+            elif growth and not is_usable and quotient.rank <= 1:
+                yield from changes
+                changes = []
+        elif hard and quotient.rank <= 1:
+            yield halving
+            return
+    if len(hard) == 1:
+        yield from changes
+    if hard:
+        yield Move(halving.cost + 2 * (len(hard) == 1), halving.attempt)
+
+
+def _changes_of_variable(goal: Term, x: Term, end: End | None, is_lower: bool, region: Region) -> Iterator[Move]:
+    """Bring an infinite end to 0, by an inverse or an exponential; or take a root out of a finite one."""
+    u, sign = region.context.fresh(REAL, goal, name="u"), 1 if is_lower else -1
+    other = interval(x, region.context)[is_lower]
+    if other is None:
+        return
+    if end is not None:
+        if not any(vanishes_at(root.args[0], x, end.value) for root in found_in([goal], "sqrt")):
+            return
+        old, new = end.value + scaled(sign, u**2), sqrt(scaled(sign, x - end.value))
+    elif rates := _inner_rates(goal, x):
+        rate = sign * min(rates)
+        old, new = scaled(1 / rate, log(u)), exp(scaled(rate, x))
+    elif value_of(other.value) * sign < 0:
+        old, new = scaled(-sign, make("inverse", u)), scaled(-sign, make("inverse", x))
+    else:
+        yield region.splitting(x <= -sign, goal)
+        return
+    conditions = [u > 0, bound(u, canonical(replaced(new, {x: other.value})), False, other.is_strict)]
+    yield Move(2, partial(_changed, goal, x, u, old, new, conditions, region))
+
+
+def _inner_rates(goal: Term, x: Term) -> list[fmpq]:
+    """The r for which exp(r·x) or its inverse stands inside another function."""
+    outer = [node.args[0] for node in found_in([goal], "exp", "log", "sqrt", "atan", "sin", "cos")]
+    exponents = (expanded(node.args[0]) for node in found_in(outer, "exp"))
+    return [abs(terms[alone(x)]) for terms in exponents if list(terms) == [alone(x)]]
+
+
+def _changed(
+    goal: Term, x: Term, u: Term, old: Term, new: Term, conditions: list[Term], region: Region, depth: int
+) -> Theorem:
+    """The goal, from the same with `old` for x under the conditions on u, where u is `new`."""
+    theorem = region.search.region(conditions).prove(replaced(goal, {x: old}), depth)
+    back = at_value(u, new, conditions, theorem, region.prove)
+    theorem = rules.rewrite(goal, back, [region.prove(equal(x, replaced(old, {u: new})))])
+    return rules.remark(theorem, "substitution", [x, old, u])

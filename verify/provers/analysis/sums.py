@@ -1,0 +1,2 @@
+def moves(goal, region):
+    return ()

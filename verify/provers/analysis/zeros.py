@@ -1,0 +1,103 @@
+"""Guess where a term is 0, in closed form. A guess only says where to split a range."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import arb, ctx, fmpq, fmpz_mat
+
+from verify.errors import Rejected
+from verify.kernel.axioms import exp, log, pi, sqrt
+from verify.kernel.terms import ZERO, Term, as_term, replaced
+from verify.provers.analysis.expressions import coefficients, unknowns
+from verify.provers.analysis.forms import form
+from verify.provers.analysis.regions import Region
+from verify.provers.analysis.samples import BITS, exactly, value_of
+from verify.tactics.polynomials import atoms_in, canonical
+
+_INVERSES = {"exp": log, "log": exp, "sqrt": lambda y: y**2}
+_LARGEST_COEFFICIENT = 200  # of a quadratic equation that is guessed from its root
+
+
+def solutions(term: Term, x: Term, region: Region) -> list[Term]:
+    """Values of x at which a factor of the term is 0, where it is linear or quadratic in one function of x."""
+    found = []
+    with suppress(Rejected):
+        for factor, power in form(term, region).factors:
+            moving = [atom for atom in atoms_in(factor) if x in unknowns(atom)]
+            if power > 0 and len(moving) == 1:
+                for value in _roots(coefficients(factor, moving[0])):
+                    found += _inverted(moving[0], canonical(value), x, region)
+    return list(dict.fromkeys(found))
+
+
+def _roots(columns: dict[int, Term]) -> list[Term]:
+    c, b, a = (columns.get(n, ZERO) for n in range(3))
+    if max(columns) == 1:
+        return [-c / b]
+    if max(columns) == 2 and not (a.variables or b.variables):
+        return [(-b + sqrt(canonical(b**2 - a * c * 4)) * sign) / (a * 2) for sign in (1, -1)]
+    return []
+
+
+def _inverted(atom: Term, value: Term, x: Term, region: Region) -> list[Term]:
+    if not value.variables and (not value_of(value).is_finite() or (atom.op == "exp" and not value_of(value) > 0)):
+        return []
+    if atom is x:
+        with suppress(Rejected):
+            return [canonical(form(value, region).term)]
+    return solutions(atom.args[0] - _INVERSES[atom.op](value), x, region) if atom.op in _INVERSES else []
+
+
+def simplest_between(low: fmpq, high: fmpq) -> fmpq:
+    """The rational with the least denominator from low to high."""
+    if low <= 0 <= high:
+        return fmpq(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    whole = low.floor()
+    if whole == low or whole + 1 <= high:
+        return fmpq(low.ceil())
+    return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
+
+
+def _guesses(number: fmpq) -> Iterator[Term]:
+    """Closed forms that agree with a number of which some 15 to 45 bits are right."""
+    with ctx.workprec(128):
+        ball = arb(number)
+        images = [(ball, as_term), (ball / arb.pi(), lambda q: as_term(q) * pi)]
+        images += [(ball.exp(), log)] if abs(ball) < 50 else []
+        images += [(ball.log(), exp)] if ball > 0 else []
+    for bits in (12, 24, 36):
+        for image, back in images:
+            centre, width = exactly(image), fmpq(1, 1 << bits)
+            yield canonical(back(simplest_between(centre - width, centre + width)))
+    scaled = [int((number**n * (1 << 32)).floor()) for n in range(3)]
+    c, b, a, _ = map(int, fmpz_mat([[int(m == n) for m in range(3)] + [scaled[n]] for n in range(3)]).lll().tolist()[0])
+    if a and max(map(abs, (a, b, c))) <= _LARGEST_COEFFICIENT and b * b > 4 * a * c:
+        roots = [canonical((sqrt(b * b - 4 * a * c) * sign - b) / (2 * a)) for sign in (1, -1)]
+        yield min(roots, key=lambda root: abs(exactly(value_of(root)) - number))
+
+
+def vanishes_at(term: Term, x: Term, value: Term) -> bool:
+    """Whether the term seems to be 0 there."""
+    ball = value_of(replaced(term, {x: value}))
+    return ball.is_finite() and ball.contains(0) and ball.rad() < math.ldexp(1, -BITS // 2)
+
+
+def zero_near(term: Term, x: Term, number: fmpq) -> Term | None:
+    """A closed form close to the number, at which the term seems to be 0."""
+    return next((guess for guess in dict.fromkeys(_guesses(number)) if vanishes_at(term, x, guess)), None)
+
+
+def crossing(term: Term, x: Term, low: fmpq, high: fmpq) -> fmpq:
+    """A point where the term changes sign between two others, by bisection."""
+
+    def is_positive(number: fmpq) -> bool:
+        return bool(value_of(term, {x: number}) > 0)
+
+    first = is_positive(low)
+    for _ in range(48 + max(0, int((high - low).ceil()).bit_length())):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_positive(middle) == first else (low, middle)
+    return low
