@@ -13,6 +13,7 @@ from verify.errors import InputError
 from verify.factor_model import symbols
 from verify.factor_model.quantities import GENERAL, Formulas
 from verify.kernel.axioms import all_of, forall, given
+from verify.kernel.rules import Theorem
 from verify.kernel.terms import FUNCTION, INTEGER, Definition, Term, as_term, equal, function, make, variable
 from verify.language import functions
 from verify.language.importer import term
@@ -76,6 +77,11 @@ class FactorTheory(Theory):
         if self.k is not None and "h" in values:
             found |= {symbols.Energy(i, self.k): value for i, value in enumerate(values["h"])}
         return found
+
+    def facts_about(self, term: Term, bits: int) -> list[Theorem]:
+        from verify.factor_model.zeros import facts_about
+
+        return facts_about(term, bits)
 
     def joined(self, other: Theory) -> Theory:
         if not isinstance(other, FactorTheory):
