@@ -121,8 +121,8 @@ class CircuitProgram:
 
     @cached_property
     def exactly(self) -> Run:
-        """The program as a function of rationals, if it only adds and multiplies."""
-        return self._run(_RING, [fmpq(value) for value in self._numbers])
+        """The program as a function of rationals, if it only adds, multiplies and divides. It may divide by zero."""
+        return self._run(_RING | {"inverse": lambda x: 1 / x}, [fmpq(value) for value in self._numbers])
 
     def _run(self, operations: Mapping[str, Callable[..., Any]], numbers: list[Ball]) -> Run:
         steps = [(_operation(node, operations), get) for node, get in zip(self._gates, self._arguments, strict=True)]

@@ -76,23 +76,32 @@ def drawn(x: Term, allowed: Range, draw: Random, reach: int = 0) -> fmpq:
 
 
 class _Affine:
-    """A comparison of polynomials that is linear in one unknown, so that the others give it an exact edge."""
+    """A comparison of fractions that is linear in one unknown, so that the others give it an exact edge."""
 
     def __init__(self, comparison: Gate, x: Term) -> None:
         self.comparison, self._others = comparison, sorted(comparison.inputs - {x}, key=in_order)
-        gaps = [circuits.substituted(circuits.gap(comparison), {x: value}) for value in (0, 1)]
-        self._run = CircuitProgram(gaps, self._others).exactly
+        at_zero, at_one = (circuits.substituted(circuits.gap(comparison), {x: value}) for value in (0, 1))
+        self._run = CircuitProgram([at_zero, circuits.add(at_one, circuits.mul(-1, at_zero))], self._others).exactly
 
     def edge(self, place: Place) -> tuple[fmpq, bool] | None:
         """Where the sides are equal, and whether the first is the larger below that."""
-        at_zero, at_one = self._run(*[place.near[y] for y in self._others])
-        return None if at_zero == at_one else (at_zero / (at_zero - at_one), at_zero > at_one)
+        try:
+            at_zero, slope = self._run(*[place.near[y] for y in self._others])
+            return -at_zero / slope, slope < 0
+        except ZeroDivisionError:
+            return None
 
 
 @lru_cache(maxsize=4_096)
 def _affine(formula: Gate, x: Term) -> _Affine | None:
-    is_polynomial = formula.op in SIGNS and formula.operations - {formula.op} <= {"input", "add", "mul", "power"}
-    return _Affine(formula, x) if is_polynomial and not x.is_integer and degree(circuits.gap(formula), x) == 1 else None
+    is_rational = formula.op in SIGNS and formula.operations - {formula.op} <= {
+        "input",
+        "add",
+        "mul",
+        "power",
+        "inverse",
+    }
+    return _Affine(formula, x) if is_rational and not x.is_integer and degree(circuits.gap(formula), x) == 1 else None
 
 
 class Sampler:
