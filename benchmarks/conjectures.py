@@ -13,6 +13,7 @@ from benchmarks.solvers import ask
 from verify import Model, Relation, Result, beta, d, t
 from verify.errors import InputError
 from verify.factor_model.sequences import from_rays
+from verify.kernel.terms import subterms
 from verify.provers.smtlib import obligation
 
 _DIGITS, _POINT_DIGITS = 80, 400
@@ -124,7 +125,8 @@ def sampling_contradicts(conjecture: Conjecture, result: Result, count: int) -> 
     if result.status == "proved":
         return min(_sampled(conjecture, conjecture.relation.gap, count, random.Random(0))) < -_TIE
     if result.status == "refuted":
-        variables, gaps = result.statement.variables, [r.gap.doit() for r in (*conjecture.given, conjecture.relation)]
+        variables = list(result.statement.symbols.values())
+        gaps = [r.gap.doit() for r in (*conjecture.given, conjecture.relation)]
         with mpmath.workdps(_POINT_DIGITS):
             point = [mpmath.mpf(result.counterexample[x].evalf(_POINT_DIGITS)) for x in variables]
             *given, gap = sympy.lambdify(variables, gaps, "mpmath", cse=True)(*point)
@@ -135,11 +137,11 @@ def sampling_contradicts(conjecture: Conjecture, result: Result, count: int) -> 
 def z3_verdict(result: Result, seconds: float) -> str | None:
     """ "proved" or "refuted", where z3's answer on the obligation means that much."""
     try:
-        (_, meanings), script = obligation(result.statement), result.smtlib()
+        (_, meanings), script = obligation(result.statement.proposition), result.smtlib()
     except InputError:
         return None
-    plain = {g for g in meanings.values() if g.is_Symbol and not g.name.startswith("log|")}
-    powers = [g for g in meanings.values() if isinstance(g, exp) and g.free_symbols and not g.has(log)]
-    exact = len(plain) + len(powers) == len(meanings) and not any(g.free_symbols & plain for g in powers)
-    exact &= not any(x.is_integer for x in result.statement.variables)
+    plain = {g for g in meanings.values() if g.op in ("variable", "apply")}
+    powers = [g for g in meanings.values() if g.op == "exp" and g.variables and all(x.op != "log" for x in subterms(g))]
+    exact = len(plain) + len(powers) == len(meanings) and plain.isdisjoint(subterms(*powers))
+    exact &= not any(x.is_integer for x in result.statement.proposition.variables)
     return {"unsat": "proved", "sat": "refuted" if exact else None}.get(ask("z3", script, seconds)[0])

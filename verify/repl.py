@@ -13,17 +13,21 @@ import sympy
 
 import verify
 from verify.auditing import DEFAULT_PAPER, audit
-from verify.checker.statements import Statement, brief
 from verify.claims.catalogue import Catalogue
 from verify.claims.evidence import Evidence
 from verify.claims.obligations import step_of
 from verify.claims.verdicts import Verdict
 from verify.errors import InputError, Undecided
+from verify.language.statements import Statement
+from verify.language.text import brief
 from verify.model import Model
-from verify.reports import markdown
+from verify.reports.document import Bullets, Section, one_line
+from verify.reports.formats import markdown
+from verify.reports.prose import with_scripts
 
 EXAMPLES = {
     "lemma(11)": "statement, steps and verdict",
+    'prove("log(1 + x) <= x", given="x > -1")': "any inequality, with no model",
     "M.prove(F.diff(t, 2) <= 0, given=t >= 0)": "true for every h at k = 4",
     "Model(d=3, k=5).prove(F.diff(t, 2) <= 0, given=t >= 0)": "false at k = 5",
     'Model(d=4, k=5, h="unanimity").fixed_points("log(17/7)")': "every zero of F",
@@ -31,13 +35,13 @@ EXAMPLES = {
 }
 BANNER = "\n".join(
     [
-        "bethe-verify: Mészáros's factor models, in SymPy. M is Model(d=3, k=4). Five things to try:\n",
+        "bethe-verify: Mészáros's factor models, in SymPy. M is Model(d=3, k=4). Six things to try:\n",
         *(f"  {code:<57} # {meaning}" for code, meaning in EXAMPLES.items()),
-        "\nLoaded: t beta d k h, the quantities F m bethe slope F2 A B C D a, and the claims. `M.prove?` gives help.\n",
+        "\nLoaded: x y n, t beta d k h, the quantities F m bethe slope F2 A B C D a, and the claims. `prove?` helps.\n",
     ]
 )
 _QUANTITIES = "h F m bethe slope F2 A B C D a"
-_FROM_SYMPY = "Abs Eq Max Min Ne Rational cosh diff exp log sinh sqrt symbols tanh"
+_FROM_SYMPY = "Abs And E Eq Max Min Ne Or Rational Sum atan cos cosh diff exp log pi sin sinh sqrt symbols tan tanh"
 _WIDTH = 100
 
 
@@ -76,9 +80,9 @@ class Lemma:
     def _sections(self) -> Iterator[tuple[str, list[str]]]:
         verdict, claim = self.verdict, self.verdict.claim
         sections = {
-            "Statement": [claim.text] if claim.text else [brief(s.conclusion) for s in self.statements],
+            "Statement": [claim.text] if claim.text else [brief(s.proposition.conclusion) for s in self.statements],
             "Steps": list(self._steps()),
-            "Uses": [", ".join(verdict.uses)] * bool(verdict.uses),
+            "Uses": [", ".join(verdict.uses)] if verdict.uses else [],
             "Assumes": list(verdict.assumes),
             "Errata": [f"{e.where}: for {e.printed}, read {e.corrected}" for e in claim.errata],
             "Verdict": [f"{verdict.status}: {verdict.grounds}"],
@@ -86,18 +90,16 @@ class Lemma:
         return ((heading, items) for heading, items in sections.items() if items)
 
     def __repr__(self) -> str:
-        lines = [f"{self.verdict.claim.id}: {markdown.one_line(self.verdict.claim.title)}"]
+        lines = [f"{self.verdict.claim.id}: {one_line(self.verdict.claim.title)}"]
         for heading, items in self._sections():
             first, rest = ("  - ", "    ") if len(items) > 1 else ("  ", "  ")
             wrapper = textwrap.TextWrapper(_WIDTH, initial_indent=first, subsequent_indent=rest)
-            lines += [heading, *(wrapper.fill(markdown.one_line(item)) for item in items)]
+            lines += [heading, *(wrapper.fill(one_line(item)) for item in items)]
         return "\n".join(lines)
 
     def _repr_markdown_(self) -> str:
-        blocks = [f"### {markdown.text(f'{self.verdict.claim.id}: {self.verdict.claim.title}')}"]
-        for heading, items in self._sections():
-            blocks += [f"**{heading}**", markdown.bullets(map(markdown.with_scripts, items))]
-        return "\n\n".join(blocks)
+        sections = [Section(heading, [Bullets(list(map(with_scripts, items)))]) for heading, items in self._sections()]
+        return markdown.fragment([Section(f"{self.verdict.claim.id}: {self.verdict.claim.title}", sections)])
 
 
 @cache
@@ -119,13 +121,16 @@ class _Claims(Catalogue):
 
 
 def namespace() -> dict[str, Any]:
-    """The names that a session starts with. The quantities are those of `Model()`; `prove` fits them to its model."""
+    """The names that a session starts with. The quantities are those of `Model()`; `M.prove` fits them to M."""
     general = Model()
     return {
         **{name: getattr(sympy, name) for name in _FROM_SYMPY.split()},
         **{name: getattr(general, name) for name in _QUANTITIES.split()},
         **{name: getattr(verify, name) for name in verify.__all__},
         "sympy": sympy,
+        "x": sympy.Symbol("x"),
+        "y": sympy.Symbol("y"),
+        "n": sympy.Symbol("n", integer=True),
         "M": Model(d=3, k=4),
         "lemma": lemma,
         "theorem": lemma,

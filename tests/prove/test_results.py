@@ -1,50 +1,75 @@
+import json
+import pickle
+import subprocess
 import sys
-import threading
-import time
 from dataclasses import replace
 
 import pytest
-from sympy import Rational, exp, sin, symbols
+from sympy import IndexedBase, Rational, exp, gamma, sqrt, symbols
 
-from verify import InputError, Model, Undecided, beta, k, t
-from verify.checker.automatic import Automatic
-from verify.checker.statements import Statement
-from verify.checker.steps import Step, check_step
+from verify import InputError, Model, beta, k, prove, t
 from verify.errors import Rejected
-from verify.provers.automatic import counterexample, oracle
-from verify.provers.budget import Budget, OutOfTime
+from verify.kernel.terms import variable
+from verify.language.statements import Statement
+from verify.provers.automatic import Outcome
+from verify.provers.result import Result
 
 x = symbols("x")
 M = Model(d=3, k=4)
-HOPELESS = (x**2 - 2) ** 2 > 0
+FERMAT = {"goal": "a^5 + b^5 != c^5", "given": "a*b*c > 0", "integers": "a b c", "seconds": 0.2}
 
 
 @pytest.mark.parametrize(
-    ("relation", "status"), [(x**2 + 1 > x, "proved"), (x > 1, "refuted"), (HOPELESS, "undecided")]
+    ("question", "status"), [({"goal": x**2 + 1 > x}, "proved"), ({"goal": "x > 1"}, "refuted"), (FERMAT, "undecided")]
 )
-def test_a_result_has_no_truth_value_and_prints_its_status(relation, status, rounds):
-    rounds(2)
-    result = M.prove(relation, seconds=600)
+def test_a_result_has_no_truth_value_and_prints_its_status(question, status):
+    result = prove(**question)
     with pytest.raises(TypeError, match="status"):
         bool(result)
     assert repr(result).startswith(status) and status in result._repr_latex_()
-    assert result.recheck() == (status != "undecided")
+    assert result.recheck() == (status != "undecided") == (result.certificate is not None)
+    assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
 
 
-def test_the_region_left_holds_the_points_where_the_claim_fails(rounds):
-    rounds(3)
-    result = M.prove(HOPELESS, given=[x >= 0, x <= 8], seconds=600)
-
-    def is_left(value):
-        return any(all(r.gap.subs(x, value) >= 0 for r in piece) for piece in result.region)
-
-    assert result.status == "undecided" and "left: x" in repr(result)
-    assert is_left(2 ** Rational(1, 2)) and not is_left(7)
+def test_a_result_shows_the_statement_as_asked_and_each_value_put_in():
+    assert repr(M.prove((1 + 1 / k) ** k <= 5 / 2)).startswith("proved: (1 + 1/k)**k <= 5/2\n  with: d = 3, k = 4\n")
+    assert "with:" not in repr(M.prove("x**2 >= 0"))
+    shown = repr(prove("n/x >= 0", ["n >= 0", "sqrt(x) >= 0"], integers=["n"], assume_defined=True))
+    assert shown.startswith("proved: n/x >= 0 given n >= 0, x >= 0, sqrt(x) >= 0, x != 0\n  integers: n\n")
 
 
-def test_a_pole_is_named_in_the_reason(rounds):
-    rounds(2)
-    assert "x - 1 != 0" in M.prove(1 / (x - 1) ** 2 >= 0, seconds=600).reason
+def test_the_models_letters_mean_nothing_special_without_a_model():
+    assert (
+        prove("beta >= 0 and d >= 2").status == "refuted" and Model().prove("beta >= 0 and d >= 2").status == "proved"
+    )
+
+
+@pytest.mark.parametrize("model", [M, Model(d=2, h="0,log(2),0"), Model(k=8)], ids=repr)
+def test_the_general_formulas_agree_with_a_models_own_once_its_values_are_put_in(model):
+    for name in ("F", "slope", "a", "F2") if model.k < 8 else ("m",):
+        assert model.prove(getattr(Model(), name) - getattr(model, name) >= 0).status == "proved", name
+    assert model.prove(Model().m - model.m > 0).status == "refuted"
+
+
+def test_the_rules_name_the_axioms_that_a_proof_takes():
+    assert "axiom: exp_positive" in prove("exp(x) > 0").rules
+    assert not any("exp" in rule for rule in prove("x**2 + 1 > x").rules)
+
+
+def test_contradictory_hypotheses_are_noted():
+    result = prove("x > 5", ["x > 1", "x < 0"])
+    assert result.status == "proved" and result.vacuous and "contradict" in repr(result)
+
+
+def test_the_cases_left_are_relations_that_can_be_given_again():
+    y = variable("x")
+    result = Result(Statement(x > 0), Outcome(reason="no time", region=((y >= 1, y <= 2),)))
+    [case] = result.region
+    assert "left: x >= 1 and x <= 2" in repr(result) and prove(x > 0, case).status == "proved"
+
+
+def test_a_pole_is_named_in_the_reason():
+    assert "undefined at x = 1" in prove(1 / (x - 1) ** 2 >= 0, seconds=0.3).reason
 
 
 def test_time_may_run_out_while_the_formulas_are_written_out():
@@ -52,18 +77,32 @@ def test_time_may_run_out_while_the_formulas_are_written_out():
     assert result.status == "undecided" and "not written out" in repr(result)
 
 
-def test_a_certificate_proves_only_its_own_claim():
-    proof = M.prove(exp(x) >= 1 + x, seconds=600)
-    assert not replace(proof, statement=Statement(exp(x) >= 1 + 2 * x)).recheck()
+def test_a_certificate_proves_only_its_own_claim_and_needs_every_step():
+    proof, other = prove("exp(x) >= 1 + x"), prove("x**2 >= 0")
+    with pytest.raises(Rejected, match="another statement"):
+        replace(proof, statement=Statement("exp(x) >= 1 + 2*x"))
+    assert proof.certificate["format"] == 2 and proof.recheck()
+    proof.certificate["steps"].pop()
+    assert not proof.recheck()
+    proof.certificate.update(other.certificate)
+    assert not proof.recheck()
 
 
-def test_a_certificate_for_every_k_proves_only_its_own_claim_and_needs_every_step():
-    rate = Model().F.diff(t)
-    proof = Model().prove(rate >= -1, seconds=600)
-    assert len(proofs := proof.certificate["proofs"]) > 1 and proof.recheck()
-    assert not replace(proof, statement=Statement(rate >= 0)).recheck()
-    assert not replace(proof, certificate={"proofs": proofs[1:]}).recheck()
-    assert not replace(proof, certificate={"proofs": [[] for _ in proofs]}).recheck()
+def test_a_counterexample_goes_into_sympy_by_symbol_and_by_name():
+    a = IndexedBase("a")
+    point = prove(a[1] + x > 0, x >= Rational(1, 3)).counterexample
+    assert (a[1] + x).subs(point) <= 0 and point["x"] == point[x] and point["a_1"] == point[a[1]]
+    point.check()
+    assert prove("(x**2 - 2)**2 > 0", "x >= 0").counterexample["x"] == sqrt(2)
+    point = Model(k=5).prove("diff(F, t, 2) <= 0", "t >= 0").counterexample
+    assert Model(k=5).F.diff(t, 2).subs(point).evalf() > 0 and point["h_1"] == point["h"][4]
+    point = Model().prove(Model().F <= 0, t >= 0).counterexample
+    assert Model().F.subs(point).doit().evalf() > 0
+
+
+def test_a_zero_with_no_closed_form_can_be_evaluated():
+    value = prove("cos(x) != x").counterexample["x"]
+    assert abs(value.evalf(20) - Rational("0.73908513321516064166")) < 1e-18
 
 
 @pytest.mark.parametrize(
@@ -71,12 +110,16 @@ def test_a_certificate_for_every_k_proves_only_its_own_claim_and_needs_every_ste
     [
         ((M.F == 0,), {}, "bare False"),
         ((M.F <= 0, True), {}, "bare True"),
-        (("F <= 0",), {}, "expected a relation"),
-        ((sin(x) <= 1,), {}, "cannot evaluate"),
+        ((M.F,), {}, "expected a relation"),
+        ((gamma(x) <= 1,), {}, "gamma is not supported"),
         ((Model(k=5).F <= 0,), {}, "another k"),
-        ((symbols("beta") >= beta,), {}, "share a name"),
-        ((symbols("k") * M.F <= 1,), {}, "shares the name k"),
+        ((symbols("beta") >= beta,), {}, "share the name beta"),
+        ((symbols("k") * M.F <= 1,), {}, "share the name k"),
+        ((IndexedBase("h")[3] >= t,), {}, "share the name h"),
         ((Model().h[symbols("j", integer=True)] <= 1,), {}, "must be a number"),
+        (("h[5] >= 0",), {}, "from 0 to 4"),
+        ((exp(x) > 0,), {"integers": [x]}, "not an integer symbol"),
+        ((x > 0,), {"seed": 0.5}, "seed"),
         *(((x > 0,), {"seconds": bad}, "seconds") for bad in (0, -1, float("nan"), float("inf"), "3", None)),
     ],
 )
@@ -90,52 +133,22 @@ def test_a_symbolic_k_does_not_mix_with_the_h_of_a_given_k():
         Model().prove(k * M.h[1] >= 4 * M.h[0])
 
 
-def test_the_budget_interrupts_a_finaliser_without_a_word(monkeypatch):
-    class Endless:
-        def __del__(self):
-            while True:
-                sum(range(100))
-
-    def work():
-        Endless()
-        while True:
-            sum(range(100))
-
-    monkeypatch.setattr(sys, "unraisablehook", (reported := []).append)
-    with pytest.raises(OutOfTime):
-        Budget(0.05).run(work)
-    assert not reported and sys.unraisablehook == reported.append
-
-
-def test_the_budget_stops_endless_work_in_any_thread_and_leaves_nothing_behind():
-    def endless():
-        while True:
-            sum(range(100))
-
-    def work():
-        with pytest.raises(OutOfTime):
-            Budget(0.01).run(endless)
-        time.sleep(0.1)
-        outcomes.append(Budget(60).run(lambda: "after"))
-
-    outcomes = []
-    (thread := threading.Thread(target=work)).start()
-    thread.join()
-    work()
-    assert outcomes == ["after", "after"]
-
-
-def test_the_oracle_gives_the_region_when_time_runs_out_and_nothing_for_a_false_step():
-    with pytest.raises(Undecided, match="left: "):
-        check_step(Step("", HOPELESS, by=Automatic()), (), oracle(0.05))
-    with pytest.raises(Rejected):
-        check_step(Step("", M.F <= 0, given=t >= 0, by=Automatic()), (), oracle(600))
-
-
-def test_the_search_alone_returns_named_values_or_none(rounds):
-    rounds(3)
-    assert counterexample(Statement(exp(x) > 1 + x), 600, seed=1) == {"x": 0}
-    assert counterexample(Statement(exp(x) >= 1 + x), 600, seed=1) is None
+@pytest.mark.parametrize(
+    ("arguments", "status", "code", "point"),
+    [
+        (["-x <= 0", "--given", "x >= n", "--given", "2*n > -1", "--integers", "n"], "proved", 0, None),
+        (["x^2 > 0"], "refuted", 1, {"x": "0"}),
+        (["1/x^2 > 0", "--seconds", "0.2"], "undecided", 3, None),
+        (["1/x^2 > 0", "--assume-defined"], "proved", 0, None),
+    ],
+)
+def test_the_command_gives_json_an_exit_status_and_a_certificate(cli, tmp_path, arguments, status, code, point):
+    done = cli("prove", *arguments, "--json", "--certificate", file := tmp_path / "proof.json")
+    data = json.loads(done.stdout)
+    assert (done.returncode, data["status"], data["counterexample"]) == (code, status, point)
+    assert list(data) == ["status", "statement", "counterexample", "reason"] and bool(data["reason"]) == (code == 3)
+    kernel = subprocess.run([sys.executable, "-m", "verify.kernel", file], capture_output=True, text=True, check=False)
+    assert (kernel.returncode == 0) == (code != 3) and ("true for all values" in kernel.stdout) == (code == 0)
 
 
 def test_a_model_prints_as_the_call_that_makes_it():

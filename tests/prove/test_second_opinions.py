@@ -1,5 +1,5 @@
-from dataclasses import replace
 from itertools import islice
+from types import SimpleNamespace
 
 import pytest
 from flint import fmpq_mpoly_ctx
@@ -10,8 +10,8 @@ from z3 import SolverFor
 
 from benchmarks.conjectures import conjectures, sampling_contradicts, z3_verdict
 from verify import Model, Relation, t
-from verify.checker.statements import Statement
 from verify.kernel.signs import Problem, Range, check_sign
+from verify.language.statements import Statement
 from verify.provers.smtlib import smtlib
 from verify.tactics.signs.subdivision import subdivide
 
@@ -39,7 +39,7 @@ def test_z3_agrees_on_the_concavity_of_f(size, bound, answer):
 
 def test_a_name_cannot_break_out_of_its_comment():
     odd = Symbol("a\n(assert false)")
-    assert z3_says(smtlib(Statement(exp(odd) >= 2))) == "sat"
+    assert z3_says(smtlib(Statement(exp(odd) >= 2).proposition)) == "sat"
 
 
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -77,4 +77,4 @@ def test_sampling_notices_a_wrong_verdict(rounds):
     rounds(2)
     found = ((c, c.model.prove(c.relation, c.given, seconds=600)) for c in conjectures(0))
     refuted = islice(((c, result) for c, result in found if result.status == "refuted"), 4)
-    assert any(sampling_contradicts(c, replace(result, status="proved"), 200) for c, result in refuted)
+    assert any(sampling_contradicts(c, SimpleNamespace(status="proved"), 200) for c, _ in refuted)

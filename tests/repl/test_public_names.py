@@ -1,11 +1,16 @@
 import doctest
 import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import sympy
 
 import verify
 
+ROOT = Path(__file__).parents[2]
 DOCUMENTED = [name for name in verify.__all__ if not isinstance(getattr(verify, name), sympy.Symbol)]
 
 
@@ -20,3 +25,26 @@ def test_a_public_name_has_a_docstring_with_an_example_that_runs(name):
 def test_every_public_member_of_the_model_has_a_docstring():
     members = (member for name, member in inspect.getmembers(verify.Model) if not name.startswith("_"))
     assert [member for member in members if not member.__doc__] == []
+
+
+def test_importing_the_package_and_proving_a_text_do_not_import_sympy():
+    script = "import sys, verify; print(verify.prove('exp(x) >= 1 + x').status, 'sympy' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
+    assert done.stdout.split() == ["proved", "False"]
+
+
+def test_a_type_checker_knows_every_public_name_and_catches_a_misuse(tmp_path):
+    misuses = [
+        "verify.Model(dd=3)",
+        "verify.Model(d=3).nonsense()",
+        "verify.prove('x > 0', seconds='5')",
+        "verify.prove('x > 0').status + 1",
+        "verify.no_such_name",
+    ]
+    proper = [f"from verify import {', '.join(verify.__all__)}", "prove('x > 0', given=['x > 1']).recheck()"]
+    (script := tmp_path / "script.py").write_text("\n".join(["import verify", *misuses, *proper]))
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--no-site-packages", str(script)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=ROOT)
+    faulty = {int(line) for line in re.findall(r"script\.py:(\d+): error", done.stdout)}
+    assert faulty == set(range(2, 2 + len(misuses))), done.stdout + done.stderr
+    assert (ROOT / "verify" / "py.typed").exists()

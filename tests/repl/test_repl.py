@@ -24,7 +24,7 @@ def test_a_terminal_session_greets_answers_survives_mistakes_and_ends(tmp_path):
         terminal.expect_exact(code)
     enter("M.prove(F.diff(t, 2) <= 0, given=t >= 0)", "proved: ")
     enter("Model(d=1)", "InputError: d must be from 2")
-    enter("print('go' + 'ing'); M.prove((t**2 - 2)**2 > 0, seconds=600)", "going")
+    enter("print('go' + 'ing'); prove('n^3 + m^3 != p^3', 'n*m*p > 0', integers='n m p', seconds=600)", "going")
     terminal.sendintr()
     terminal.expect_exact("KeyboardInterrupt")
     enter("6 * 7 * 1001", "42042")
@@ -65,6 +65,12 @@ def test_a_lemma_is_found_however_it_is_named():
 def test_a_title_stays_text_in_a_notebook():
     [verdict] = audit(Claim("own", beta + 1 > 0, title="<b>*bold*</b>"), samples=10).values()
     assert "<b>" not in Lemma(verdict)._repr_markdown_().replace("\\<", "") and "<b>*bold*</b>" in repr(Lemma(verdict))
+
+
+def test_the_prompt_has_prove_and_letters_and_names_each_value_that_a_model_puts_in():
+    names = namespace()
+    assert eval("prove(n**2 >= n)", names).status == "proved" and eval("prove(x**2 >= y)", names).status == "refuted"
+    assert "with: d = 3, k = 4" in repr(eval("M.prove((1 + 1/k)**k <= 5/2)", names))
 
 
 def test_the_claims_are_loaded():

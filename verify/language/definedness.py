@@ -3,9 +3,10 @@
 The kernel's functions are total: 1/0 is 0 there. So a statement carries these conditions as ordinary formulas.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from verify.budget import check_time
 from verify.kernel.axioms import all_of, floor, forall, given, negation
 from verify.kernel.expansion import CONSTANT, comparison, expanded
 from verify.kernel.terms import (
@@ -25,6 +26,7 @@ from verify.kernel.terms import (
 )
 from verify.language.functions import PRODUCT, entry, unequal
 
+_MOST_APART = 8
 _SELF_CONTAINED = ("forall", "exists", "choose", "count", "function")  # a quantifier states its own conditions
 
 
@@ -71,8 +73,10 @@ def _whole(*terms: Term) -> list[Term]:
     return [equal(floor(term), term) for term in terms if not unfolded(term).is_integer]
 
 
-def _guarded(guard: Term, needed: Iterable[Term]) -> list[Term]:
-    return [make("implies", guard, condition) for condition in needed]
+def _guarded(guard: Term, needed: Sequence[Term]) -> list[Term]:
+    """Many conditions are joined under one guard, or their number could double with each level of nesting."""
+    guarded = [make("implies", guard, condition) for condition in needed]
+    return guarded if len(guarded) <= _MOST_APART else [make("implies", guard, all_of(*needed))]
 
 
 def _for_each_index(low: Term, high: Term, terms: Term) -> list[Term]:
@@ -121,6 +125,7 @@ def _own_conditions(term: Term) -> Iterable[Term]:
 def _conditions(term: Term) -> tuple[Term, ...]:
     if not term.args or term.op in _SELF_CONTAINED:
         return ()
+    check_time()
     if term.op in ("and", "or", "implies"):
         return _joined([_of_connective(term)])
     if term.op == "if":

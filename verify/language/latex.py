@@ -238,7 +238,8 @@ class _Printer:
         names = ", ".join((r"\text{integer } " if x.is_integer else "") + self.at(x) for x in variables)
         conditions = r" \text{ with } " + self.joined(r",\ ", given, RELATION) if given else ""
         words = "for all" if term.op == "forall" else "for some"
-        return rf"{self.at(body, DISJUNCTION)} \quad \text{{{words} }} {names}{conditions}", QUANTIFIER
+        start = rf"\text{{{words} }} {names}".replace(r"} \text{integer", "integer", variables[0].is_integer)
+        return rf"{self.at(body, DISJUNCTION)} \quad {start}{conditions}", QUANTIFIER
 
     def binder(self, term: Term) -> Printed:
         x, body = self.letters.opened(term if term.op == "function" else term.args[0])

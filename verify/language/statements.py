@@ -1,13 +1,13 @@
 """Statements as they are asked, in SymPy or as text. Only a statement that uses SymPy imports it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from verify.errors import InputError
+from verify.errors import InputError, TooLarge
 from verify.kernel.terms import FORMULA, INTEGER, REAL, Term, subterms, variable
 from verify.language.functions import PRODUCT
 from verify.language.parser import parse, spelled_out
@@ -56,6 +56,11 @@ class Relation:
     @property
     def sides(self) -> tuple["Expr", "Expr"]:
         return self.lhs, self.rhs
+
+    @property
+    def gap(self) -> "Expr":
+        """The side that should be larger, minus the other. SymPy evaluates this, and no verdict depends on it."""
+        return self.rhs - self.lhs if self.op[0] == "<" else self.lhs - self.rhs
 
     def negated(self) -> "Relation":
         return Relation(self.lhs, _NEGATED[self.op], self.rhs)
@@ -248,6 +253,14 @@ class Statement:
 
     @cached_property
     def proposition(self) -> Proposition:
+        try:
+            found = self._proposition()
+            _ = found.formula
+        except (TooLarge, RecursionError):
+            raise InputError("the statement and its conditions of definedness are nested too deeply") from None
+        return found
+
+    def _proposition(self) -> Proposition:
         theory = self.whole_theory
         asked, asked_given = self.as_asked
         own = {name for name, symbol in self.symbols.items() if _theory_of([symbol], EMPTY) == EMPTY}
@@ -303,16 +316,15 @@ def _require_integer_counts(formulas: Iterable[Term]) -> None:
     """Refuse a real variable where only an integer has a meaning. Most often it was meant to be an integer."""
     for node in subterms(*formulas):
         is_range = node.op == "sum" or (node.op == "defined" and node.data == PRODUCT)
-        if is_range or node.op in ("factorial", "binomial"):
-            for x in (x for count in node.args[:2] for x in _real_variables(count)):
-                place = "the range of a sum or a product" if is_range else f"a {node.op}"
-                raise InputError(f"{x.data[0]} is in {place}, so it must be declared an integer")
+        counts = node.args[:2] if is_range or node.op in ("factorial", "binomial") else ()
+        if names := [name for count in counts for name in _real_variables(count)]:
+            place = "the range of a sum or a product" if is_range else f"a {node.op}"
+            raise InputError(f"{min(names)} is in {place}, so it must be declared an integer")
 
 
-def _real_variables(term: Term) -> Iterator[Term]:
-    """Those that stand in the term as in a polynomial."""
+@lru_cache(maxsize=4_096)
+def _real_variables(term: Term) -> frozenset[str]:
+    """The names of those that stand in the term as in a polynomial."""
     if term.op == "variable" and not term.is_integer:
-        yield term
-    elif term.op in ("add", "mul", "power") and not term.is_integer:
-        for arg in term.args:
-            yield from _real_variables(arg)
+        return frozenset([term.data[0]])
+    return frozenset().union(*map(_real_variables, term.args if term.op in ("add", "mul", "power") else ()))

@@ -26,6 +26,7 @@ _HINTS = {"!": "write factorial(n)", "|": "write abs(x)", "√": "write sqrt(x)"
 _LEVELS = (("or",), ("and",), ("not",), COMPARISONS, ("+", "-"), ("*", "/"))  # from the loosest
 _LEVEL_OF = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs if sign != "not"}
 _NEGATION, _FACTOR = 2, len(_LEVELS)
+_LONGEST_NAME = 100
 _CONTEXT = 30  # characters shown on each side of a mistake
 
 
@@ -72,6 +73,8 @@ def _tokens(text: str) -> Iterator[Token]:
             if found.startswith("⁻"):
                 yield Token("sign", "-", place)
             yield Token("number", unicodedata.normalize("NFKC", found.lstrip("⁻")), place)
+        elif kind in ("name", "quoted") and len(found) > _LONGEST_NAME:
+            raise mistake(text, place, f"a name may have at most {_LONGEST_NAME} characters")
         elif kind == "name" and any(unicodedata.category(letter) in ("Lm", "No", "Nl") for letter in found):
             raise mistake(text, place, "a name has a raised or lowered character; write x**n or x_1")
         elif kind == "sign" or (kind == "name" and found in KEYWORDS):

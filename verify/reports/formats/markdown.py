@@ -136,6 +136,11 @@ class _Writer:
         return "\n\n".join(text for block in blocks for text in self._written(block, depth) if text)
 
 
+def fragment(blocks: Iterable[Block]) -> str:
+    """Some blocks for a notebook's cell, with titles from the third level."""
+    return _Writer().blocks(blocks, 3)
+
+
 def page(content: Page) -> str:
     writer = _Writer()
     parts = [f"<!-- {MARK} -->", writer.blocks([doc.Section(content.title, content.blocks)], 1)]
