@@ -15,6 +15,7 @@ from verify.provers.polynomials.tactic import polynomially
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import Stuck, by_boxes, in_order, is_bound, variable_bounds
 from verify.tactics.context import Context
+from verify.tactics.polynomials import canonical
 from verify.tactics.signs.subdivision import settle
 
 _MOST_SIDES = 6
@@ -44,7 +45,7 @@ def on_boxes(goal: Term, region: Region) -> Theorem:
         return by_boxes(goal, region.context, 400 * 5**effort, bits)
     except Stuck as stuck:
         region.search.hints.append({x: as_term(value) for x, value in stuck.centre.items()})
-        region.stuck[gap_of(goal)] = stuck.centre
+        region.stuck[canonical(gap_of(goal))] = stuck.centre
         raise
 
 

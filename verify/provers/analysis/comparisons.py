@@ -7,6 +7,7 @@ from verify.kernel import rules
 from verify.kernel.axioms import atan, cos, exp, given, log, sin, x, y
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, make, replaced
+from verify.provers.analysis import identities
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, unknowns
 from verify.provers.analysis.inference import combined, implication
@@ -104,7 +105,7 @@ def orders(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
         if not atom.variables:
             yield from (rational_bound(atom, upward, 12 << min(region.search.effort, 4)) for upward in (False, True))
         elif atom.op in ("sin", "cos"):
-            yield axiom("pythagoras", x=argument)
+            yield from (axiom("pythagoras", x=argument), instance(identities.within_one(atom.op), x=argument))
             yield sign_of(atom, True, region) or sign_of(atom, False, region)
         else:
             numbers = [_NEUTRAL[atom.op]]

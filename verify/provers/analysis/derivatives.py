@@ -15,7 +15,7 @@ from verify.provers.analysis.ends import End, bound, linear_ends, without
 from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, product_term
 from verify.provers.analysis.factors import upright
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import combined, cut, gap_of, implication, kind_of
+from verify.provers.analysis.inference import combined, cut, implication, kind_of
 from verify.provers.analysis.regions import Move, Region, sign_of
 from verify.tactics import lemmas
 from verify.tactics.calculus import rising
@@ -61,6 +61,23 @@ class Quotient:
         return sum(seen) if len(seen) < 2 and region.samples(self.gap).sign(self.divisor) else None
 
 
+def _coefficients_of(atom: Term, gap: Term, x: Term) -> list[tuple[Term, int]]:
+    """Divisors that isolate the atom, with their ranks."""
+    columns = coefficients(gap, atom)
+    lowest, highest = columns[min(columns)], columns[max(columns)]
+
+    def functions_in(term: Term) -> set[str]:
+        return {other.op for other in atoms_in(term) if other.op in TRANSCENDENTAL and x in other.variables}
+
+    if atom.op in ("log", "atan"):
+        return [(highest, 0 if not functions_in(highest) else 3 if functions_in(highest) & {"log", "atan"} else 1)]
+    if atom.op in ("exp", "sqrt") and len(columns) > 1:
+        is_persistent = coefficients(atom.args[0], x).keys() != {1} or len(atoms_in(atom.args[0])) > 1
+        is_lost = atom.op == "exp" and len(columns) == 2 and (is_persistent or not functions_in(lowest + highest))
+        return [(lowest, 1 if is_lost else 3), (highest * atom ** max(columns), 4)]
+    return [(highest, 3)] if atom is x else []
+
+
 def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
     """The gap, and what is left when the coefficient of one function in it is divided out.
 
@@ -69,20 +86,10 @@ def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
     ranks = {ONE: 2}
     moving = [atom for atom in atoms_in(gap) if x in atom.variables]
     for atom in moving if not is_algebraic(gap) else ():
-        columns = coefficients(gap, atom)
-        top = max(columns)
-        if atom.op in ("log", "atan"):
-            candidates = [(columns[top], 0)]
-        elif atom.op in ("exp", "sqrt") and len(columns) > 1:
-            rank = 1 if len(columns) == 2 and atom.op == "exp" else 3
-            candidates = [(columns[min(columns)], rank), (columns[top] * atom**top, 4)]
-        else:
-            candidates = [(columns[top], 3)] if atom is x and top else []
-        for coefficient, rank in candidates:
+        for coefficient, rank in _coefficients_of(atom, gap, x):
             with suppress(Rejected):
                 divisor = product_term(1, [(f, n) for f, n in form(coefficient, region).factors if x in f.variables])
-                is_plain = not any(a.op in TRANSCENDENTAL and x in a.variables for a in atoms_in(divisor))
-                ranks[divisor] = min(rank if is_plain or rank == 4 else rank + 3, ranks.get(divisor, 9))
+                ranks[divisor] = min(rank, ranks.get(divisor, rank))
     found = []
     for divisor, rank in sorted(ranks.items(), key=lambda pair: pair[1]):
         with suppress(Rejected):
@@ -107,7 +114,7 @@ def from_ends(goal: Term, quotient: Quotient, region: Region, cost: int) -> Iter
 
 def _from_end(goal: Term, quotient: Quotient, end: End, is_strict: bool, region: Region, depth: int) -> Theorem:
     """With `is_strict` it is the derivative that makes a strict goal so, and otherwise the value at the end."""
-    gap, kind, x = gap_of(goal), kind_of(goal), quotient.x
+    gap, kind, x = quotient.gap, kind_of(goal), quotient.x
     term, positive = gap, None
     if quotient.divisor is not ONE:
         if (sign := sign_of(quotient.divisor, True, region)) is None:

@@ -57,6 +57,17 @@ def of_negative(op: str) -> Theorem:
     return combined(equal(cos(-x), cos(x)), *used)
 
 
+@cache
+def within_one(op: str) -> Theorem:
+    """sin(x), or cos(x), lies from −1 to 1."""
+    own, other = make(op, x), make("cos" if op == "sin" else "sin", x)
+    half, bounds = fmpq(1, 2), []
+    for goal, root in ((own >= -1, own + 1), (own <= 1, own - 1)):
+        squares = [(half, instance(lemmas.square(), x=term)) for term in (root, other)]
+        bounds.append(combined(goal, *squares, (-half, axiom("pythagoras"))))
+    return rules.conjoin(bounds)
+
+
 def _half_root(value: Term, radicand: int, *weighted: tuple[int, Theorem]) -> Theorem:
     """value = √radicand / 2, if these equations add up to (2·value)² = radicand."""
     square = combined(equal((value * 2) ** 2, radicand), *weighted)

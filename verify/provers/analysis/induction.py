@@ -1,9 +1,186 @@
-from verify.provers.analysis.regions import Move
+"""Induction on an integer, in which sums, products and factorials lose their last term."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from flint import fmpq
+
+from verify.errors import Rejected
+from verify.kernel import rules
+from verify.kernel.axioms import all_of, factorial
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import Term, make, replaced
+from verify.provers.analysis.ends import interval
+from verify.provers.analysis.expressions import coefficients, found_in, rational_value, scaled, shapes
+from verify.provers.analysis.inference import combined, gap_of, implication, kind_of
+from verify.provers.analysis.instances import entries, instances, schemas
+from verify.provers.analysis.regions import Move, Region
+from verify.provers.analysis.rewriting import generalised, informative
+from verify.provers.analysis.samples import exactly, value_of
+from verify.provers.analysis.zeros import simplest_between
+from verify.tactics import finite, lemmas
+from verify.tactics.context import Context, assume
+from verify.tactics.induction import by_induction, earlier_case
+from verify.tactics.linear import linear, rounded
+from verify.tactics.logic import after_rewriting, axiom, by_cases, chained, directly, follow, instance, rewritten, use
+from verify.tactics.normal import normal_equations, normalised
+from verify.tactics.positivity import best_sign
+
+_MOST_PEELED = 12  # terms of one sum or factorial
+_MOST_SHAPES = 6
+_STARTS = (0, 1, 2, 4, 8, 16, 32, 64)  # how many first cases are proved apart
+_FAR = (1, 2, 3, 5, 10, 100, 10**4, 10**8)  # steps beyond the start, at which a tail is compared with its estimate
 
 
-def moves(goal, n, region):
-    return ()
+def _length(atom: Term) -> Term:
+    return atom.args[0] if atom.op == "factorial" else atom.args[1]
 
 
-def naming_shapes(goal, region):
-    return Move(999, None)
+def _is_shorter(other: Term, atom: Term) -> bool:
+    """Whether the two differ only in that the atom has a few more terms."""
+    fixed = {"sum": (0, 2), "elementary": (2,), "factorial": ()}[atom.op]
+    excess = rational_value(_length(atom) - _length(other)) if other.op == atom.op else None
+    return excess is not None and 0 < excess <= _MOST_PEELED and all(atom.args[n] is other.args[n] for n in fixed)
+
+
+def _peeled(atom: Term, context: Context) -> Theorem:
+    """That a sum, a product or a factorial is a shorter one with its last term."""
+    if atom.op == "factorial":
+        shorter = atom.args[0] - 1
+        recurrence = use(axiom("factorial_next", n=shorter), context, linear)
+        return chained(lemmas.same(atom, factorial(shorter + 1)), recurrence)
+    if atom.op == "sum":
+        return use(axiom("sum_last", a=atom.args[0], b=atom.args[1], f=atom.args[2]), context, linear)
+    degree, size, family = atom.args
+    recurrence = use(axiom("elementary_last", i=degree, n=size, f=family), context, linear)
+    with suppress(Rejected):
+        return rewritten(
+            recurrence, [use(axiom("elementary_outside", i=degree, n=size - 1, f=family), context, linear)]
+        )
+    return recurrence
+
+
+def _recurrence(formulas: Sequence[Term], context: Context) -> Theorem | None:
+    """An equation that brings the sums and factorials of the formulas one step closer to each other."""
+    for atom in found_in(formulas, "binomial"):
+        if all(arg.is_integer for arg in atom.args):
+            with suppress(Rejected):
+                values = use(instance(lemmas.binomial_value(), n=atom.args[0], i=atom.args[1]), context, linear)
+                return rules.conjunct(values, values.conclusion.args[-1])
+    atoms = [atom for atom in found_in(formulas, "sum", "elementary", "factorial") if _length(atom).is_integer]
+    for atom in atoms:
+        if any(_is_shorter(other, atom) for other in atoms):
+            with suppress(Rejected):
+                return _peeled(atom, context)
+    return None
+
+
+def _by_recurrences(goal: Term, context: Context, region: Region, depth: int) -> Theorem:
+    """Bring the sums and factorials to common lengths, and take them for unknowns."""
+    facts = [normalised(fact, context) for fact in context.relations]
+    if equations := normal_equations(goal, context):
+        return after_rewriting(goal, equations, lambda new: _by_recurrences(new, context, region, depth))
+    quantified = [fact for fact in context if fact.conclusion.op == "forall"]
+    formulas = [goal, *(fact.conclusion for fact in facts)]
+    if equation := _recurrence(formulas, context):
+        known = Context([*quantified, *(rewritten(fact, [equation]) for fact in facts)])
+        return after_rewriting(goal, [equation], lambda new: _by_recurrences(new, known, region, depth))
+    facts += [normalised(fact, context) for fact in instances(entries(*formulas), schemas(context), context)]
+    atoms = shapes([goal, *(fact.conclusion for fact in facts)])
+    if len(atoms) > _MOST_SHAPES:
+        raise Rejected("there are too many sums to take them for unknowns")
+    signs = (_sign_of(atom, context) for atom in atoms)
+    return generalised(goal, informative(facts) + [sign for sign in signs if sign], atoms, region, depth)
+
+
+def _sign_of(atom: Term, context: Context) -> Theorem | None:
+    """By form; or for a sum, by what the hypotheses say of each term."""
+    if atom.op != "sum":
+        return best_sign(atom, context)
+    low, high, summand = atom.args
+    i = context.fresh("integer", atom)
+    inside = context.assuming(all_of(low <= i, i <= high))
+    facts = instances(entries(summand(i)), schemas(context), inside)
+    if (sign := best_sign(summand(i), inside.knowing(*facts))) is None:
+        return None
+    each = rules.discharge(all_of(low <= i, i <= high), combined(summand(i) >= 0, (1, sign)))
+    return follow(axiom("sum_nonnegative", x=low, y=high, f=summand), rules.generalise(i, each))
+
+
+def as_unknowns(goal: Term, region: Region) -> Move:
+    return Move(1, partial(_by_recurrences, goal, region.context, region))
+
+
+def _from_quantified(goal: Term, context: Context) -> Theorem:
+    """A hypothesis about fewer indices, from the same about more."""
+    return linear(goal, context.knowing(*instances(entries(goal), schemas(context), context)))
+
+
+def _by_induction(goal: Term, n: Term, last: int, region: Region, depth: int) -> Theorem:
+    """The cases up to `last` are proved one by one, and each later one from the one before."""
+    carried = [h for h in region.hypotheses if n in h.variables]
+    fixed = Context(assume(h) for h in region.hypotheses if h not in carried)
+    first = rational_value(interval(n, Context(map(rounded, region.context.relations)))[0].value)
+
+    def at_value(case: Term, context: Context) -> Theorem:
+        region.search.steps_left += 3
+        facts = [fact for fact in finite.written_out(context) if fact.conclusion.op != "forall"]
+        return region.search.prove_from(informative(facts), case, depth)
+
+    def step(formula: Term, with_earlier: Context) -> Theorem:
+        def base(_: Term, context: Context) -> Theorem:
+            return finite.each_value(n, goal, context, at_value)
+
+        def later(_: Term, context: Context) -> Theorem:
+            before = earlier_case(context.knowing(*with_earlier), n - 1)
+            before = rules.modus_ponens(before, directly(before.conclusion.args[0], context, _from_quantified))
+            return _by_recurrences(goal, context.knowing(before), region, depth)
+
+        return implication(carried, by_cases(n <= last, goal, fixed.assuming(*carried), base, later))
+
+    whole = by_induction(make("implies", all_of(*carried), goal), [n], n - first, fixed, step)
+    return follow(whole, *map(assume, carried))
+
+
+def _with_tail(goal: Term, n: Term, tail: Term, start: int, region: Region, depth: int) -> Theorem:
+    """From `start` on the gap is at least the tail, which is positive and falls as fast: the sum telescopes."""
+    beyond = region.assuming(make("not", n < start))
+    stronger = gap_of(goal) >= tail
+    theorem = combined(goal, (1, _by_induction(stronger, n, start, beyond, depth)), (1, beyond.prove(tail > 0, depth)))
+    return by_cases(
+        n < start, goal, region.context, lambda *_: region.assuming(n < start).prove(goal, depth), lambda *_: theorem
+    )
+
+
+def _tails(goal: Term, n: Term, first: int) -> Iterator[tuple[Term, int]]:
+    """For a bound on a convergent sum: estimates of what is yet to come, each with an n from which it seems to do."""
+    totals = found_in([goal], "sum")
+    if goal.variables != {n} or len(totals) != 1 or kind_of(goal) not in (">", ">="):
+        return
+    (low, high, summand), columns = totals[0].args, coefficients(gap_of(goal), totals[0])
+    if low.op != "number" or list(columns) != [0, 1] or columns[0].variables or columns[1].variables:
+        return
+    term = -columns[1] * summand(high)
+    for start in (max(first + count, 1) for count in _STARTS):
+        indices = range(int(low.data.p), int(exactly(value_of(high, {n: fmpq(start)})).p) + 1)
+        gap = value_of(columns[0] + columns[1] * make("add", *map(summand, indices)))
+        for unit in (term, term * n):
+            ratio = term / (replaced(unit, {n: n - 1}) - unit)
+            ratios = [value_of(ratio, {n: fmpq(start + step)}) for step in _FAR]
+            room = gap / value_of(unit, {n: fmpq(start)})
+            if all(0 < value < room for value in ratios) and room.is_finite():
+                least = max(map(exactly, ratios))
+                yield scaled(simplest_between(least * (1 + fmpq(1, 10**9)), exactly(room)), unit), start
+                return
+
+
+def moves(goal: Term, n: Term, region: Region) -> Iterator[Move]:
+    low, high = interval(n, Context(map(rounded, region.context.relations)))
+    first = rational_value(low.value) if low else None
+    if first is None or first.q != 1 or n not in goal.variables:
+        return
+    for tail, start in _tails(goal, n, int(first.p)):
+        yield Move(4, partial(_with_tail, goal, n, tail, start, region))
+    for count in _STARTS[: 1 + 2 * region.search.effort]:
+        yield Move(4, partial(_by_induction, goal, n, int(first.p) + count, region))

@@ -6,10 +6,10 @@ from functools import partial
 from verify import limits
 from verify.kernel import rules
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import REAL, Term, replaced
+from verify.kernel.terms import REAL, Term, replaced, subterms
 from verify.provers.analysis import induction, sums
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import found_in, has_shape, rational_value
+from verify.provers.analysis.expressions import found_in, has_shape, rational_value, shapes
 from verify.provers.analysis.inference import implication
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import generalised, informative
@@ -86,7 +86,10 @@ def moves(goal: Term, region: Region) -> Iterator[Move]:
     yield from values
     if is_shaped and not values:
         yield from sums.moves(goal, region)
-    for n in integers if not values else ():
+    is_simple = len(shapes([goal])) <= 3 and not any(
+        node.op == "binomial" for total in found_in([goal], "sum") for node in subterms(total)
+    )
+    for n in integers if is_simple and not values else ():
         yield from induction.moves(goal, n, region)
-    if is_shaped:
-        yield induction.naming_shapes(goal, region)
+    if is_shaped and is_simple:
+        yield induction.as_unknowns(goal, region)

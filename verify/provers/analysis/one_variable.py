@@ -91,7 +91,7 @@ def _run(quotient: Quotient, is_lower: bool, region: Region) -> tuple[int, fmpq 
 
 def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
     """The ways to go on with a goal whose gap is irreducible, the most promising first."""
-    gap, (low, high) = gap_of(goal), interval(x, region.context)
+    gap, (low, high) = canonical(gap_of(goal)), interval(x, region.context)
     if not (candidates := quotients(gap, x, region)):
         return
     if (contact := _contact(gap, candidates, region)) is not None:

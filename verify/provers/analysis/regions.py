@@ -15,7 +15,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.language.functions import unequal
 from verify.provers.analysis.expressions import unknowns
-from verify.provers.analysis.inference import cut, either_way
+from verify.provers.analysis.inference import cut, either_way, gap_of
 from verify.provers.analysis.samples import Samples
 from verify.tactics.context import Context, assume, per_context
 from verify.tactics.positivity import evident
@@ -80,6 +80,8 @@ class Region:
         """The formula on which each goal was first split into cases."""
         self.stuck: dict[Term, dict[Term, fmpq]] = {}
         """For a gap, the point at which branch and bound found no margin."""
+        self.spent: set[object] = set()
+        """Attempts that more effort would not help, and that are made only once."""
         self.cache: dict[object, Any] = {}
         self._samples: dict[frozenset[Term], Samples] = {}
 
@@ -95,9 +97,11 @@ class Region:
         return self._samples[variables]
 
     def is_plausible(self, goal: Term) -> bool:
-        """Whether there are samples, and the goal fails at none of them."""
+        """Whether there are samples, and the goal is defined at most of them and fails at none."""
         samples = self.samples(goal)
-        return bool(samples.points) and samples.failure(goal) is None
+        if not samples.points or samples.failure(goal) is not None:
+            return False
+        return 10 * sum(not value.is_finite() for value in samples.values(gap_of(goal))) <= len(samples.points)
 
     def assuming(self, *formulas: Term) -> "Region":
         return self.search.region((*self.hypotheses, *formulas))

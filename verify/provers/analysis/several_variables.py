@@ -7,7 +7,7 @@ from functools import partial
 from verify.errors import Rejected
 from verify.kernel.terms import ONE, ZERO, Term
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
-from verify.provers.analysis.ends import bound, interval, linear_ends
+from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
 from verify.provers.analysis.expressions import unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.hypotheses import solved_ends
@@ -18,6 +18,7 @@ from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.zeros import solutions
 from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.linear import implied
+from verify.tactics.polynomials import canonical
 
 _MOST_VARIABLES = 8
 COST = 3
@@ -52,7 +53,7 @@ def _deciding_factor(quotient: Quotient, region: Region) -> Term | None:
 
 
 def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
-    gap, variables = gap_of(goal), real_variables(goal)
+    gap, variables = canonical(gap_of(goal)), real_variables(goal)
     candidates = sorted((q for x in variables for q in quotients(gap, x, region)), key=lambda quotient: quotient.rank)
     for quotient in candidates:
         if quotient.direction(region) is not None:
@@ -71,20 +72,17 @@ def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
 
 
 def widened(goal: Term, region: Region) -> Iterator[Move]:
-    """Keep only the sign of a variable that is bounded away from 0, since 0 is often the point of contact."""
+    """Let a variable that is bounded away from 0 come up to it, since 0 is often the point of contact."""
     for x in real_variables(goal):
-        for sign in (x > 0, x < 0):
-            if implied(sign, region.context):
-                others = [
-                    fact
-                    for fact in region.context
-                    if not is_bound(fact.conclusion) or x not in fact.conclusion.variables
-                ]
-                facts = [*others, implied(sign, region.context)]
-                wider = region.search.region(fact.conclusion for fact in facts)
-                ends = [end for end in interval(x, region.context) if end]
-                if any(end.value is not ZERO for end in ends) and wider.is_plausible(goal):
-                    yield Move(0, partial(region.search.prove_from, facts, goal))
+        for end in filter(None, interval(x, region.context)):
+            if end.value is not ZERO and (sign := implied(bound(x, ZERO, end.is_lower, True), region.context)):
+                weaker = (
+                    fact for fact in region.context if is_bound(fact.conclusion) and x in fact.conclusion.variables
+                )
+                near = [fact for fact in weaker if ends_from(x, fact)[0].is_lower == end.is_lower]
+                facts = [*(fact for fact in region.context if fact not in near), sign]
+                if region.search.region(fact.conclusion for fact in facts).is_plausible(goal):
+                    yield Move(1, partial(region.search.prove_from, facts, goal))
 
 
 def by_faces(goal: Term, region: Region) -> Iterator[Move]:
