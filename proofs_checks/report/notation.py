@@ -16,9 +16,14 @@ def meanings() -> dict[Any, str]:
     M = verify.Model()
     last, (s, r, x), (i, n) = M.ts[-1], map(Symbol, "srx"), (Symbol(name, integer=True) for name in "in")
     fields = r"\mathbf{t}"
+
+    def mean(degree: Any) -> Any:
+        return Elementary(degree, Arguments(k)) / binomial(k, degree)
+
     named = [
         ("E", [i, n], Elementary(i, Arguments(n)), r"\mathrm{e}_{#1}^{(#2)}", _ELEMENTARY),
-        ("mean", [i], Elementary(i, Arguments(k)) / binomial(k, i), r"\bar{\mathrm{e}}_{#1}", _MEAN),
+        ("mean", [i], mean(i), r"\bar{\mathrm{e}}_{#1}", _MEAN),
+        ("rho", [i], mean(i + 1) / mean(i), r"\rho_{#1}", "is the quotient of two neighbouring means"),
         ("W_1", [beta, t], diagonal_sum(k - 1, 1), "W_1(#1, #2)", _SIDE.format(1)),
         ("W_0", [beta, t], diagonal_sum(k - 1, 0), "W_0(#1, #2)", _SIDE.format(0)),
         ("W", [beta, t], diagonal_sum(k, 0), "W(#1, #2)", "is the weight of a factor with all its spins in the field $t$"),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from verify import limits
 from verify.budget import OutOfTime, budget
@@ -23,6 +23,9 @@ from verify.provers.automatic import Known, Outcome, decide
 from verify.provers.counterexamples import describe
 from verify.provers.witness import Counterexample, values_latex
 from verify.tactics.provenance import rests_on
+
+if TYPE_CHECKING:
+    from verify.reports.explanations import Explanation
 
 Status = Literal["proved", "refuted", "undecided"]
 
@@ -125,6 +128,17 @@ class Result:
             return False
         is_same_verdict = (again.witness is None) == (self.status == "proved")
         return is_same_verdict and again.statement is self.statement.proposition.formula
+
+    def explain(self) -> "Explanation":
+        """The proof written out from the kernel's derivation, or the values at the counterexample. Print it.
+
+        >>> print(prove("x**2 + 1 >= 2*x").explain())  # doctest: +ELLIPSIS
+        Statement
+        ...(x - 1)**2...
+        """
+        from verify.reports.explanations import Explanation
+
+        return Explanation(self)
 
     def smtlib(self) -> str:
         """The polynomial obligation as an SMT-LIB script, for a second opinion. "unsat" confirms the claim."""

@@ -1,16 +1,18 @@
 """Tell the argument of one theorem from its derivation, at the level of a careful textbook."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, TRUE, Term, make, subterms
+from verify.kernel.terms import FALSE, TRUE, Term, subterms
 from verify.reports.derivations import (
     STEP,
     Landmarks,
+    beneath,
     cited_step,
     in_order,
+    is_absurd,
     is_citation,
     last_part,
     mark,
@@ -30,7 +32,7 @@ from verify.reports.document import (
     series,
     strong,
 )
-from verify.reports.identities import Identity, factored
+from verify.reports.identities import Identity
 from verify.reports.methods import METHODS, Method
 from verify.reports.typesetting import Typesetter
 
@@ -97,6 +99,12 @@ class Narrator:
     def _said(self, template: str, *parts: Inline) -> list[Block]:
         return [say(template, *parts), *self.setter.where()]
 
+    def _display(self, term: Term) -> list[Block]:
+        return self.setter.display(self.setter.tidied(term))
+
+    def _listed(self, formulas: Iterable[Term]) -> Inline:
+        return self.setter.conditions(map(self.setter.tidied, formulas))
+
     def _filled(self, template: str, terms: Sequence[Term]) -> list[Block]:
         """A method's words with its terms."""
         pieces = re.split(r"\{(\w+)\}", template)
@@ -112,7 +120,7 @@ class Narrator:
         terms, step = citation.arguments[2], cited_step(citation)
         count = int(kind.split()[2]) if kind.startswith("cite derivative") else 0
         pairs = [(x, value) for x, value in zip(terms[count::2], terms[count + 1 :: 2], strict=True) if x is not value]
-        values = [[self.setter.inline(x), " := ", self.setter.inline(value)] for x, value in pairs]
+        values = [self.setter.inline_chain(x, (":=", self.setter.tidied(value))) for x, value in pairs]
         by = [" differentiated by ", series(map(self.setter.inline, terms[:count]))] if count else ""
         return [self._source(step) if step else title, by, [" at ", joined(", ", values)] if values else ""]
 
@@ -131,6 +139,7 @@ class Narrator:
             self._note_routine(*side_conditions(node))
             if (cited := cited + 1) > _MOST_CITED:
                 continue
+            formula = self.setter.tidied(formula)
             if self.setter.is_short(formula, 0.65):
                 items.append(phrase("By {}: {}.", self._origin(node), self.setter.inline(formula)))
                 continue
@@ -151,7 +160,7 @@ class Narrator:
         scope.shown.add(formula)
         if formula is FALSE:
             return self._argued(theorem, scope.inner())
-        opening = [say("{} We have", strong("Claim.")), *self.setter.display(formula)]
+        opening = [say("{} We have", strong("Claim.")), *self._display(formula)]
         return [*opening, *self._argued(theorem, replace(scope.inner(), shown=scope.shown - {formula}))]
 
     def _supports(self, theorems: Sequence[Theorem], scope: _Scope) -> list[Block]:
@@ -183,7 +192,11 @@ class Narrator:
         if node.rule in ("polynomial", "linear", "rearrange"):
             claims = self._citations(node, scope) + self._supports(node.premises, scope)
             blocks, is_changed = blocks + claims, is_changed or any(isinstance(x, Paragraph) for x in claims)
-        return blocks + self._restated(last_part(stated), node, is_changed) + self._settled(node, scope)
+        is_derived = _has_derivative(last_part(stated)) and not _has_derivative(last_part(node.conclusion))
+        opening = "with the derivative carried out, " if is_derived else "with that, " if is_changed else ""
+        if node.rule == "polynomial":
+            return blocks + Identity(node, self.setter).blocks(opening)
+        return blocks + self._restated(node, opening) + self._settled(node, scope)
 
     def _passed(
         self, node: Theorem, scope: _Scope, is_statement: bool
@@ -200,7 +213,7 @@ class Narrator:
                 inner = inner.premises[0].premises[0] if inner.rule == "modus_ponens" else inner
             return self._filled(method.words, node.arguments[2]), inner, ()
         if node.rule == "discharge" and node.conclusion.args[0] is not TRUE:
-            return self._said("Suppose that {}.", self.setter.conditions(_flat(node.conclusion.args[0]))), premises[0], ()
+            return self._said("Suppose that {}.", self._listed(_flat(node.conclusion.args[0]))), premises[0], ()
         if node.rule in _PASSING or (node.rule == "linear" and len(premises) == 1):
             return [], premises[0], ()
         if node.rule == "conjoin" and premises:
@@ -215,23 +228,18 @@ class Narrator:
         if node.rule == "eliminate" and premises[1].rule == "generalise":
             x, inner = premises[1].arguments[0], premises[1].premises[0]
             told = self._supports(premises[:1], scope)
-            known = self.setter.conditions(_flat(inner.conclusion.args[0]))
+            known = self._listed(_flat(inner.conclusion.args[0]))
             told += self._said("Take some {} with {}.", self.setter.inline(x), known)
             return told, inner.premises[0] if inner.rule == "discharge" else inner, ()
         return None
 
-    def _restated(self, stated: Term, node: Theorem, is_changed: bool) -> list[Block]:
+    def _restated(self, node: Theorem, opening: str) -> list[Block]:
         """The goal as it stands at the end of the main line, if a reader needs to see it again."""
-        goal = last_part(node.conclusion)
-        is_derived = _has_derivative(stated) and not _has_derivative(goal)
-        if not (is_derived or is_changed) or goal is FALSE or node.rule in ("assume", "cases", "remark"):
+        goal = self.setter.tidied(last_part(node.conclusion))
+        is_trivial = goal is FALSE or len(set(goal.args)) == 1 or node.rule in ("assume", "cases", "remark")
+        if not opening or is_trivial or not self.setter.is_short(goal, 4):
             return []
-        if goal.op == "==" and goal.args[0] is goal.args[1]:
-            return []
-        if not self.setter.is_short(goal, 5):
-            return [say("Carry out the derivative." if is_derived else "Now put these facts in.")]
-        words = "With the derivative carried out" if is_derived else "With that"
-        return [say(f"{words}, it remains to show"), *self.setter.display(goal)]
+        return [say(f"{opening.capitalize()}it remains to show"), *self.setter.display(goal)]
 
     def _settled(self, node: Theorem, scope: _Scope) -> list[Block]:
         """The inference at the end of the main line."""
@@ -241,8 +249,6 @@ class Narrator:
             return self._citations(node, scope) + [say("That is what was to be shown.")]
         if node.rule == "remark":
             return self._by_method(node, scope)
-        if node.rule == "polynomial":
-            return Identity(node, self.setter).blocks()
         if node.rule == "cases":
             return self._by_cases(node, scope)
         if node.rule == "linear":
@@ -266,18 +272,18 @@ class Narrator:
         conditions = [part for part in _flat(premise.conclusion) if self.setter.is_short(part, 0.7)]
         if not conditions or len(conditions) < len(_flat(premise.conclusion)):
             return [*blocks, say("The goal follows, by a standard fact.")]
-        return blocks + self._said("By a standard fact, this follows from {}.", self.setter.conditions(conditions))
+        return blocks + self._said("By a standard fact, this follows from {}.", self._listed(conditions))
 
     def _as_instance(self, node: Theorem) -> list[Block]:
         general, variables, values = node.arguments
         pairs = zip(variables, values, strict=True)
-        at = joined(", ", ([self.setter.inline(x), " := ", self.setter.inline(value)] for x, value in pairs))
+        at = joined(", ", (self.setter.inline_chain(x, (":=", self.setter.tidied(value))) for x, value in pairs))
         if is_citation(general):
             return self._said("This is {} at {}.", self._source(general), at)
         blocks = self._said("This is the case {} of the following.", at)
         formula = general.conclusion
         if formula.op == "implies" and formula.args[0] is not TRUE:
-            blocks += self._said("If {}, then", self.setter.conditions(_flat(formula.args[0])))
+            blocks += self._said("If {}, then", self._listed(_flat(formula.args[0])))
         blocks += self.setter.display(last_part(formula.args[1] if formula.op == "implies" else formula))
         return blocks + self._argued(general, _Scope(), is_statement=formula.op == "implies")
 
@@ -287,47 +293,51 @@ class Narrator:
         blocks: list[Block] = []
         if mark(node).startswith(("pairs", "termwise")):
             cleared = node.premises[0].premises[0].conclusion.args[0]
-            blocks += [say("With derivatives carried out and positive denominators cleared, it is enough to show")]
-            blocks += self.setter.display(cleared)
+            blocks += [say("With any derivatives carried out and positive denominators cleared, it is enough to show")]
+            blocks += self._display(cleared)
         blocks += self._filled(method.words, terms)
         told = []
         for words, forms in method.goals(*terms):
             if proof := proof_of(node, *forms):
-                goal = proof.conclusion
-                blocks += self._filled(words, terms) + self.setter.display(make(goal.op, factored(goal.args[0]), 0))
+                blocks += self._filled(words, terms) + self._display(proof.conclusion)
                 blocks += self._argued(proof, scope.inner())
-                told += self._landmarks(proof)
-        others = self._landmarks(node.premises[0])
-        self._routine += [x for x in others if x not in told and x.hypotheses <= node.hypotheses and not is_citation(x)]
+                told.append(proof)
+        covered = {found for proof in told for found in self._landmarks(proof)}
+        for other in self._landmarks(node.premises[0]):
+            if not is_citation(other) and covered.isdisjoint([other, *beneath(other)]):
+                self._routine.append(other)
         return blocks
 
     def _by_cases(self, node: Theorem, scope: _Scope) -> list[Block]:
         if len(node.premises) == 1:
             return [say("This cannot occur."), *self._argued(node.premises[0], scope)]
-        branches = [(conditions, proof) for conditions, proof in _branches(node) if not _is_assumed(proof)]
+        every = list(_branches(node))
+        possible = [(cases, proof) for cases, proof in every if not is_absurd(proof) or self._landmarks(proof)]
+        branches = [(cases, proof) for cases, proof in possible if not _is_assumed(proof)]
         blocks = self._supports(node.premises[:1], scope)
-        if len(branches) == 1:
-            blocks += self._said("Suppose, to the contrary, that {}.", self.setter.conditions(branches[0][0]))
+        if len(branches) == 1 and len(possible) > 1:
+            blocks += self._said("Suppose, to the contrary, that {}.", self._listed(branches[0][0]))
             proof = branches[0][1]
-            is_absurd = proof.rule == "cases" and len(proof.premises) == 1
-            return blocks + self._argued(proof.premises[0] if is_absurd else proof, scope.inner())
+            return blocks + self._argued(proof.premises[0] if is_absurd(proof) else proof, scope.inner())
+        if len(possible) < len(every):
+            blocks.append(say("The hypotheses leave {}.", counted(len(possible), "case")))
         shown = branches if len(branches) <= _MOST_CASES else branches[:_CASES_SHOWN]
         for n, (conditions, proof) in enumerate(shown, 1):
             number = f"{scope.case}.{n}" if scope.case else str(n)
-            blocks += self._said("{} {}.", strong(f"Case {number}:"), self.setter.conditions(conditions))
+            blocks += self._said("{} {}.", strong(f"Case {number}:"), self._listed(conditions))
             blocks += self._argued(proof, scope.inner(number))
         if len(shown) < len(branches):
             blocks.append(say(f"The certificate has the other {len(branches) - len(shown):,} cases."))
         return blocks
 
     def _by_adding(self, node: Theorem) -> list[Block]:
-        facts = [premise.conclusion for premise in node.premises]
+        facts = [self.setter.tidied(premise.conclusion) for premise in node.premises]
         outcome = "a contradiction" if node.conclusion is FALSE else "the goal"
         if not facts:
-            return [say("Multiplied out, the two sides differ by a constant at most, of the right sign.")]
+            return [say("This is immediate.")]
         if len(facts) > _MOST_ADDED or not all(self.setter.is_short(fact, 0.7) for fact in facts):
             return [say(f"A sum of multiples of {counted(len(facts), 'known relation')} gives {outcome}.")]
-        return self._said(f"A sum of multiples of {{}} gives {outcome}.", self.setter.conditions(facts))
+        return self._said(f"A sum of multiples of {{}} gives {outcome}.", self._listed(facts))
 
     def _by_balls(self, node: Theorem) -> list[Block]:
         _, lower, upper, bits, cuts = node.arguments

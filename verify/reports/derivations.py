@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, Term
+from verify.kernel.terms import Term
 
 STEP = "step: "
 _ROUTINE = ("induction hypothesis",)
@@ -72,8 +72,8 @@ def last_part(formula: Term) -> Term:
 
 
 def is_absurd(theorem: Theorem) -> bool:
-    """Whether the theorem holds because its hypotheses contradict each other."""
-    return theorem.conclusion is FALSE or (theorem.rule == "cases" and not theorem.arguments[2])
+    """Whether the theorem is drawn from falsehood."""
+    return theorem.rule == "cases" and len(theorem.premises) == 1
 
 
 class Landmarks:

@@ -1,101 +1,38 @@
 """Write out the identity by which the kernel saw that a polynomial has a sign."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import reduce
+from itertools import count
+from operator import mul
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, each_term, shifted
-from verify.kernel.terms import ONE, ZERO, Term, as_term, make, rational
+from verify.kernel.signs import Problem, each_term, plain_sign, shifted
+from verify.kernel.terms import ZERO, Term, as_term, variable
+from verify.reports import signs
 from verify.reports.document import Block, Inline, Paragraph, counted, joined, phrase, say, series
+from verify.reports.signs import Certificate
+from verify.reports.tidying import TooLong, factored, factors_in, monomial, multiplied_out
 from verify.reports.typesetting import Typesetter
-from verify.reports.widths import size
-from verify.tactics.polynomials import atoms_of_fractions, product, raised, total
+from verify.tactics.polynomials import product
+from verify.tactics.signs.search import certify
 
-Certificate = Mapping[str, Any]
-_MOST_TERMS, _MOST_SQUARES, _MOST_CUTS, _MOST_BITS = 40, 12, 12, 80
-_SIGNS = {">": "positive", ">=": "not negative", "==": "zero"}
-
-
-class _TooLong(Exception):
-    """A polynomial has too many terms, or too long coefficients, to be of use on a page."""
+Factors = Sequence[tuple[fmpq_mpoly, int]]
+_MOST_CUTS, _MOST_SEARCHED, _MOST_EQUATIONS = 12, 60, 6
+_WIDEST_ATOM = 7  # letters; in a long identity, a wider one gets a name
+_EVIDENTLY_POSITIVE = ("exp", "binomial", "elementary", "factorial")
 
 
-def _expanded(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
-    """With the positive terms first."""
-    if len(polynomial) > _MOST_TERMS or any(c.height_bits() > _MOST_BITS for c in polynomial.coeffs()):
-        raise _TooLong
-    return total(
-        product([as_term(c), *(raised(atom, int(n)) for atom, n in zip(atoms, powers, strict=False) if n)])
-        for powers, c in sorted(each_term(polynomial), key=lambda term: term[1] < 0)
-    )
+def _capital(words: str) -> str:
+    return words[0].upper() + words[1:]
 
 
-def _factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
-    """Factored where that shortens it. Each factor has whole coefficients, and no more negative ones than positive."""
-    if len(polynomial) > 20 * _MOST_TERMS or polynomial.total_degree() > 200:
-        raise _TooLong
-    constant, found = polynomial.factor()
-    if sum(len(factor) for factor, _ in found if len(factor) > 1) > len(polynomial):
-        content = polynomial.term_content()
-        constant, found = fmpq(1), [(content, 1), (polynomial / content, 1)]
-    factors = []
-    for factor, power in sorted(found, key=lambda pair: (len(pair[0]), str(pair[0]))):
-        balance = sum(1 if c > 0 else -1 for c in factor.coeffs())
-        if balance < 0 or (balance == 0 and power % 2 and constant < 0):
-            factor, constant = -factor, constant * (-1) ** power
-        factors.append((factor, int(power)))
-    return constant, factors
-
-
-def _factored(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
-    constant, factors = _factors(polynomial)
-    return product([as_term(constant), *(raised(_expanded(factor, atoms), n) for factor, n in factors)])
-
-
-def _as_product(field: Field, term: Term) -> Term:
-    fraction, atoms = field(term), list(field.atoms)
-    constant, parts = fraction.constant, []
-    for number, power in fraction.powers.items():
-        own, factors = _factors(field.factors[number])
-        constant *= own**power
-        parts += [(len(factor), raised(_expanded(factor, atoms), n * power)) for factor, n in factors]
-    return product([as_term(constant), *(part for _, part in sorted(parts, key=lambda part: part[0]))])
-
-
-def _read(data: Any, problem: Problem) -> fmpq_mpoly:
-    """A polynomial as a certificate writes it."""
-    places = range(len(problem.ranges))
-    terms = {tuple(powers.get(str(n), powers.get(n, 0)) for n in places): rational(c) for c, powers in data}
-    return problem.goal.context().from_dict(terms)
-
-
-def _cuts(certificate: Certificate, problem: Problem) -> Iterator[tuple[int, fmpq]]:
-    """Each variable that is cut, and where. The certificate gives a point in the coordinates of its piece."""
-
-    def inside(proof: Certificate, back: Mapping[int, Callable[[fmpq], fmpq]]) -> Iterator[tuple[int, fmpq]]:
-        if proof and "split" in proof:
-            n, point = proof["split"][0], rational(proof["split"][1])
-            least, outer = 0 if n in back else problem.ranges[n].least, back.get(n, fmpq)
-            yield n, outer(point)
-            below = (lambda x: outer(point - x)) if least is None else (lambda x: outer((least + point * x) / (1 + x)))
-            yield from inside(proof["split"][2], {**back, n: below})
-            yield from inside(proof["split"][3], {**back, n: lambda x: outer(point + x)})
-
-    return inside(certificate, {})
-
-
-def _is_plain(certificate: Certificate | None) -> bool:
-    """Whether each piece of the certificate only looks at the signs of coefficients."""
-    if certificate and "split" in certificate:
-        return all(map(_is_plain, certificate["split"][2:]))
-    return not certificate or certificate.keys() <= {"shift"}
+def _is_multiple(first: fmpq_mpoly, second: fmpq_mpoly) -> bool:
+    return first * second.leading_coefficient() == second * first.leading_coefficient()
 
 
 class Identity:
@@ -104,161 +41,204 @@ class Identity:
     def __init__(self, theorem: Theorem, setter: Typesetter) -> None:
         self.setter = setter
         goal, *premises, self.certificate = theorem.arguments
-        self.facts, self.bounds, equations, nonzero = ([part.conclusion for part in parts] for parts in premises)
+        self.facts, bounds, self.equations, nonzero = ([part.conclusion for part in parts] for parts in premises)
         sides = [side for formula in (goal, *self.facts) for side in comparison(formula)[:2]]
-        self.field = Field(sides, self.bounds, equations, nonzero)
-        self.problem, self.atoms = self.field.problem(goal, self.facts), list(self.field.atoms)
+        self.field = Field(sides, bounds, self.equations, nonzero)
+        self.problem = self.field.problem(goal, self.facts)
+        self.atoms = [setter.tidied(atom) for atom in self.field.atoms]
         self.larger, self.smaller, self.kind = comparison(goal)
+        self._known: dict[int, Term] = {}  # how each fact's polynomial is written
+        self._taken = {x.data[0][0] for formula in (goal, *theorem.hypotheses) for x in formula.variables}
 
-    def _gap(self) -> tuple[Term, bool]:
-        """The larger side less the smaller, as a product; and whether it is the problem's polynomial itself."""
-        gap = self.field(self.larger - self.smaller)
-        is_whole = min(gap.powers.values(), default=0) >= 0
-        is_same = is_whole and self.field.polynomial(gap.constant, gap.powers) == self.problem.goal
-        return _as_product(self.field, self.larger - self.smaller), is_same
+    def _free(self, letters: str) -> str:
+        return next(letter for letter in (*letters, "Lambda") if letter not in self._taken)
 
-    def _ranges(self) -> list[Block]:
-        """The bounds that a reader would not take for granted."""
-        degrees = dict(zip(self.atoms, self.problem.goal.degrees(), strict=False))
-        telling = [
-            bound
-            for bound in self.bounds
-            if (self.facts or degrees[bound.args[0]] > 0 or len(self.bounds) < 5)
-            and (bound.args[1] is ONE or bound.args[0].op not in ("exp", "binomial", "elementary"))
+    def _places(self, factors: Factors) -> list[int]:
+        """The atoms in the factors, but for an exponential that is a factor by itself."""
+        return [
+            n
+            for n, atom in enumerate(self.atoms)
+            if any(factor.degrees()[n] > 0 and (len(factor) > 1 or atom.op != "exp") for factor, _ in factors)
         ]
-        return [say("Here {}.", self.setter.conditions(telling)), *self.setter.where()] if telling else []
+
+    def _lettered(self, places: Sequence[int]) -> list[Term]:
+        """The atoms, with a letter for each of these that is a sum, an exponential or wide."""
+        letters, numbers, atoms = (self._free("uvw"), self._free("zyZ")), (count(1), count(1)), list(self.atoms)
+        for n in places:
+            if atoms[n].op in ("add", "exp") or self.setter.width(atoms[n]) > _WIDEST_ATOM:
+                kind = atoms[n].op == "exp"
+                atoms[n] = variable(f"{letters[kind]}_{next(numbers[kind])}")
+        return atoms
+
+    def _bounds(self, places: Sequence[int], atoms: Sequence[Term]) -> list[Block]:
+        """The letters for these atoms, and the bounds on them that a reader would not take for granted."""
+        said: list[Inline] = []
+        for n in places:
+            original, span = list(self.field.atoms)[n], self.problem.ranges[n]
+            steps = [] if atoms[n] is self.atoms[n] else [("==", self.atoms[n])]
+            is_evident = span.least == 0 and span.strict and original.op in _EVIDENTLY_POSITIVE
+            if span.least is not None and (steps or not is_evident):
+                steps.append((">" if span.strict else ">=", as_term(span.least)))
+            said += [self.setter.inline_chain(atoms[n], *steps)] if steps else []
+        verb = "Here" if all(atoms[n] is self.atoms[n] for n in places) else "Write"
+        return [say("{} {}.", verb, series(said)), *self.setter.where()] if said else []
+
+    def _written(self, polynomial: fmpq_mpoly) -> Term:
+        """A polynomial whose sign need not be read off, in the statement's own terms."""
+        return self.setter.tidied(multiplied_out(polynomial, self.atoms))
+
+    def _source(self, number: int) -> tuple[Inline, list[Block]]:
+        """The words for a fact, and its display if they cannot hold it."""
+        known = self.setter.tidied(self.facts[number])
+        return (self.setter.inline(known), []) if self.setter.is_short(known, 0.7) else ("", self.setter.display(known))
+
+    def _fact(self, number: int) -> list[Block]:
+        """What a fact says as a polynomial, which gets a letter unless it is short."""
+        (polynomial, kind), (source, shown) = self.problem.facts[number], self._source(number)
+        self._known[number] = written = self._written(polynomial)
+        if polynomial.total_degree() <= 1 and self.setter.is_short(written, 0.25):
+            return [say("We know {}.", self.setter.inline_chain(written, (kind, ZERO)))]
+        self._known[number] = letter = variable(f"{self._free('QKL')}_{len(self._known)}")
+        opening = [say("We know"), *shown, say("With positive factors dropped, this says")]
+        opening = opening if shown else [say("With positive factors dropped, {} says", source), *self.setter.where()]
+        return opening + self.setter.chain(letter, ("==", written), (kind, ZERO))
 
     def _subdivided(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate) -> list[Block]:
-        cuts = sorted(set(_cuts(certificate, problem)))
+        cuts = sorted(set(signs.cuts(certificate, problem)))
         places = []
         for n in dict.fromkeys(n for n, _ in cuts):
             points = [self.setter.inline(as_term(point)) for m, point in cuts if m == n]
             where: Inline = series(points) if len(cuts) <= _MOST_CUTS else counted(len(points), "point")
             places.append(phrase("{} at {}", self.setter.inline(atoms[n]), where))
-        outcome = "no coefficient is negative" if _is_plain(certificate) else "the certificate shows the sign"
+        outcome = "no coefficient is negative" if signs.is_plain(certificate) else "the certificate shows the sign"
         words = (
             "Cut the range of {}. Map each piece onto the half-line from 0 by a fractional linear change of variable, "
             "and clear the denominator. Then {}."
         )
         return [say(words, joined(", and of ", places), outcome), *self.setter.where()]
 
-    def _by_factors(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate) -> list[Block]:
+    def _signed(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate, name: Term) -> list[Block]:
+        """Why the problem's polynomial, which is written as `name`, has its sign."""
+        if "split" in certificate:
+            written = multiplied_out(problem.goal, atoms)
+            shown = self.setter.chain(name, *([] if name is written else [("==", written)]))
+            return shown + self._subdivided(problem, atoms, certificate)
+        moved = certificate.get("shift", [])
+        problem, atoms = shifted(problem, moved), [atom + -1 if n in moved else atom for n, atom in enumerate(atoms)]
+        if "factors" in certificate:
+            return self._by_factors(problem, atoms, certificate, name)
         blocks: list[Block] = []
-        for data, power, proof in certificate["factors"]:
-            if proof and (power % 2 or problem.kind != ">="):
-                part = replace(problem, goal=_read(data, problem))
-                blocks += self._signed(part, atoms, proof, f"This factor is {_SIGNS[problem.kind]}")
-        factors = [raised(_expanded(_read(data, problem), atoms), n) for data, n, _ in certificate["factors"]]
-        return [say("Factor it as"), *self.setter.display(product(factors)), *blocks]
-
-    def _subtracted(
-        self, problem: Problem, atoms: Sequence[Term], terms: Sequence[Any]
-    ) -> tuple[list[Term], fmpq_mpoly]:
-        """The certificate's multiples of facts and squares, and their sum."""
-        if len(terms) > _MOST_SQUARES:
-            raise _TooLong
-        parts, whole = [], problem.goal * 0
-        for data, numbers, root in terms:
-            multiplier, square = _read(data, problem), _read(root, problem)
-            facts = [problem.facts[n][0] for n in numbers]
-            squared = ONE if square.is_one() else _factored(square, atoms) ** 2
-            parts.append(product([_factored(multiplier, atoms), *(_expanded(fact, atoms) for fact in facts), squared]))
-            for factor in (square, square, *facts):
-                multiplier *= factor
-            whole += multiplier
-        return parts, whole
-
-    def _moved(self, rest: fmpq_mpoly, atoms: Sequence[Term], moves: Sequence[Any]) -> tuple[list[Term], fmpq_mpoly]:
-        """For each move, the mean of the larger monomials less the smaller one; and what is left."""
-        monomials, parts = [rest.context().term(1, powers) for powers, _ in each_term(rest)], []
-        if len(moves) > _MOST_SQUARES:
-            raise _TooLong
-        for payers, target, amount in moves:
-            excess = sum(monomials[n] for n in payers) - len(payers) * monomials[target]
-            share, content = rational(amount) / len(payers), excess.term_content()
-            parts.append(product([as_term(share), _expanded(content, atoms), _expanded(excess / content, atoms)]))
-            rest -= share * excess
-        return parts, rest
-
-    def _reasons(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate) -> list[Block]:
-        blocks: list[Block] = []
-        for n in sorted({n for _, numbers, _ in certificate.get("terms", []) for n in numbers}):
-            polynomial, kind = problem.facts[n]
-            cleared = make(kind, _expanded(polynomial, atoms), 0)
-            opening = "What is known above says, once positive factors are dropped, that" if not blocks else "and"
-            blocks += [say(opening), *self.setter.display(cleared)]
-        reasons = []
-        if any(len(payers) > 1 for payers, _, _ in certificate.get("moves", [])):
-            reasons.append("by the inequality of arithmetic and geometric means")
-        if problem.kind != "==":
-            blocks.append(say("So no summand on the right is negative{}.", "".join(f", {x}" for x in reasons)))
-        return blocks
-
-    def _signed(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate, opening: str) -> list[Block]:
-        """Why the problem's polynomial has its sign."""
-        shown, moved = _factored(problem.goal, atoms), certificate.get("shift", [])
-        problem = shifted(problem, moved)
-        atoms = [atom + -1 if n in moved else atom for n, atom in enumerate(atoms)]
-        if certificate.keys() & {"split", "factors"}:
-            method = self._subdivided if "split" in certificate else self._by_factors
-            return [say(f"{opening}:"), *self.setter.display(shown), *method(problem, atoms, certificate)]
-        rest = problem.goal
         if "times" in certificate:
-            multiplier = _read(certificate["times"], problem)
-            shown, rest = product([_factored(multiplier, atoms), shown]), rest * multiplier
-            opening += ", here with a positive factor in front"
-        terms, subtracted = self._subtracted(problem, atoms, certificate.get("terms", []))
-        means, rest = self._moved(rest - subtracted, atoms, certificate.get("moves", []))
-        right = total([*terms, *means, _expanded(rest, atoms)])
-        return [say(f"{opening}:"), *self.setter.chain(shown, ("==", right)), *self._reasons(problem, atoms, certificate)]
+            multiplier = signs.read(certificate["times"], problem)
+            blocks.append(say("With a positive factor in front,"))
+            name, problem = product([factored(multiplier, atoms), name]), replace(problem, goal=problem.goal * multiplier)
+        right = signs.decomposition(problem, atoms, certificate, self._known)
+        blocks += self.setter.chain(name, ("==", right))
+        is_mean = any(len(payers) > 1 for payers, _, _ in certificate.get("moves", []))
+        ending = ", by the inequality of arithmetic and geometric means" if is_mean else ""
+        ending += ", and one is positive" if problem.kind == ">" else ""
+        return blocks if problem.kind == "==" else [*blocks, say(f"No summand on the right is negative{ending}.")]
+
+    def _by_factors(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate, name: Term) -> list[Block]:
+        found, reasons = [], []
+        for data, power, proof in certificate["factors"]:
+            factor = signs.read(data, problem)
+            written = self._written_fact(replace(problem, goal=factor), proof or {})
+            found.append((multiplied_out(factor, atoms) if written is None else written, power))
+            if proof and written is None and (power % 2 or problem.kind != ">="):
+                reasons += [say("For one factor,"), *self._signed(replace(problem, goal=factor), atoms, proof, found[-1][0])]
+        return [*self.setter.chain(name, ("==", monomial(fmpq(1), found))), *reasons, say("So no factor is negative.")]
+
+    def _same_fact(self, problem: Problem, certificate: Certificate) -> int | None:
+        """The fact of which the problem's polynomial is a multiple, if the certificate cites only that one."""
+        used = signs.facts_used(certificate)
+        return used[0] if len(used) == 1 and _is_multiple(problem.goal, problem.facts[used[0]][0]) else None
+
+    def _written_fact(self, problem: Problem, certificate: Certificate) -> Term | None:
+        if (number := self._same_fact(problem, certificate)) is None:
+            return None
+        ratio = problem.goal.leading_coefficient() / problem.facts[number][0].leading_coefficient()
+        return product([as_term(ratio), self._known[number]])
 
     def _summary(self) -> list[Block]:
         goal, certificate = self.problem.goal, self.certificate
-        variables = sum(degree > 0 for degree in goal.degrees())
-        extent = f"a polynomial of degree {goal.total_degree()} in {counted(variables, 'unknown')}"
-        blocks: list[Block] = [say(f"With positive factors dropped, this is {extent}, with {counted(len(goal), 'term')}.")]
-        if "split" in certificate and not certificate.get("shift"):
+        places = [n for n, degree in enumerate(goal.degrees()) if degree > 0]
+        extent = f"degree {goal.total_degree()} in {counted(len(places), 'unknown')}, with {counted(len(goal), 'term')}"
+        blocks: list[Block] = [say(f"Up to positive factors, the difference of the sides is a polynomial of {extent}.")]
+        blocks += self._bounds(places, self.atoms)
+        if "split" in certificate:
             return blocks + self._subdivided(self.problem, self.atoms, certificate)
-        means = {
-            "shift": "writes each unknown that is at least 1 as 1 plus a new one",
-            "split": "cuts the ranges into pieces",
-            "factors": "takes it factor by factor",
-            "times": "multiplies it by a positive polynomial",
-            "terms": f"takes away {counted(len(certificate.get('terms', [])), 'product')} of squares and known facts",
-            "moves": "bounds negative terms by means of positive ones",
-        }
-        used = [words for key, words in means.items() if certificate.get(key)]
+        used = signs.in_words(certificate)
         ending = "Nothing is left." if self.kind == "==" else "No negative term is left."
-        words = phrase("The certificate {}. {}", series(used), ending) if used else "None of them is negative."
-        return [*blocks, Paragraph(words), *self._ranges()]
+        return [*blocks, say("The certificate {}. {}", series(used), ending) if used else say("No term is negative.")]
 
-    def _whole(self) -> list[Block]:
-        gap, is_same = self._gap()
-        subject = "The larger side less the smaller" if self.kind in (">", ">=") else "The difference of the sides"
-        if gap is ZERO:
-            return [say("The two sides are the same once they are multiplied out over a common denominator.")]
+    def _same_sides(self, opening: str) -> list[Block]:
+        """An identity. Of the values put in, a reader can supply those of exponentials and logarithms."""
+        telling = [self.setter.tidied(x) for x in self.equations if x.args[0].op in ("binomial", "elementary")]
+        telling = [x for x in telling if self.setter.is_short(x, 0.5)][:_MOST_EQUATIONS]
+        laws = [name for name in ("exp", "log") if any(x.args[0].op == name for x in self.equations)]
+        reasons: list[Inline] = [["the laws of ", series(laws)]] if laws else []
+        reasons += map(self.setter.inline, telling)
+        because = [", by ", series(reasons)] if reasons else ""
+        return [Paragraph([_capital(f"{opening}the two sides multiply out to the same"), because, "."])]
+
+    def _core(self, hard: Factors, constant: fmpq) -> tuple[Problem, Certificate] | None:
+        """The product of the factors whose sign is not plain, with a certificate for it that the kernel has passed."""
+        if not hard or any(power != 1 for _, power in hard):
+            return None
+        whole = reduce(mul, (factor for factor, _ in hard)) * (1 if constant > 0 else -1)
+        if _is_multiple(whole, self.problem.goal):
+            return self.problem, self.certificate
+        problem = replace(self.problem, goal=whole)
+        certificate = certify(problem) if len(whole) <= _MOST_SEARCHED else None
+        return None if certificate is None else (problem, certificate)
+
+    def _is_plain(self, factor: fmpq_mpoly, power: int) -> bool:
+        sign = plain_sign(each_term(factor), self.problem.ranges)
+        return sign == ">" or (self.kind == ">=" and (sign == ">=" or power % 2 == 0))
+
+    def _of_polynomial(self, problem: Problem, certificate: Certificate, name: Term) -> list[Block]:
+        """The sign of the polynomial that has just been given a name."""
+        if (number := self._same_fact(problem, certificate)) is not None:
+            source, shown = self._source(number)
+            reason = [say("Up to a positive factor, this is {}", [source, "."] if source else "the known relation"), *shown]
+            return self.setter.chain(name, ("==", self._written(problem.goal)), (problem.kind, ZERO)) + reason
+        used, places = signs.facts_used(certificate), self._places([(problem.goal, 1)])
+        places = sorted({*places, *self._places([(problem.facts[n][0], 1) for n in used])})
+        is_long = not used and not self.setter.is_short(multiplied_out(problem.goal, self.atoms), 0.6)
+        atoms = self._lettered(places) if is_long else self.atoms
+        blocks = self._bounds(places, atoms) + [block for n in used for block in self._fact(n)]
+        return blocks + self._signed(problem, atoms, certificate, name)
+
+    def _whole(self, opening: str) -> list[Block]:
+        constant, found = factors_in(self.field, self.larger - self.smaller)
+        if not constant:
+            return self._same_sides(opening)
+        subject = "the larger side less the smaller" if self.kind in (">", ">=") else "the difference of the sides"
+        subject = "the expression" if self.smaller is ZERO else subject
+        blocks: list[Block] = [say(_capital(f"{opening}{subject} is"))]
         if not any(self.certificate.values()):
-            blocks = [say(f"{subject} is"), *self.setter.display(gap)]
-            return [*blocks, *self._ranges(), say("So each factor has a sign that can be read off.")]
-        if is_same:
-            return [*self._signed(self.problem, self.atoms, self.certificate, f"{subject} is"), *self._ranges()]
-        opening = "Without the factors whose sign is plain, this is"
-        rest = self._signed(self.problem, self.atoms, self.certificate, opening)
-        return [say(f"{subject} is"), *self.setter.display(gap), *rest, *self._ranges()]
+            blocks += self.setter.display(monomial(constant, ((multiplied_out(x, self.atoms), n) for x, n in found)))
+            return [*blocks, *self._bounds(self._places(found), self.atoms), say("So the sign can be read off.")]
+        plain, hard = ([pair for pair in found if self._is_plain(*pair) == wanted] for wanted in (True, False))
+        name = variable(self._free("PRG"))
+        if (core := self._core(hard, constant)) is None:
+            blocks += self.setter.display(monomial(constant, ((self._written(x), n) for x, n in found)))
+            blocks.append(say("Call it {} once its positive factors are dropped.", self.setter.inline(name)))
+            return blocks + self._of_polynomial(self.problem, self.certificate, name)
+        scale = reduce(mul, (x.leading_coefficient() for x, _ in hard), constant) / core[0].goal.leading_coefficient()
+        if not plain and scale == 1:
+            return [say(_capital(f"{opening}call {subject} {{}}."), self.setter.inline(name)), *self._of_polynomial(*core, name)]
+        blocks += self.setter.display(monomial(scale, [*((self._written(x), n) for x, n in plain), (name, 1)]))
+        blocks += self._bounds(self._places(plain), self.atoms)
+        blocks.append(say("It remains to see the sign of the factor {}.", self.setter.inline(name)))
+        return blocks + self._of_polynomial(*core, name)
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, opening: str = "") -> list[Block]:
+        """`opening` starts the first sentence, and says what has been done to the goal."""
         state = self.setter.saved()
         try:
-            return self._whole()
-        except _TooLong:
+            return self._whole(opening)
+        except TooLong:
             self.setter.restore(state)
             return self._summary()
-
-
-def factored(term: Term) -> Term:
-    """The term as a product, if that is shorter. It has the same value wherever the term's denominators are not 0."""
-    divisors = [atom.args[0] for atom in atoms_of_fractions(term) if atom.op == "inverse"]
-    with suppress(_TooLong, Rejected):
-        field = Field([term], [], [], [make("not", make("==", divisor, 0)) for divisor in divisors])
-        return min(term, _as_product(field, term), key=size)
-    return term

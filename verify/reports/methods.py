@@ -17,7 +17,7 @@ def _signs(term: Term, *ops: str) -> list[Term]:
 
 
 def _termwise(generic: Term, left: Term, *_: Term) -> Goals:
-    yield "For {3} ≤ {2} ≤ {4}, the generic term satisfies", _signs(generic, ">=", "==")
+    yield "For {2} from {3} to {4}, the generic term satisfies", _signs(generic, ">=", "==")
     if left.op != "number":
         yield "What is left outside that range satisfies", _signs(left, ">=", "==")
 
@@ -27,7 +27,7 @@ def _pairs(pair: Term, *_: Term) -> Goals:
 
 
 def _monotone(term: Term, x: Term, *_: Term) -> Goals:
-    yield "For {2} < {1} < {3},", _signs(derivative(function(x, term), x), ">=", ">")
+    yield "For {1} strictly between them,", _signs(derivative(function(x, term), x), ">=", ">")
 
 
 def _fence(term: Term, x: Term, low: Term, high: Term) -> Goals:

@@ -11,11 +11,12 @@ from itertools import islice
 from flint import fmpq
 
 from verify.kernel.expansion import Polynomial, combination, expanded
-from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, function, replaced, subterms
-from verify.tactics.polynomials import as_sum, atoms_in, canonical, order, product, raised, total
+from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, function, replaced
+from verify.reports.widths import size
+from verify.tactics.polynomials import as_sum, atoms_of_fractions, canonical, order, product, raised, total
 
 Values = dict[Term, Term]
-_MOST_GUESSES, _MOST_NODES = 12, 4_000
+_MOST_GUESSES, _MOST_NODES = 12, 20_000
 
 
 @lru_cache(maxsize=1 << 16)
@@ -39,6 +40,10 @@ def _solved(pattern: Term, term: Term, unknowns: set[Term]) -> Values:
     return values
 
 
+def _atoms(term: Term) -> list[Term]:
+    return [atom for atom in atoms_of_fractions(term) if atom.op != "inverse"]
+
+
 def _guesses(pairs: list[tuple[Term, Term]], unknowns: set[Term], values: Values) -> Iterator[Values]:
     """Values that may turn each pattern into its term. Both are normal."""
     if values.keys() >= unknowns or not pairs:
@@ -53,9 +58,9 @@ def _guesses(pairs: list[tuple[Term, Term]], unknowns: set[Term], values: Values
         for guess in _guesses([(_normal(pattern(x)), _normal(term(x))), *others], unknowns, values):
             if all(x not in value.variables for value in guess.values()):
                 yield guess
-    elif open_atoms := [atom for atom in atoms_in(pattern) if atom.args and not left.isdisjoint(atom.variables)]:
+    elif open_atoms := [atom for atom in _atoms(pattern) if atom.args and not left.isdisjoint(atom.variables)]:
         atom = open_atoms[0]
-        for other in atoms_in(term):
+        for other in _atoms(term):
             if (other.op, other.data, len(other.args)) == (atom.op, atom.data, len(atom.args)):
                 for guess in _guesses(list(zip(atom.args, other.args, strict=True)), left & atom.variables, {}):
                     yield from _guesses(pairs, unknowns, values | guess)
@@ -143,6 +148,6 @@ class Names:
 
     def fold(self, term: Term) -> Term:
         """The term with a name for each formula in it that has one."""
-        if not self._patterns or len(list(subterms(term))) > _MOST_NODES:
+        if not self._patterns or size(term) > _MOST_NODES:
             return term
         return self._folded(term)

@@ -32,6 +32,7 @@ from verify.reports.document import (
     say,
     section,
     sentence,
+    series,
     strong,
 )
 from verify.reports.proofs import Steps, key
@@ -43,7 +44,7 @@ from verify.tactics.steps import Step
 
 _MOST_INSTANCES = 3  # of a family's relations, on a page
 _LARGEST_LISTED = 3_000  # nodes of a statement that is listed in the kernel's and in Coq's notation
-_RULE = "rule: "
+_RULE, _AXIOM = "rule: ", "axiom: "
 
 
 class ClaimPage:
@@ -72,11 +73,10 @@ class ClaimPage:
     def _samples(self, found: Evidence) -> list[Block]:
         return samples(found.tally, self.report.options.arithmetic)
 
-    def _verdict(self, with_rules: bool = True) -> list[Block]:
+    def _verdict(self) -> list[Block]:
         report, verdict, claim = self.report, self.verdict, self.claim
         repair = report.repair(self.name)
-        rules = [words.removeprefix(_RULE) for words in verdict.assumes if words.startswith(_RULE)]
-        cited = [sentence(self._words(words)) for words in verdict.assumes if not words.startswith(_RULE)]
+        cited = [sentence(self._words(words)) for words in verdict.assumes if not words.startswith((_RULE, _AXIOM))]
         reason = "" if verdict.status == "open" else verdict.reason  # what breaks it is listed
         domain = report.domain(self.name) if claim.parts or claim.domain else ""
         facts: list[tuple[str, Inline]] = [
@@ -88,7 +88,6 @@ class ClaimPage:
             ("Repaired as", [report.link(repair), ": ", report.title(repair)] if repair else ""),
             ("Repairs", report.links({self.name.removesuffix(REPAIRED)} - {self.name})),
             *(("Assumes", words) for words in cited),
-            ("Axioms used", "; ".join(rules) if with_rules else ""),
         ]
         listed = [[strong(f"{title}:"), " ", value] for title, value in facts if plain(value)]
         status = say("{}: {}.", Status(verdict.status), STATUSES[verdict.status])
@@ -195,7 +194,9 @@ class ClaimPage:
             "statement. The second has Coq check it, which writing this report did not do."
         )
         commands = f"python -m verify.kernel {certificate}\nbethe-verify coq {certificate} --out coq && make -C coq"
-        return [*blocks, say(words, Address("certificate", certificate)), Listing("sh", commands)]
+        blocks += [say(words, Address("certificate", certificate)), Listing("sh", commands)]
+        axioms = [Code(words.removeprefix(_AXIOM)) for words in self.verdict.assumes if words.startswith(_AXIOM)]
+        return [*blocks, say("Of the kernel's axioms, the derivation takes {}.", series(axioms))] if axioms else blocks
 
     def _reproduction(self) -> list[Block]:
         module = self.report.catalogue.module(self.name)
@@ -226,7 +227,7 @@ class ClaimPage:
         pointer = [say("The kernel's proof is in {}.", Link("the appendix", anchor=f"{self.name}:proof"))]
         blocks = [
             *self.statement,
-            *self._verdict(with_rules=False),
+            *self._verdict(),
             *section("Comments", report.paragraphs(self.name, claim.comment)),
             *section("Counterexample", self.counterexamples),
             *section("The argument on paper", report.paragraphs(self.name, claim.argument)),

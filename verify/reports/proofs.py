@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
 from verify.reports.arguments import Narrator
-from verify.reports.derivations import STEP, in_order, mark
+from verify.reports.derivations import STEP, in_order, is_citation, mark
 from verify.reports.document import Block, Bullets, Inline, Link, Section, phrase, say, sentence, series
 from verify.reports.methods import METHODS
 from verify.reports.typesetting import Typesetter
@@ -31,9 +31,13 @@ def _cited(theorem: Theorem) -> list[Theorem]:
     return [node for node in in_order(theorem, _is_step) if _is_step(node)]
 
 
+def _is_apart(theorem: Theorem) -> bool:
+    return theorem.rule == "instantiate" or is_citation(theorem)
+
+
 def methods_in(theorem: Theorem) -> list[str]:
     """The names of the methods that one step uses, the outermost first."""
-    labels = (mark(node) for node in reversed(in_order(theorem, _is_step)))
+    labels = (mark(node) for node in reversed(in_order(theorem, _is_apart)))
     return list(dict.fromkeys(METHODS[label].name for label in labels if label in METHODS and METHODS[label].name))
 
 

@@ -4,18 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from verify.kernel.printing import definitions
 from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, subterms, variable
+from verify.language.definedness import conditions
 from verify.language.functions import NOTATION, is_standard
 from verify.language.latex import latex
 from verify.language.propositions import Proposition, by_name
+from verify.language.shapes import Letters
 from verify.language.text import text
 from verify.language.theory import EMPTY, Theory
 from verify.reports.document import Block, Display, Inline, Math, Paragraph, joined, phrase, say, series
 from verify.reports.notation import Notation
+from verify.reports.tidying import tidied
 from verify.reports.widths import size, width
 
 LINE, _INLINE, _SMALLEST_PIECE = 80, 56, 11  # widths, in letters
 _MOST_DISTINCT, _MOST_NODES, _MOST_ROWS, _MOST_HYPOTHESES = 260, 4_000, 8, 14
-_SIGNS = {"==": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+_SIGNS = {"==": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", ":=": ":="}
+_FLIPPED = {">": "<", ">=": "<="}
 _DOTS = Definition("…", (), make("pi"))  # only ever printed
 NOTATION[_DOTS] = r"(\cdots)"
 
@@ -54,6 +58,12 @@ def _summands(term: Term) -> list[Term]:
     return [part for arg in term.args for part in _summands(arg)] if term.op == "add" and term.args else [term]
 
 
+def _as_written(hypotheses: Sequence[Term]) -> list[Term]:
+    """The hypotheses without those that only say that another one is defined."""
+    defining = {condition for formula in hypotheses for condition in conditions(formula) if condition.op != ">"}
+    return [formula for formula in hypotheses if formula not in defining]
+
+
 class Typesetter:
     """Sets formulas in TeX. It remembers the definitions that it has used, and the letters that it has introduced."""
 
@@ -87,6 +97,10 @@ class Typesetter:
             if node.op == "defined" and not is_standard(node.data):
                 self.used.setdefault(node.data, self.theory)
         return named
+
+    def tidied(self, term: Term) -> Term:
+        """A shorter form of a term in a proof, which keeps its names."""
+        return tidied(self.notation.names.fold(term), self.notation.names.fold)
 
     def forget_letters(self) -> None:
         """A letter holds within one step, so that its definition is never far away."""
@@ -140,7 +154,7 @@ class Typesetter:
                 self._has_dots = True
                 return [*rows[:-1], rows[-1] + r" + \cdots"]
             printed = self._printed(self._narrowed(summand, LINE - 6))
-            printed = printed if n == 0 or printed.startswith("-") else f"+ {printed}"
+            printed = printed if n == 0 else f"- {printed[1:]}" if printed.startswith("-") else f"+ {printed}"
             if rows[-1] and width(f"{rows[-1]} {printed}") > LINE - 4:
                 rows.append("{}")
             rows[-1] = f"{rows[-1]} {printed}".strip()
@@ -174,6 +188,10 @@ class Typesetter:
             return Math(self._printed(self._letter(named)))
         return Math(self._printed(self._narrowed(named, _INLINE)))
 
+    def inline_chain(self, first: Term, *steps: tuple[str, Term]) -> Math:
+        """The same for terms joined by relations, or by := for a value that is put in."""
+        return Math(self.inline(first).source + "".join(f" {self._sign(op)} {self.inline(x).source}" for op, x in steps))
+
     def chain(self, first: Term, *steps: tuple[str, Term]) -> list[Block]:
         """A display of terms joined by relations, with the letters that it needs."""
         return [Display(self._chain(self._named(first), *((op, self._named(x)) for op, x in steps))), *self.where()]
@@ -183,38 +201,59 @@ class Typesetter:
             return self.chain(term.args[0], (term.op, term.args[1]))
         return self.chain(term)
 
-    def _bounds(self, formulas: Sequence[Term]) -> Iterator[Math]:
+    def _condition(self, formula: Term) -> Inline:
+        """A quantifier is put in words, so that the line can break."""
+        if formula.op != "forall":
+            return self.inline(formula)
+        variables, given, body = Letters(formula).quantified(formula)
+        kind = "all whole" if all(x.is_integer for x in variables) else "all"
+        if kind == "all" and any(x.is_integer for x in variables):
+            return self.inline(formula)
+        ranges = [" with ", self.conditions(given)] if given else ""
+        claimed = self.conditions(body.args if body.op == "and" and body.args else [body])
+        return [claimed, f" for {kind} ", joined(", ", map(self.inline, variables)), ranges]
+
+    def _bounds(self, formulas: Sequence[Term]) -> Iterator[Inline]:
         """A lower bound on a variable, and an upper bound right after it, make one chain."""
         waiting = list(formulas)
+        for n, formula in enumerate(waiting):  # Python turns i < k into k > i where k is of a subclass
+            if formula.op in _FLIPPED and formula.args[0] is self.theory.size and formula.args[1].variables:
+                waiting[n] = make(_FLIPPED[formula.op], *formula.args[::-1])
         while waiting:
-            formula = waiting.pop(0)
-            is_lower = formula.op in (">", ">=") and formula.args[0].op == "variable"
-            if is_lower and waiting and waiting[0].op in ("<", "<=") and waiting[0].args[0] is formula.args[0]:
-                low = self.inline(formula.args[1]).source
-                yield Math(f"{low} {self._sign(formula.op.replace('>', '<'))} {self.inline(waiting.pop(0)).source}")
-            else:
-                yield self.inline(formula)
+            first = waiting.pop(0)
+            is_flipped = first.op in _FLIPPED
+            if first.op in (*_FLIPPED, "<", "<=") and waiting and waiting[0].op in ("<", "<="):
+                low, x = first.args[::-1] if is_flipped else first.args
+                if x.op == "variable" and waiting[0].args[0] is x:
+                    upper = waiting.pop(0)
+                    yield self.inline_chain(low, (_FLIPPED.get(first.op, first.op), x), (upper.op, upper.args[1]))
+                    continue
+            yield self._condition(first)
+
+    def _listed(self, formulas: Iterable[Term]) -> list[Inline]:
+        listed = list(dict.fromkeys(formulas))
+        items = [*self._bounds(listed[:_MOST_HYPOTHESES])]
+        more = len(listed) - _MOST_HYPOTHESES
+        return [*items, f"{more:,} more conditions"] if more > 0 else items
 
     def conditions(self, formulas: Iterable[Term]) -> list[Inline]:
         """Formulas as a sentence lists them."""
-        listed = list(dict.fromkeys(formulas))
-        items: list[Inline] = [*self._bounds(listed[:_MOST_HYPOTHESES])]
-        if len(listed) > _MOST_HYPOTHESES:
-            items.append(f"{len(listed) - _MOST_HYPOTHESES:,} more conditions")
-        return joined("; ", items) if any(formula.op == "forall" for formula in listed) else series(items)
+        return series(self._listed(formulas))
 
     def statement(self, proposition: Proposition, with_standing: bool = False) -> list[Block]:
         """The hypotheses and the conclusion. The standing hypotheses and their variables may go without saying."""
         self.theory = proposition.theory
-        hypotheses = proposition.hypotheses if with_standing else proposition.given
+        hypotheses = proposition.hypotheses if with_standing else _as_written(proposition.given)
         said = set() if with_standing else {x for formula in proposition.standing for x in formula.variables}
         whole = [self.inline(x) for x in proposition.variables if x.is_integer and x not in said]
-        blocks: list[Block] = []
-        if whole or hypotheses:
-            scope = phrase("For whole {}", joined(", ", whole)) if whole else ""
-            given = phrase(", if {}, then" if whole else "If {}, then", self.conditions(hypotheses))
-            blocks.append(Paragraph([scope, given if hypotheses else ","]))
-        return blocks + self.display(proposition.conclusion)
+        sentences = [phrase("Let {} be whole.", series(whole))] if whole else []
+        plain = [formula for formula in hypotheses if formula.op != "forall"]
+        if plain:
+            sentences.append(phrase("Assume {}.", self.conditions(plain)))
+        general = self._listed(formula for formula in hypotheses if formula.op == "forall")
+        sentences += [phrase("Assume {}.", formula) for formula in general]
+        opening: list[Block] = [Paragraph(joined(" ", [*sentences, "Then"]))] if sentences else []
+        return opening + self.display(proposition.conclusion)
 
     def definitions(self) -> Iterator[tuple[Definition, Math, list[Block]]]:
         """Each definition used so far, after those that it uses: how it is written, and the display of its formula."""

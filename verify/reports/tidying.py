@@ -1,0 +1,142 @@
+"""Shorter forms of the terms that tactics leave, for a proof's displays. A statement is never tidied.
+
+Each form has the term's value wherever its denominators are not 0, which the proof has shown.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from flint import fmpq, fmpq_mpoly
+
+from verify.errors import Rejected
+from verify.kernel.axioms import exp, negation
+from verify.kernel.expansion import NEGATED
+from verify.kernel.fractions import Field
+from verify.kernel.signs import each_term
+from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, fresh, function, make
+from verify.reports.widths import size
+from verify.tactics.polynomials import atoms_of_fractions, canonical, product, raised, total
+
+_MOST_TERMS, _MOST_FACTORED, _HIGHEST_DEGREE, _MOST_BITS, _MOST_NODES = 48, 600, 120, 100, 2_500
+
+
+class TooLong(Rejected):
+    """A polynomial has too many terms, or too long coefficients, to be of use on a page."""
+
+
+def monomial(coefficient: fmpq, powers: Iterable[tuple[Term, int]]) -> Term:
+    """The product, with its exponentials made one."""
+    listed = [(base, n) for base, n in powers if n]
+    exponent = tidied(canonical(total(base.args[0] * n for base, n in listed if base.op == "exp")))
+    listed.sort(key=lambda pair: {"variable": 0, "binomial": 2}.get(pair[0].op, 1))
+    others = [raised(base, n) for base, n in listed if base.op != "exp"]
+    return product([as_term(coefficient), *others, ONE if exponent is ZERO else exp(exponent)])
+
+
+def multiplied_out(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
+    """The polynomial as a term, with its positive terms first."""
+    if len(polynomial) > _MOST_TERMS or any(c.height_bits() > _MOST_BITS for c in polynomial.coeffs()):
+        raise TooLong
+    terms = sorted(each_term(polynomial), key=lambda term: term[1] < 0)
+    return total(monomial(c, zip(atoms, map(int, powers), strict=False)) for powers, c in terms)
+
+
+def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """A constant and factors with their powers, where that is no longer. Few of their coefficients are negative."""
+    if len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > _HIGHEST_DEGREE:
+        raise TooLong
+    constant, found = polynomial.factor()
+    if sum(len(factor) for factor, _ in found if len(factor) > 1) > len(polynomial):
+        content = polynomial.term_content()
+        constant, found = fmpq(1), [*content.factor()[1], (polynomial / content, 1)]
+    signed = []
+    for factor, power in sorted(found, key=lambda pair: (-len(pair[0]), str(pair[0]))):
+        if sum(1 if c > 0 else -1 for c in factor.coeffs()) < 0:
+            factor, constant = -factor, constant * (-1) ** power
+        signed.append((factor, int(power)))
+    odd = [n for n, (factor, power) in enumerate(signed) if power % 2 and min(factor.coeffs()) < 0]
+    if constant < 0 and odd:
+        signed[odd[0]], constant = (-signed[odd[0]][0], signed[odd[0]][1]), -constant
+    return constant, signed[::-1]
+
+
+def factors_in(field: Field, term: Term) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """The same for a fraction, whose denominator gives negative powers."""
+    fraction = field(term)
+    constant, merged = fraction.constant, dict[str, tuple[fmpq_mpoly, int]]()
+    for number, power in fraction.powers.items():
+        own, found = factors(field.factors[number])
+        constant *= own**power
+        for factor, n in found:
+            if str(-factor) in merged:
+                factor, constant = -factor, constant * (-1) ** (n * power % 2)
+            merged[str(factor)] = factor, merged.get(str(factor), (factor, 0))[1] + n * power
+    found = sorted((pair for pair in merged.values() if pair[1]), key=lambda pair: -len(pair[0]))
+    odd = [n for n, (factor, power) in enumerate(found) if power % 2 and min(factor.coeffs()) < 0]
+    if constant < 0 and odd:
+        found[odd[0]], constant = (-found[odd[0]][0], found[odd[0]][1]), -constant
+    return constant, found[::-1]
+
+
+def factored(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
+    constant, found = factors(polynomial)
+    return monomial(constant, ((multiplied_out(factor, atoms), n) for factor, n in found))
+
+
+def _as_product(term: Term) -> Term:
+    divisors = [atom.args[0] for atom in atoms_of_fractions(term) if atom.op == "inverse"]
+    with suppress(Rejected):
+        field = Field([term], [], [], [negation(equal(divisor, 0)) for divisor in divisors])
+        constant, found = factors_in(field, term)
+        return monomial(constant, ((multiplied_out(factor, list(field.atoms)), n) for factor, n in found))
+    return term
+
+
+def _flat(term: Term, op: str) -> list[Term]:
+    return [part for arg in term.args for part in _flat(arg, op)] if term.op == op else [term]
+
+
+def _one_number(term: Term) -> Term:
+    """A product with its numbers multiplied together, those in its denominators too."""
+    coefficient, others = fmpq(1), []
+    for factor in _flat(term, "mul"):
+        below = _flat(factor.args[0], "mul") if factor.op == "inverse" else []
+        if factor.op == "number":
+            coefficient *= factor.data
+        elif len(below) > 1 and below[0].op == "number" and below[0] is not ZERO:
+            coefficient /= below[0].data
+            others.append(make("inverse", product(below[1:])))
+        else:
+            others.append(factor)
+    return product([as_term(coefficient), *others]) if coefficient else ZERO
+
+
+def _unnamed(term: Term) -> Term:
+    return term
+
+
+@lru_cache(maxsize=1 << 15)
+def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
+    """A term or a formula, with each polynomial in it multiplied out or factored where that is much shorter.
+
+    `fold` puts names in for formulas, so that a form counts as short if it has a name.
+    """
+    if not term.args or size(term) > _MOST_NODES:
+        return term
+    if term.op == "function":
+        x = fresh(REAL, term)
+        return function(x, tidied(term(x), fold))
+    if term.op == "not" and term.args[0].op in NEGATED.keys() - {"=="}:
+        return tidied(make(NEGATED[term.args[0].op], *term.args[0].args), fold)
+    if term.op == "exp":  # so that equal exponentials are one atom
+        term = exp(canonical(term.args[0]))
+    term = Term(term.op, tuple(tidied(arg, fold) for arg in term.args), term.data)
+    if term.op in ("add", "mul"):
+        term = total(_flat(term, "add")) if term.op == "add" else _one_number(term)
+    if term.op == "exp" and term.args[0] is ZERO:
+        return ONE
+    if term.op not in ("add", "mul", "power", "inverse"):
+        return fold(term)
+    shortest, term = min(fold(canonical(term)), fold(_as_product(term)), key=size), fold(term)
+    return shortest if size(shortest) < 0.9 * size(term) else term
