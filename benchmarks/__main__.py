@@ -3,12 +3,14 @@
 import random
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from benchmarks.harness import Row
+from benchmarks.provers import PEERS
 
-TOPICS = ("audit", "soundness", "phases", "prove", "graphs")
+TOPICS = ("audit", "soundness", "phases", "prove", "graphs", "problems")
 
 
 def _duration(seconds: float | None) -> str:
@@ -36,12 +38,20 @@ def _line(row: Row) -> str:
 @click.command()
 @click.argument("topics", nargs=-1, type=click.Choice(TOPICS))
 @click.option("--seed", type=int, default=lambda: random.randrange(10**6), help="By default a fresh one.")
-def main(topics: tuple[str, ...], seed: int) -> None:
-    """Time each feature beside its peer."""
+@click.option(
+    "--folder", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Of problems, as *.jsonl."
+)
+@click.option("--peer", "peers", multiple=True, type=click.Choice(PEERS), help="To run on the problems too.")
+@click.option("--seconds", type=click.FloatRange(0, min_open=True), default=5.0, help="For each problem; by default 5.")
+def main(topics: tuple[str, ...], seed: int, folder: Path | None, peers: tuple[str, ...], seconds: float) -> None:
+    """Time each feature beside its peer. The topic `problems` needs a folder."""
+    if "problems" in topics and folder is None:
+        raise click.UsageError("the topic problems needs --folder")
     click.echo(f"Seed {seed}.\n\n| Feature | Case | Time | Peer | Ratio | Memory | Target |\n" + "|---" * 7 + "|")
     missed = 0
-    for topic in topics or TOPICS:
-        for row in import_module(f"benchmarks.{topic}").rows(seed):
+    for topic in topics or [topic for topic in TOPICS if folder or topic != "problems"]:
+        options = (folder, peers, seconds) if topic == "problems" else ()
+        for row in import_module(f"benchmarks.{topic}").rows(seed, *options):
             click.echo(_line(row))
             missed += not row.meets_targets
     sys.exit(bool(missed))

@@ -20,7 +20,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, Range
 from verify.kernel.terms import Term, equal
 from verify.provers.polynomials.samples import exponents
-from verify.provers.polynomials.statements import conclusion, either, premises, signed, used, variables
+from verify.provers.polynomials.statements import conclusion, either, premises, signed, variables
 from verify.tactics.signs.subdivision import settle
 
 _DEEPEST = 40

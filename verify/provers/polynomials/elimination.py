@@ -32,7 +32,7 @@ from verify.provers.polynomials.statements import (
     written,
 )
 
-_MOST_TERMS = 6_000
+_MOST_TERMS = 1_500  # the kernel takes about a second to multiply out an identity between such polynomials
 _DEGREES = (1, 2, 3, 4, 6, 8)  # of the roots that squaring and cubing remove
 
 
@@ -155,7 +155,7 @@ def _by_powers(problem: Problem, definition: Definition, samples: Samples, prove
     parts = [sum((p for n, p in summands.items() if n // step % count == own), x * 0) for own in range(count)]
     if parts[0].is_zero():
         raise Rejected("the variable to eliminate divides the goal")
-    if len(problem.goal) ** 2 > 200 * _MOST_TERMS:
+    if len(problem.goal) > _MOST_TERMS // count:
         raise Rejected("a polynomial grows too large when a root is removed")
 
     @cache
@@ -188,6 +188,8 @@ def _by_powers(problem: Problem, definition: Definition, samples: Samples, prove
         p, q, r = parts
         claims = [(r, ">="), (q, ">="), (p, ">="), (p**3 + q**3 + r**3 - 3 * p * q * r, kind)]
         lemma, conditions = cube_rule(kind), [(0, 1, 2), (3,)]
+    if len(claims[-1][0]) > 2 * _MOST_TERMS:
+        raise Rejected("a polynomial grows too large when a root is removed")
     values = dict(zip(map(variable, "pqr"), map(written, parts), strict=False))
     theorem = applied(lemma, values, lambda place, condition: disjunction(condition, conditions[place]))
     return restated(conclusion(problem), theorem)

@@ -37,7 +37,7 @@ _MOST_SHOWN = 80  # coefficients of an identity that a page shows
 
 
 def shown(theorem: Theorem) -> Theorem:
-    """Mark a theorem of the rule `polynomial` with the identity that its certificate's "terms" give, if that is short."""
+    """Mark a theorem of the rule `polynomial` with the identity in its certificate, if that is short."""
     goal, *premises, certificate = theorem.arguments
     summands = certificate.get("terms", [])
     if sum(len(multiplier) + len(root) for multiplier, _, root in summands) > _MOST_SHOWN:

@@ -27,6 +27,7 @@ from verify.tactics.signs.subdivision import subdivide
 _SUBDIVISION_WORK = (0, 4_000, 30_000, 200_000, 2_000_000)
 _SQUARES_WORK = (0, 20_000, 200_000, 1_000_000, 6_000_000)
 _LONGEST_WITHOUT_SYMMETRY = 30  # terms; for a longer goal, symmetry saves more than it costs
+_LEAST_TO_DROP = 60  # samples, on which the goal must hold for a fact to seem needless
 _LONGEST_FACTORED = 3_000
 
 
@@ -74,6 +75,9 @@ class Search:
         if step := simplification.strict_range(problem):
             yield partial(step, prove)
             return
+        if step := simplification.factors_of_equation(problem):
+            yield partial(step, prove)
+            return
         found = sorted(definitions(problem), key=lambda d: (d.degree > 1, not d.leading.is_constant(), -d.variable))
         harmless = next((d for d in found if is_free_of_conditions(d, problem)), None)
         is_reduced = not any(goal.degrees()[d.variable] >= d.degree > 1 for d in found if d is harmless)
@@ -85,7 +89,7 @@ class Search:
             yield from self._with_equations(problem, harmless)
         elif (fewer := _without_needless_facts(problem, samples)).facts != problem.facts:
             yield partial(prove, fewer)
-            if self.effort > 2:
+            if self.effort > 1:
                 yield from self._with_inequalities(problem)
         else:
             yield from self._with_inequalities(problem)
@@ -95,7 +99,9 @@ class Search:
         has_free = any(problem.ranges[n].least is None for n in used(*polynomials(problem)))
         if harmless is not None:
             is_plain = harmless.degree == 1 and harmless.leading.is_constant()
-            if is_plain or harmless.variable not in used(problem.goal, *(f for f, _ in problem.facts if f != harmless.equation)):
+            if is_plain or harmless.variable not in used(
+                problem.goal, *(f for f, _ in problem.facts if f != harmless.equation)
+            ):
                 yield partial(eliminate, problem, harmless, self.prove)
                 return
         if has_free:
@@ -163,6 +169,6 @@ def _without_needless_facts(problem: Problem, samples: Samples) -> Problem:
         fewer = replace(problem, facts=tuple(other for other in problem.facts if other is not fact))
         if plain_sign(fact[0].terms(), problem.ranges):
             problem = fewer if problem.kind == ">=" else problem
-        elif not problem.goal.is_zero() and (wider := Samples(fewer)).are_enough:
+        elif not problem.goal.is_zero() and len((wider := Samples(fewer)).points) >= _LEAST_TO_DROP:
             problem = problem if wider.go_below_zero(problem.goal) else fewer
     return problem

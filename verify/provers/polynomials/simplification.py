@@ -8,8 +8,10 @@ from itertools import product
 from flint import fmpq, fmpq_mpoly
 
 from verify.kernel import rules
+from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, Range, plain_sign
+from verify.kernel.terms import equal, make
 from verify.provers.polynomials.lemmas import product_sign
 from verify.provers.polynomials.samples import Samples
 from verify.provers.polynomials.statements import (
@@ -19,6 +21,7 @@ from verify.provers.polynomials.statements import (
     bounds,
     by_contradiction,
     conclusion,
+    either,
     formula,
     provided,
     restated,
@@ -27,12 +30,15 @@ from verify.provers.polynomials.statements import (
     used,
     written,
 )
-from verify.tactics.logic import axiom, follow
+from verify.tactics.context import Context
+from verify.tactics.logic import axiom, follow, from_falsehood
+from verify.tactics.positivity import evidently
 from verify.tactics.signs.encoding import Certificate
 
 Step = Callable[[Prover], Theorem]
 """Proves a problem, given a prover for the smaller ones."""
 
+_LONGEST_EQUATION = 200  # terms, of one that is factored
 _MOST_COMBINED = 12  # facts that eliminating one variable may make
 
 
@@ -141,3 +147,29 @@ def _by_factors(
     signs = [(written(f), n, prove(replace(problem, goal=f)) if needs_sign else None) for f, n, needs_sign in parts]
     signs.append((written(rest), 1, prove(replace(problem, goal=rest))))
     return restated(conclusion(problem), product_sign(problem.kind, signs))
+
+
+def factors_of_equation(problem: Problem) -> Step | None:
+    """An equation that factors gives a case for each factor."""
+    for equation, kind in problem.facts:
+        if kind == "==" and len(equation) <= _LONGEST_EQUATION:
+            factors = [factor for factor, _ in equation.factor()[1]]
+            if len(factors) > 1:
+                return partial(_by_factors_of_equation, problem, equation, factors)
+    return None
+
+
+def _by_factors_of_equation(
+    problem: Problem, equation: fmpq_mpoly, factors: list[fmpq_mpoly], prove: Prover
+) -> Theorem:
+    others = tuple(fact for fact in problem.facts if fact != (equation, "=="))
+    cases = [prove(replace(problem, facts=(*others, (factor, "==")))) for factor in factors]
+    constant, powers = equation.factor()
+    product = make("mul", constant, *(written(factor) ** int(power) for factor, power in powers))
+    different = [rules.assume(negation(formula(factor, "=="))) for factor in factors]
+    is_nonzero = evidently(negation(equal(product, 0)), Context(different))
+    is_zero = restated(equal(product, 0), assumed((equation, "==")))
+    theorem = from_falsehood(conclusion(problem), rules.contradiction(is_zero, is_nonzero))
+    for factor, case in zip(factors, cases, strict=True):
+        theorem = either(formula(factor, "=="), case, theorem)
+    return theorem

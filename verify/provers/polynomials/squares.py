@@ -173,7 +173,7 @@ def _size(blocks: list[Block]) -> int:
 
 
 def sum_of_squares(problem: Problem, extra_degree: int, work: int) -> Certificate | None:
-    """A certificate whose terms exceed the problem's degree by at most `extra_degree`, if its program is within `work`."""
+    """A certificate of the problem's degree plus `extra_degree`, if its program costs at most `work`."""
     degree = int(max(p.total_degree() for p in polynomials(problem) if problem.goal.is_zero() or p is problem.goal))
     group = symmetries(problem)
     ansatz = Ansatz(problem, max(degree, 0) + extra_degree, group if len(group) <= _LARGEST_GROUP else group[:1])

@@ -13,6 +13,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from verify.budget import check_time
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import all_of, negation
@@ -138,6 +139,7 @@ def sum_of_facts(*choices: tuple[fmpq_mpoly | int, Sequence[int]], ring: fmpq_mp
 
 def identity(lhs: Term, rhs: Term) -> Theorem:
     """lhs == rhs, where the two are one polynomial."""
+    check_time()
     return rules.polynomial(equal(lhs, rhs), (), (), (), (), {})
 
 
@@ -230,7 +232,7 @@ def _scaling(kind: str) -> Theorem:
     left, right, zero, old, same = map(rules.assume, conditions)
 
     def itself(problem: Problem) -> Certificate:
-        return sum_of_facts((1, [0]), ring=problem.goal.context())
+        return {} if problem.goal.is_constant() else sum_of_facts((1, [0]), ring=problem.goal.context())
 
     product = signed(make(kind, _RIGHT * _OLD, 0), itself, [old], [right])
     nothing = signed(equal(_MULTIPLE * _ZERO, 0), _by_division, [zero])
