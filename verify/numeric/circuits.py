@@ -107,6 +107,11 @@ def mul(*parts: Circuit) -> Circuit:
             gates.append(part)
     if not gates or not constant:
         return number(constant)
+    for root in gates:
+        if root.op == "sqrt" and gates.count(root) > 1:
+            gates.remove(root)
+            gates.remove(root)
+            return mul(constant, root.args[0], *gates)
     gates.sort(key=_by_key)
     if constant != 1:
         return gate("mul", (number(constant), *gates))
@@ -122,6 +127,8 @@ def power(base: Circuit, exponent: int) -> Circuit:
         return power(inverse(base), -exponent)
     if exponent < 2:
         return base if exponent else 1
+    if type(base) is Gate and base.op == "sqrt" and not exponent % 2:
+        return power(base.args[0], exponent // 2)
     if type(base) is not Gate and (fmpq(base).height_bits() - 1) * exponent <= _MOST_FOLDED_BITS:
         return base**exponent
     return gate("power", (base,), exponent)

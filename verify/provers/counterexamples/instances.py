@@ -96,6 +96,11 @@ class Instance:
         return self.integers | own | {x: circuits.substituted(self.unroll(x), own) for x, _ in self._dependent}
 
 
+def opposite(proposition: Proposition) -> Proposition:
+    """The proposition with its own failure among the hypotheses, so that a sampler aims at its counterexamples."""
+    return proposition.assuming_defined().assuming(make("not", proposition.conclusion))
+
+
 instance = lru_cache(maxsize=512)(Instance)
 
 

@@ -24,7 +24,7 @@ Pattern = tuple[tuple[Term, Circuit], ...]
 """Coincidences at a point: some unknowns, each with a number or with another unknown that it equals."""
 
 FIRST_BITS = 64
-_TIE_BITS = 256  # a ball that still holds 0 at this precision is put to exact algebra
+_TIE_BITS = 256  # a ball that still holds 0 at this precision is put to exact algebra, if the point is short
 _LATER_BITS = (1_024, limits.MAX_BOX_BITS)
 _PATTERNS_KEPT = 12  # for one comparison
 
@@ -157,11 +157,13 @@ class Evaluation:
         is_defined = self.arithmetic.is_finite(self.gaps[comparison])
         if is_defined and any(map(self._matches, _identities(comparison))):
             return 0
+        is_long = any(type(x) is fmpq and x.height_bits() > FIRST_BITS for x in self.values.values())
+        tie_bits = _LATER_BITS[-1] if is_long else _TIE_BITS
         for bits in (_TIE_BITS, *_LATER_BITS):
             gap = self._gap(comparison, bits)
             if (sign := self.arithmetic.sign(gap)) is not None:
                 return sign
-            if bits == _TIE_BITS and (sign := self._sign_by_algebra(comparison, gap)) is not None:
+            if bits == tie_bits and (sign := self._sign_by_algebra(comparison, gap)) is not None:
                 return sign
         raise Undecided(f"no sign at {bits:,} bits: a pole, or an equality that exact algebra does not show")
 

@@ -20,7 +20,7 @@ from verify.provers.counterexamples.points import Values, approximation, family_
 from verify.provers.counterexamples.solving import degree, zeros
 
 PLAIN_NUMBERS = tuple(map(fmpq, ("1", "0", "2", "-1", "1/2", "3", "-2", "1/3", "-1/2", "4", "3/2", "1/4", "10")))
-_TRIES = 6  # to meet the curved hypotheses that end at one unknown
+_TRIES = 5  # to meet the curved hypotheses that end at one unknown
 _TWO = fmpq(2)
 
 
@@ -105,10 +105,17 @@ def _affine(formula: Gate, x: Term) -> _Affine | None:
 
 
 class Sampler:
-    """Linear hypotheses give each unknown a range. An equation is solved for one unknown. The rest are `curved`."""
+    """Linear hypotheses give each unknown a range. An equation is solved for one unknown. The rest are `curved`.
 
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
+    Each `variant` but 0 takes the unknowns in another order, and solves the equations for other ones.
+    """
+
+    def __init__(self, instance: Instance, variant: int = 0) -> None:
+        self.instance, self._variant = instance, variant
+        unknowns = sorted(instance.unknowns, key=in_order)
+        if variant:
+            Random(variant).shuffle(unknowns)
+        self._rank = {x: n for n, x in enumerate(unknowns)}
         parts = parts_of("and", instance.hypotheses)
         curved = [part for part in parts if not is_linear(part)]
         self.curved = connect("and", curved)
@@ -130,21 +137,21 @@ class Sampler:
                 self._ending_at[x] = connect("and", [self._ending_at.get(x, circuits.TRUE), part])
 
     def _precedence(self, x: Term) -> tuple[object, ...]:
-        return family_and_indices(x)[0] not in self.instance.theory.parameters, not x.is_integer, in_order(x)
+        return family_and_indices(x)[0] not in self.instance.theory.parameters, not x.is_integer, self._rank[x]
 
     def _assigned(self, equations: list[Gate]) -> dict[Term, Gate]:
         """An unknown for as many equations as possible, from the last to be solved. A low degree is preferred."""
         assigned: dict[Term, Gate] = {}
-        while equations:
-            options = [
-                (sum(x in other.inputs for other in equations), x.is_integer, degree(circuits.gap(equation), x), n, x)
-                for n, equation in enumerate(equations)
-                for x in sorted(equation.inputs, key=self._precedence, reverse=True)
-            ]
-            if not options:
-                break
-            *_, n, x = min(options, key=lambda option: (not self._precedence(option[4])[0], *option[:3]))
-            assigned[x] = equations[n]
+
+        def cost(option: tuple[Term, Gate]) -> tuple[object, ...]:
+            x, equation = option
+            is_parameter = family_and_indices(x)[0] in self.instance.theory.parameters
+            own_degree = degree(circuits.gap(equation), x)
+            shared = sum(x in other.inputs for other in equations)
+            return is_parameter, shared, x.is_integer, own_degree > 2 if self._variant else own_degree, -self._rank[x]
+
+        while options := [(x, equation) for equation in equations for x in equation.inputs]:
+            x, assigned[x] = min(options, key=cost)
             equations = [equation for equation in equations if x not in equation.inputs]
         return assigned
 

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from verify import limits
 from verify.budget import check_time
 from verify.errors import Undecided
-from verify.kernel.terms import Term, make
+from verify.kernel.terms import Term
 from verify.language.definedness import conditions
 from verify.language.propositions import Proposition
 from verify.numeric import circuits
@@ -19,7 +19,7 @@ from verify.numeric.arithmetic import ARB
 from verify.numeric.circuits import SIGNS, Gate, parts_of
 from verify.numeric.unrolling import CannotUnroll
 from verify.provers.counterexamples.descent import Vector, descend
-from verify.provers.counterexamples.instances import Integers, instance, is_linear, shapes
+from verify.provers.counterexamples.instances import Integers, instance, is_linear, opposite, shapes
 from verify.provers.counterexamples.judging import Evaluation, Truth, comparisons_in, truth_of
 from verify.provers.counterexamples.points import Point, Values, midpoint, to_point, to_values
 from verify.provers.counterexamples.recognition import closed_forms
@@ -73,13 +73,6 @@ class _InstanceSearch:
                 found += comparisons_in(node.args[0])  # type: ignore[arg-type]
         return [part for part in dict.fromkeys(found) if part.inputs]
 
-    @cached_property
-    def opposite(self) -> Sampler:
-        """The sampler that takes the conclusion's failure for one more hypothesis."""
-        proposition = self.instance.proposition
-        negated = proposition.assuming_defined().assuming(make("not", proposition.conclusion))
-        return sampler_of(instance(negated, tuple((x, int(n.p)) for x, n in self.instance.integers.items())))
-
     def _judge(self, sampler: Sampler, place: Place) -> None:
         with suppress(Undecided):
             truth = sampler.judge(place)[0]
@@ -132,19 +125,24 @@ class _InstanceSearch:
     def _places(self, count: int, effort: int) -> Iterator[Place | None]:
         sampler, draw = self.sampler, self.draw
         for value in PLAIN_NUMBERS[: 3 if not effort else None] if sampler.order else PLAIN_NUMBERS[:1]:
-            yield sampler.nearest(dict.fromkeys(sampler.order, value))
+            with suppress(Undecided):
+                yield sampler.nearest(dict.fromkeys(sampler.order, value))
         for n in range(count if sampler.order else 0):
             is_tight = n % 8 == 7 and not self.instance.is_implicit and self.boundaries
             tight = draw.choices(self.boundaries, k=draw.choice((1, 1, 2))) if is_tight else ()
             with suppress(Undecided):
                 yield sampler.draw(draw, self._reach(effort), tight=tight)
 
-    def _try_opposite(self, count: int) -> None:
-        for _ in range(count if self.opposite.order else 1):
+    def _aim_at_failure(self, count: int, variants: int) -> None:
+        """Draw places with the conclusion's failure for one more hypothesis."""
+        integers = tuple((x, int(n.p)) for x, n in self.instance.integers.items())
+        failing = instance(self.owner.opposite, integers)
+        for n in range(count if failing.unknowns else 1):
             check_time()
+            sampler = sampler_of(failing, n % variants)
             with suppress(Undecided):
-                if (place := self.opposite.draw(self.draw, self.draw.choice((2, 6, self.reach)))) is not None:
-                    self._judge(self.opposite, place)
+                if (place := sampler.draw(self.draw, self.draw.choice((2, 6, self.reach)))) is not None:
+                    self._judge(sampler, place)
 
     def _slide(self, start: Place, iterations: int, is_tethered: bool) -> Place | None:
         """Go downhill in the free unknowns.
@@ -205,7 +203,7 @@ class _InstanceSearch:
             if self.instance.is_implicit or not sampler.order:
                 return
             if effort or conclusion.op not in (">", ">=") or is_linear(conclusion) or not self.owner.is_inhabited:
-                self._try_opposite(count // 8 + 1)
+                self._aim_at_failure(count // 20 + 2, 1 + 3 * effort)
             if effort < 2 or not sampler.free:
                 return
             best = [place for _, place in sorted(scored, key=lambda pair: pair[0])[:effort]]
@@ -225,7 +223,7 @@ class Search:
     """The search for a counterexample, in rounds of rising effort. The first takes a few milliseconds."""
 
     def __init__(self, proposition: Proposition, seed: int | str = 0) -> None:
-        self.proposition, self.draw = proposition, Random(seed)
+        self.proposition, self.opposite, self.draw = proposition, opposite(proposition), Random(seed)
         self.is_inhabited = False
         """Whether some point met the hypotheses."""
         self.contacts: list[Point] = []
@@ -258,7 +256,7 @@ class Search:
     def _due(self, effort: int) -> Iterator[tuple[_InstanceSearch, int, int]]:
         """Instances, each with an effort and a number of places. Sizes rise until the round's work is spent."""
         allowed = shapes(self.proposition)
-        places = 24 if not effort else 200 << max(effort - 2, 0)
+        places = 24 if not effort else 60 << effort
         if not allowed.variables:
             yield from ((search, effort, places) for search in [self._at(())] if search)
             return

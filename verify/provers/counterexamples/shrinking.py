@@ -13,22 +13,25 @@ from random import Random
 from flint import fmpq
 
 from verify.budget import OutOfTime, check_time
-from verify.errors import Undecided
-from verify.kernel.terms import Term
+from verify.errors import Rejected, Undecided
+from verify.kernel.terms import Term, replaced, subterms
 from verify.language.propositions import Proposition
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB
 from verify.numeric.circuits import Circuit, Gate
-from verify.numeric.unrolling import CannotUnroll
-from verify.provers.counterexamples.instances import Integers, instance, shapes
+from verify.numeric.unrolling import CannotUnroll, root, root_parts
+from verify.provers.counterexamples.instances import Integers, instance, opposite, shapes
 from verify.provers.counterexamples.judging import Truth
 from verify.provers.counterexamples.points import Point, Values, approximation, ball, midpoint, to_point, to_values
+from verify.provers.counterexamples.refutation import refute
 from verify.provers.counterexamples.sampler import PLAIN_NUMBERS, Place, Sampler, sampler_of
+from verify.provers.counterexamples.solving import X, decimal_exponent
 
 _DRAWS, _MOST_DRAWS = 12, 6_000  # for each simple model, and in all
 _SCANNED_SIZES = 15
 _PLAIN_POINTS = 150
 _PASSES = 3
+_ROOT_DIGITS = (2, 4, 8, 14)
 _DENOMINATORS = (*range(1, 33), *(10**n for n in (2, 3, 4, 6, 9, 12, 20, 30, 45, 60, 100)))
 _IRRATIONAL = 10**4  # a rational that is longer than this is no plainer than a short closed form
 _SIMPLEST_FIRST = (fmpq(0), *[value for value in PLAIN_NUMBERS if value])
@@ -58,6 +61,8 @@ def _logarithm(value: fmpq) -> Circuit:
 def _simpler(value: Circuit, as_logarithm: bool) -> Iterator[Circuit]:
     """Candidates that close in on the value, the simplest first."""
     yield fmpq(0)
+    if type(value) is Gate and approximation(value) < 0:
+        yield circuits.mul(-1, value)
     is_logarithm = type(value) is Gate and value.op == "log"
     height = _height(value)
     if as_logarithm and abs(approximation(value)) < 40:
@@ -74,7 +79,10 @@ class _Shrinker:
     """`best` is the simplest counterexample so far, with the values of all integers and unknowns."""
 
     def __init__(self, proposition: Proposition, values: Values) -> None:
-        self.proposition, self.shapes, self.best = proposition, shapes(proposition), values
+        conclusion = proposition.conclusion
+        fails_on_equation = conclusion.op == "not" and conclusion.args[0].op == "=="
+        self.proposition = opposite(proposition) if fails_on_equation else proposition
+        self.shapes, self.best = shapes(proposition), values
 
     def _sampler(self, integers: Integers) -> Sampler:
         return sampler_of(instance(self.proposition, integers))
@@ -165,6 +173,29 @@ class _Shrinker:
                 self.simplify(x)
             if self.best == before:
                 break
+        for x in self._sampler(self.shapes.of(self.best)).equations:
+            if approximation(self.best[x]) < 0:
+                self._moves({x: circuits.mul(-1, self.best[x])})
+
+
+def _with_short_intervals(proposition: Proposition, point: Point) -> Point:
+    """The same point, with each root in as wide an interval as its refutation can bear."""
+    for position in reversed(range(len(_roots(point)))):
+        number = _roots(point)[position]
+        f, low, _ = root_parts(number) or ()
+        for digits in _ROOT_DIGITS:
+            step = fmpq(10) ** (decimal_exponent(low.data) - digits)
+            start = (low.data / step).floor() * step
+            wider = {number: root(X, f(X), start, start + step)}
+            with suppress(Rejected, OutOfTime):
+                refute(proposition, shorter := {x: replaced(value, wider) for x, value in point.items()})
+                point = shorter
+                break
+    return point
+
+
+def _roots(point: Point) -> list[Term]:
+    return [node for node in subterms(*point.values()) if root_parts(node) is not None]
 
 
 def shrink(proposition: Proposition, point: Point) -> Point:
@@ -173,5 +204,5 @@ def shrink(proposition: Proposition, point: Point) -> Point:
         shrinker = _Shrinker(proposition, to_values(point))
         with suppress(OutOfTime, Undecided):
             shrinker.run()
-        return to_point(shrinker.best)
+        return _with_short_intervals(proposition, to_point(shrinker.best))
     return point

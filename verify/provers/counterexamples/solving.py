@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 
 from flint import arb, fmpq, fmpq_poly
 
+from verify.budget import check_time
 from verify.errors import Undecided
 from verify.kernel.terms import Term, replaced, variable
 from verify.numeric import circuits
@@ -16,7 +17,7 @@ from verify.numeric.circuits import Circuit, Gate, add, build, inverse, mul
 from verify.numeric.programs import CircuitProgram
 from verify.numeric.unrolling import root
 from verify.provers.counterexamples.linear import Range
-from verify.provers.counterexamples.points import approximation, midpoint
+from verify.provers.counterexamples.points import approximation, ball, midpoint
 
 Polynomial = list[Circuit]  # coefficients, from the constant up
 X = variable("x")
@@ -25,6 +26,7 @@ _HIGHEST_DEGREE = 16
 _BITS = 256
 _ROOT_DIGITS = (24, 20, 16, 12, 8, 5)  # an interval must be wider than the doubt that earlier roots leave
 _PROBES = 12
+_BRANCH_PROBES = 5
 _INVERSES: dict[str, Callable[[Circuit], Circuit]] = {
     "exp": lambda y: build("log", [y]),
     "log": circuits.exp,
@@ -100,12 +102,16 @@ def _by_radicals(coefficients: Polynomial) -> list[Circuit]:
     return [add(centre, mul(sign, _square_root(square))) for sign in (1, -1)] if approximation(square) >= 0 else []
 
 
+def decimal_exponent(value: fmpq) -> int:
+    """About the logarithm of the value's size to the base 10."""
+    return int((value.p.bit_length() - value.q.bit_length()) * 0.30103)
+
+
 def _isolated(circuit: Circuit, x: Term, near: fmpq) -> Iterator[Circuit]:
     """The root between two decimals around `near`, if the circuit changes sign between some."""
     run = CircuitProgram([circuit], [x]).bind(ARB, _BITS)
-    scale = int((near.p.bit_length() - near.q.bit_length()) * 0.30103)
     for digits in _ROOT_DIGITS:
-        step = fmpq(10) ** (scale - digits)
+        step = fmpq(10) ** (decimal_exponent(near) - digits)
         low, high = ((near / step + fmpq(1, 2)).floor() * step + side * step for side in (-1, 1))
         with ARB.precision(_BITS):
             is_crossed = run(arb(low))[0] * run(arb(high))[0] < 0 and run(arb(low).union(arb(high)))[0].is_finite()
@@ -163,12 +169,41 @@ def _by_bracketing(circuit: Circuit, x: Term, probe: Callable[[], fmpq]) -> Iter
         yield from _isolated(circuit, x, midpoint(zero))
 
 
-def _zeros(circuit: Gate, x: Term, probe: Callable[[], fmpq]) -> Iterator[Circuit]:
+def _on_branches(circuit: Gate, x: Term, probe: Callable[[], fmpq]) -> Iterator[Circuit]:
+    """The zeros of the branches that the `if`s take at a few places, as far as they lie on those branches."""
+    choices = [node for node in circuits.gates_of([circuit]) if node.op == "if"]
+    tests = CircuitProgram([node.args[0] for node in choices], [x]).bind(ARB, _BITS)
+
+    def truths(value: Circuit) -> tuple[bool | None, ...]:
+        with ARB.precision(_BITS):
+            return tests(ball(value, _BITS))
+
+    def branch(taken: tuple[bool | None, ...]) -> Circuit:
+        picked = {node: node.args[1 if truth else 2] for node, truth in zip(choices, taken, strict=True)}
+
+        def visit(node: Gate) -> Circuit | None:
+            return circuits.rebuilt(picked[node], visit) if node in picked else None
+
+        return circuits.rebuilt(circuit, visit)
+
+    for plain in dict.fromkeys(map(branch, dict.fromkeys(truths(probe()) for _ in range(_BRANCH_PROBES)))):
+        yield from (
+            zero for zero in _zeros(plain, x, probe) if None not in (at := truths(zero)) and branch(at) is plain
+        )
+
+
+def _zeros(circuit: Circuit, x: Term, probe: Callable[[], fmpq]) -> Iterator[Circuit]:
+    check_time()
+    if type(circuit) is not Gate or x not in circuit.inputs or "floor" in circuit.operations:
+        return
+    if circuit.has_branches:
+        yield from _on_branches(circuit, x, probe)
+        return
     inner, target = _peeled(circuit, x, 0)
     if inner.op in ("sin", "cos") and not target:
         quarters = (0, 2, -2, 4) if inner.op == "sin" else (1, -1, 3, 5)
         for angle in (mul(fmpq(n, 2), circuits.gate("pi")) for n in quarters):
-            yield from _zeros(add(inner.args[0], mul(-1, angle)), x, probe)  # type: ignore[arg-type]
+            yield from _zeros(add(inner.args[0], mul(-1, angle)), x, probe)
         return
     try:
         coefficients = _fraction(add(inner, mul(-1, target)), x)[0]
@@ -186,12 +221,14 @@ def _zeros(circuit: Gate, x: Term, probe: Callable[[], fmpq]) -> Iterator[Circui
 
 
 def zeros(circuit: Circuit, x: Term, allowed: Range, probe: Callable[[], fmpq]) -> list[tuple[Circuit, fmpq]]:
-    """Some zeros in the range, each with a rational near it. x is the only input, and `probe` gives places to look."""
-    found = []
-    with suppress(Undecided):
-        if type(circuit) is Gate and x in circuit.inputs:
-            for zero in _zeros(circuit, x, probe):
-                near = approximation(zero)
-                if allowed.admits(near) and (not x.is_integer or (type(zero) is not Gate and near.q == 1)):
-                    found.append((zero if type(zero) is Gate else near, near))
+    """Some zeros in the range, each with a rational near it. x is the only input, and `probe` gives places to look.
+
+    It raises Undecided if a coefficient is undefined or too large.
+    """
+    found: list[tuple[Circuit, fmpq]] = []
+    for zero in _zeros(circuit, x, probe):
+        with suppress(Undecided):
+            near = approximation(zero)
+            if allowed.admits(near) and (not x.is_integer or (type(zero) is not Gate and near.q == 1)):
+                found.append((zero if type(zero) is Gate else near, near))
     return found

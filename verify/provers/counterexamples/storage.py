@@ -53,7 +53,12 @@ def _expression(term: Term) -> str:
 def value_text(value: Term) -> str:
     """A closed term in the form that `read_value` reads."""
     number = as_exact(Unroller()(value))
-    return _expression(value) if number is None else notation.text(number)
+    if number is None:
+        return _expression(value)
+    written = notation.text(number)
+    if round_number := re.fullmatch("(-?[0-9]*[1-9])(/1)?(0{16,})", written):
+        return f"{round_number[1]}e{'-' if round_number[2] else ''}{len(round_number[3])}"
+    return written
 
 
 def read_value(value: object, name: str) -> Term:
