@@ -4,6 +4,7 @@ from itertools import combinations_with_replacement
 
 from sympy import Expr, exp
 
+from proofs_checks.common import named
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.letters import A, B, C, D, M, a, i, j, n
 from verify import Claim, Equal, Relation, beta, k
@@ -15,7 +16,7 @@ log_convex = Step(
     given=[n >= 0, a >= 0, n + a + 2 <= k],
     by=Pairs(i, j, by=Algebra(CONCAVE(a + i + 1), CONCAVE(a + j + 1))),
 )
-plain = Step("BC ≤ AD", M.B * M.C <= M.A * M.D, by=Algebra(log_convex(n=k - 2, a=0)))
+plain = Step("BC ≤ AD", named.B() ** 2 <= named.A() * named.D(), by=Algebra(log_convex(n=k - 2, a=0)))
 
 sharps: list[Expr] = [field_sum(k - 3, ones) for ones in (3, 2, 1, 0)]
 _twice = Step("Two steps of log-convexity", B * C <= A * D, given=[B**2 <= A * C, C**2 <= B * D])

@@ -3,19 +3,20 @@
 from proofs_checks import lemma_16
 from proofs_checks.common import far
 from proofs_checks.common.letters import M, at, r, s, x, y
+from proofs_checks.common.named import F
 from proofs_checks.oddness import zero_at_origin
 from verify import Claim, Equal, beta, t
 from verify.proofs import Algebra, Cases, Disproof, EachK, IntermediateValue, Monotone, Sampled, Step, every
 
-_later = at(M.F, beta, beta + x)
+_later = F(beta + x, t)
 _bound = every(y, y <= r, given=Equal(at(_later, t, y), 0))
 _far = at(far.BOUND, beta, beta + x)
 
 _no_smaller = Step(
     "F at a larger β is no smaller",
-    _later >= M.F,
+    _later >= F(beta, t),
     given=[t > 0, x >= 0],
-    by=Monotone(at(M.F, beta, s), s, beta, beta + x, by=Algebra(lemma_16.rises(beta=s))),
+    by=Monotone(F(s, t), s, beta, beta + x, by=Algebra(lemma_16.rises(beta=s))),
 )
 _zero_beyond = Step(
     "Where F is not negative, a zero lies at that point or beyond it",
@@ -36,7 +37,7 @@ claim = Claim(
     Step(
         "A bound on the zeros at β + x is a bound on the zeros at β",
         t <= r,
-        given=[x >= 0, _bound, Equal(M.F, 0)],
+        given=[x >= 0, _bound, Equal(F(beta, t), 0)],
         by=Cases(t > 0, by=Algebra(zero_at_origin(beta=beta + x), _bound(0), _no_smaller, _zero_beyond)),
     ),
     title="The largest zero of F rises with β",

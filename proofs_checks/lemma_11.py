@@ -1,26 +1,27 @@
 """Lemma 11: F is concave on t ≥ 0. Every formula in its proof is right, but the last inference is not."""
 
-from sympy import Expr, exp, log
+from sympy import Derivative, Expr, exp, log
 
 from proofs_checks import bc_le_ad, lemma_12
 from proofs_checks.common.cube import cube
 from proofs_checks.common.letters import A, B, C, D, M, last
+from proofs_checks.common.named import F
 from proofs_checks.lemma_18 import last_spin
-from verify import Claim, Equal, Relation, d, t
+from verify import Claim, Equal, Relation, beta, d, t
 from verify.proofs import Algebra, EachK, Erratum, Formulas, Sampled, Step
 
 _z = exp(last)
 _second = (d - 1) * _z * (B * C - A * D) * (A * C * _z**2 - B * D) / ((A * _z + B) ** 2 * (C * _z + D) ** 2)
 _derived = Step(
     "The second partial derivative, derived and compared with the printed one",
-    Equal(((d - 1) * (log(A * _z + B) - log(C * _z + D))).diff(last, 2), _second),
+    Equal(Derivative((d - 1) * (log(A * _z + B) - log(C * _z + D)), last, 2), _second),
 )
 _in_letters = Step(
     "It is not positive if BC ≤ AD, B = C, A ≥ D and the argument is not negative",
     _derived.statement.conclusion.lhs <= 0,
     given=[Equal(C, B), A >= D, last >= 0, B * C <= A * D],
 )
-_letters, _unmixed = {A: M.A, B: M.B, C: M.C, D: M.D}, M.F2.diff(last, 2, simplify=False)
+_letters, _unmixed = {A: M.A, B: M.B, C: M.C, D: M.D}, Derivative(M.F2, last, 2)
 _in_sums = Step(
     "F₂ has that second partial derivative",
     Equal(_unmixed, _derived.statement.conclusion.lhs.xreplace(_letters)),
@@ -62,7 +63,8 @@ def _chain_rule(model: Formulas) -> list[Relation]:
     ]
 
 
-concave = Step("F is concave on t ≥ 0", M.F.diff(t, 2, simplify=False) <= 0, given=t >= 0)
+_curvature = Derivative(F(beta, t), t, 2)
+concave = Step("F is concave on t ≥ 0", _curvature <= 0, given=t >= 0)
 
 claim = Claim(
     "lemma-11",
@@ -74,6 +76,7 @@ claim = Claim(
     "from k = 5 the mixed ones can outweigh the others.",
     uses=["lemma-10", "lemma-12"],
     steps=[
+        Step("SymPy's second derivative of F is right", Equal(_curvature, M.F.diff(t, 2, simplify=False))),
         _derived,
         unmixed,
         Sampled(unmixed),

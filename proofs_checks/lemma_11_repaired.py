@@ -1,15 +1,18 @@
 """Lemma 11 holds for every h exactly when k ≤ 4."""
 
-from sympy import Expr, Rational, log
+from sympy import Derivative, Expr, Rational, log
 
-from proofs_checks.common.letters import M, n, x, y
+from proofs_checks.common.letters import n, x, y
+from proofs_checks.common.named import F
 from proofs_checks.common.unanimity import UNANIMOUS, closed_form
 from verify import Claim, Equal, Model, Relation, beta, d, k, t
 from verify.proofs import Algebra, Cases, EachK, Step, earlier
 
 
 def _concave(size: int) -> Step:
-    return Step(f"F is concave on t ≥ 0 for k = {size}", Model(k=size).F.diff(t, 2) <= 0, given=t >= 0, by=Algebra())
+    return Step(
+        f"F is concave on t ≥ 0 for k = {size}", Derivative(Model(k=size).F, t, 2) <= 0, given=t >= 0, by=Algebra()
+    )
 
 
 def _curvature(P: Expr, Q: Expr, size: Expr) -> Expr:
@@ -35,7 +38,7 @@ _positive = Step(
     given=[n >= 4, x > 0, x <= Rational(16, 81), y >= 16],
 )
 _witness = [UNANIMOUS, k >= 5, Equal(beta, log(2)), Equal(t, log(2))]
-_P, _second = Rational(2, 3) ** (k - 1), M.F.diff(t, 2, simplify=False)
+_P, _second = Rational(2, 3) ** (k - 1), Derivative(F(beta, t), t, 2)
 _there = (d - 1) * _curvature(_P, _P / 2 ** (k - 1), k - 1)
 _value = Step(
     "∂²F/∂t² for unanimity at e^β = e^t = 2",

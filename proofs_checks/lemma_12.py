@@ -1,9 +1,10 @@
 """Lemma 12: in non-negative fields, two ones weigh at least as much as two zeros."""
 
-from sympy import Expr, exp, log
+from sympy import Derivative, Expr, exp, log
 
 from proofs_checks.bc_le_ad import sharps
-from proofs_checks.common.letters import A, B, C, D, M, a, b, i, j, n, x
+from proofs_checks.common import named
+from proofs_checks.common.letters import A, B, C, D, a, b, i, j, n, x
 from proofs_checks.common.shape import unimodal
 from verify import Claim, Equal, Relation, k
 from verify.proofs import (
@@ -48,7 +49,7 @@ _top_heavy = Step(
 _mirror = k - 2 - i
 more_ones = Step(
     "A ≥ D",
-    M.A >= M.D,
+    named.A() >= named.D(),
     given=non_negative,
     by=Termwise(
         i, 0, k - 2, mirror=True,
@@ -93,7 +94,7 @@ claim = Claim(
     steps=[
         EachK.of(more_ones, range(2, 7)),
         EachK("R in terms of A♯, B♯, C♯ and D♯, and R(0) = 0", _the_function_r, range(3, 10)),
-        Step("The derivative of R, derived and compared with the printed one", Equal(_R.diff(x), _printed_rate)),
+        Step("The derivative of R, derived and compared with the printed one", Equal(Derivative(_R, x), _printed_rate)),
     ],
     errata=[
         Erratum("Lemma 12, proof", "non-negative on ℝ_{≥0}^{k−1}", "on ℝ_{≥0}^{k−2}"),

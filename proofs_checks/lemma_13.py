@@ -2,7 +2,8 @@
 
 from proofs_checks.common import far
 from proofs_checks.common.letters import M
-from verify import Claim, Equal
+from proofs_checks.common.named import slope
+from verify import Claim, Equal, beta
 from verify.proofs import Disproof, Erratum, Step
 
 _count = M.positive_zeros()
@@ -10,13 +11,13 @@ _count = M.positive_zeros()
 claim = Claim(
     "lemma-13",
     [
-        Step("Without a positive slope there is no positive zero", Equal(_count, 0), given=M.slope <= 0),
+        Step("Without a positive slope there is no positive zero", Equal(_count, 0), given=slope(beta) <= 0),
         Disproof(
-            Step("A unique positive zero needs a positive slope", M.slope > 0, given=Equal(_count, 1)),
+            Step("A unique positive zero needs a positive slope", slope(beta) > 0, given=Equal(_count, 1)),
             {"d": 4, "h": [0, 1, 1, 1, 1, 0], "beta": "log(27/11)"},
         ),
         Disproof(
-            Step("A positive slope gives a unique positive zero", Equal(_count, 1), given=M.slope > 0),
+            Step("A positive slope gives a unique positive zero", Equal(_count, 1), given=slope(beta) > 0),
             {"d": 5, "h": [0, 5, 6, 7, 8, 8, 7, 6, 5, 0], "beta": "log(13/11)"},
         ),
     ],

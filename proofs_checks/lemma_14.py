@@ -1,7 +1,10 @@
 """Lemma 14: F falls strictly through its positive zero."""
 
+from sympy import Derivative
+
 from proofs_checks.common.letters import M, at
-from verify import Claim, Equal, t
+from proofs_checks.common.named import F, slope
+from verify import Claim, Equal, beta, t
 from verify.proofs import Disproof, Erratum, Sampled, Step
 
 _weights = [581090125, 54264056, 28787675, 15710086, 11221490, 8015350, 5725250]
@@ -12,8 +15,8 @@ claim = Claim(
     Disproof(
         Step(
             "F falls strictly through a unique positive zero",
-            M.F.diff(t) < 0,
-            given=[M.slope > 0, t > 0, Equal(M.F, 0), Equal(M.positive_zeros(), 1)],
+            Derivative(F(beta, t), t) < 0,
+            given=[slope(beta) > 0, t > 0, Equal(F(beta, t), 0), Equal(M.positive_zeros(), 1)],
         ),
         _triple_zero,
     ),
@@ -27,7 +30,7 @@ claim = Claim(
             Step(
                 "At random models, F does fall through its largest zero",
                 at(M.F.diff(t), t, M.largest_zero()) < 0,
-                given=M.slope > 0,
+                given=slope(beta) > 0,
             )
         )
     ],

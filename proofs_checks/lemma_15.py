@@ -1,10 +1,11 @@
 """Lemma 15: the slope of F at 0 rises with β."""
 
-from sympy import Expr, Rational
+from sympy import Derivative, Expr, Rational
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.folded import F_folded, fold
 from proofs_checks.common.letters import M, at, i, j, s, x
+from proofs_checks.common.named import slope
 from proofs_checks.common.shape import by_distance
 from verify import Claim, Equal, Relation, beta, d, t
 from verify.proofs import Algebra, EachK, Erratum, Formulas, Monotone, Pairs, Step
@@ -16,14 +17,14 @@ _folded = Step(
 )
 _rate = Step(
     "The derivative of the slope by β is not negative",
-    Relation(M.slope.diff(beta), ">=", 0),
+    Derivative(slope(beta), beta) >= 0,
     by=Algebra(fold.derivative(t, beta, t=0), _folded),
 )
 rises = Step(
     "The slope rises with β",
-    Relation(M.slope, "<=", at(M.slope, beta, beta + x)),
+    slope(beta) <= slope(beta + x),
     given=x >= 0,
-    by=Monotone(at(M.slope, beta, s), s, beta, beta + x, by=Algebra(_rate(beta=s))),
+    by=Monotone(slope(s), s, beta, beta + x, by=Algebra(_rate(beta=s))),
 )
 
 
@@ -61,7 +62,11 @@ claim = Claim(
     text="The slope ∂F/∂t at t = 0 is a non-decreasing function of β.",
     comment="We read “monotone increasing” in this weak sense throughout, as the paper's proofs do.",
     domain="every d, k, h and β",
-    steps=[EachK.of(_rate), EachK("The displays of the proof, with the derivative derived", _displays, SMALL)],
+    steps=[
+        Step("SymPy's slope is right", Equal(slope(beta), M.slope)),
+        EachK.of(_rate),
+        EachK("The displays of the proof, with the derivative derived", _displays, SMALL),
+    ],
     errata=[
         Erratum("Lemma 15, proof, the sum with |v̄|", "an opening bracket is not closed", "close it at the line's end")
     ],

@@ -1,10 +1,11 @@
 """Lemma 16: for t > 0, F rises with β."""
 
-from sympy import Expr, Sum, binomial, exp
+from sympy import Derivative, Expr, Sum, binomial, exp
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.folded import F_folded, fold, ones
-from proofs_checks.common.letters import M, h, i, j
+from proofs_checks.common.letters import h, i, j
+from proofs_checks.common.named import F
 from proofs_checks.common.shape import by_distance
 from proofs_checks.lemma_17_repaired import falls_to_middle, g_positive
 from verify import Claim, Equal, Relation, beta, d, k, t
@@ -12,11 +13,13 @@ from verify.proofs import Algebra, EachK, Erratum, Formulas, Pairs, Step, Termwi
 
 _folded = Step(
     "The folded form rises, pair by pair",
-    F_folded.diff(beta) >= 0,
+    Derivative(F_folded, beta) >= 0,
     given=t > 0,
     by=Pairs(i, j, by=by_distance(falls_to_middle, using=(g_positive(s=i), g_positive(s=j)))),
 )
-rises = Step("F rises with β", M.F.diff(beta) >= 0, given=t > 0, by=Algebra(fold.derivative(beta), _folded))
+rises = Step(
+    "F rises with β", Derivative(F(beta, t), beta) >= 0, given=t > 0, by=Algebra(fold.derivative(beta), _folded)
+)
 
 
 def _displays(model: Formulas) -> list[Relation]:

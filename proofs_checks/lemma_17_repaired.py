@@ -1,27 +1,28 @@
 """Lemma 17 on [0, k], where g is positive."""
 
-from sympy import Expr, exp, sinh
+from sympy import Derivative, Expr, exp, sinh
 
-from proofs_checks.common.letters import M, a, b, s, x, y
+from proofs_checks.common.letters import a, b, s, x, y
+from proofs_checks.common.named import f, g
 from verify import Claim, Equal, Relation, k, t
 from verify.proofs import Algebra, Cases, EachK, Formulas, Monotone, Step
 
 
 def ratio(at: Expr) -> Expr:
     """f/g."""
-    return M.f(at) / M.g(at)
+    return f(at) / g(at)
 
 
 _inside = [s >= 0, s <= k]
 _gap = t * (k - 2 * s)
-g_positive = Step("g is positive on [0, k]", M.g(s) > 0, given=_inside, by=Cases(Equal(s, 0)))
+g_positive = Step("g is positive on [0, k]", g(s) > 0, given=_inside, by=Cases(Equal(s, 0)))
 symmetric = Step(
-    "f/g is symmetric about k/2", Equal(ratio(s), ratio(k - s)), given=Relation(M.g(s), "!=", 0), by=Algebra()
+    "f/g is symmetric about k/2", Equal(ratio(s), ratio(k - s)), given=Relation(g(s), "!=", 0), by=Algebra()
 )
 derivative = Step(
     "Its derivative, derived and compared with the printed one",
-    Equal(ratio(s).diff(s), -2 * k * exp(k * t) * (_gap + sinh(_gap)) / M.g(s) ** 2),
-    given=Relation(M.g(s), "!=", 0),
+    Equal(Derivative(ratio(s), s), -2 * k * exp(k * t) * (_gap + sinh(_gap)) / g(s) ** 2),
+    given=Relation(g(s), "!=", 0),
     by=Algebra(),
 )
 _same_sign = Step("x + sinh x has the sign of x", x + sinh(x) >= 0, given=x >= 0)

@@ -1,13 +1,24 @@
 """Lemma 18: a factor's outgoing message grows with each incoming one."""
 
-from sympy import exp, log
+from sympy import Derivative, exp, log
 
 from proofs_checks import bc_le_ad
+from proofs_checks.common.arguments import position_is_immaterial, sum_with
 from proofs_checks.common.cube import SMALL, cube
-from proofs_checks.common.letters import A, B, C, D, M, at, i, last, s, x
+from proofs_checks.common.letters import A, B, C, D, M, i, j, last, s, x, y
+from proofs_checks.common.named import message, message_with
 from proofs_checks.lemma_12 import ratio_in_letters
 from verify import Claim, Equal, Relation, d, k, t
-from verify.proofs import Algebra, EachK, Erratum, Formulas, Monotone, Step, Termwise, field_sum
+from verify.proofs import (
+    Algebra,
+    EachK,
+    Erratum,
+    Formulas,
+    Monotone,
+    Step,
+    Termwise,
+    field_sum,
+)
 
 _letters = {A: M.A, B: M.B, C: M.C, D: M.D}
 _m, _printed_rate = ratio_in_letters(last)
@@ -23,19 +34,37 @@ _splits = [
 last_spin = Step("m in terms of A, B, C and D", Equal(M.message, _m.xreplace(_letters)), by=Algebra(*_splits))
 derivative = Step(
     "Its derivative, derived and compared with the printed one",
-    Equal(M.message.diff(last), _printed_rate.xreplace(_letters)),
+    Equal(Derivative(message(last), last), _printed_rate.xreplace(_letters)),
     by=Algebra(last_spin.derivative(last)),
 )
 _rate = Step(
     "That derivative is not negative",
-    Relation(M.message.diff(last), ">=", 0),
+    Derivative(message(last), last) >= 0,
     by=Algebra(bc_le_ad.plain, _printed_rate.xreplace(_letters) >= 0, derivative),
 )
 rises = Step(
     "m rises in its last argument",
-    Relation(M.message, "<=", at(M.message, last, x)),
+    message(last) <= message(x),
     given=last <= x,
-    by=Monotone(at(M.message, last, s), s, last, x, by=Algebra(_rate(**{last.name: s}))),
+    by=Monotone(message(s), s, last, x, by=Algebra(_rate(**{last.name: s}))),
+)
+
+
+_position = [j >= 1, j <= k - 1]
+_moved = [
+    Step(
+        f"The {name} of m does not depend on the position of an argument",
+        Equal(sum_with(x, ones), field_sum(k - 2, ones, x)),
+        given=_position,
+        by=Termwise(i, 0, k - 1, by=Algebra(position_is_immaterial(n=k - 2))),
+    )
+    for name, ones in (("numerator", 1), ("denominator", 0))
+]
+rises_in_each = Step(
+    "m rises in its j-th argument",
+    message_with(j, x) <= message_with(j, y),
+    given=[_position, x <= y],
+    by=Algebra(*(step(x=value) for step in _moved for value in (x, y)), rises(x=y, **{last.name: x})),
 )
 
 
@@ -52,11 +81,10 @@ def _first_display() -> Relation:
 
 claim = Claim(
     "lemma-18",
-    rises,
+    rises_in_each,
     title="A factor's message rises with each incoming message",
     text="m(t₁, …, t_{k−1}) is non-decreasing in each argument.",
-    comment="It is written in the elementary symmetric polynomials of the e^{t_j}, so the last argument stands for "
-    "any.",
+    comment="In the formal statement the j-th argument goes from x to y, and t₁, …, t_{k−2} are the others.",
     domain="every k, h and β, and all real t₁, …, t_{k−1}",
     steps=[
         EachK.of(_rate),

@@ -2,8 +2,10 @@
 
 from sympy import Expr, Sum, binomial, exp
 
+from proofs_checks.common.arguments import all_equal, constant
 from proofs_checks.common.cube import SMALL, cube
-from proofs_checks.common.letters import M, at, h, i, j, r
+from proofs_checks.common.letters import M, h, i, j, r
+from proofs_checks.common.named import a_beta, a_diagonal
 from proofs_checks.common.shape import by_distance
 from proofs_checks.lemma_21 import in_box, rises_to_middle
 from verify import Claim, Equal, Relation, beta, k, t
@@ -18,29 +20,51 @@ from verify.proofs import (
     Pairs,
     Sampled,
     Step,
+    Termwise,
+    diagonal_sum,
+    field_sum,
     index,
     mirrored,
 )  # fmt: skip
 
-_top, _mirrors = at(M.a_diagonal, t, r), (mirrored(n=k, i=i), mirrored(n=k, i=j))
+_top, _mirrors = a_diagonal(beta, r), (mirrored(n=k, i=i), mirrored(n=k, i=j))
 
 largest = Step(
     "No point of the box does better than (r, …, r)",
-    M.a <= _top,
+    a_beta(beta) <= _top,
     given=in_box,
     by=Pairs(i, j, mirror=True, by=by_distance(rises_to_middle, using=_mirrors)),
 )
 even = Step(
     "The opposite corner does as well",
-    Equal(at(M.a_diagonal, t, -r), _top),
+    Equal(a_diagonal(beta, -r), _top),
     by=Pairs(i, j, mirror=True, by=Algebra(SYMMETRIC(i), SYMMETRIC(j), *_mirrors)),
+)
+
+
+def _on_diagonal(expression: Expr) -> Expr:
+    return expression.xreplace({Arguments(k): Arguments(k, constant(t))})
+
+
+_sums_on_diagonal = [
+    Step(
+        f"The {name} of a_β, with all arguments equal",
+        Equal(_on_diagonal(field_sum(k, 0, weight=weight)), diagonal_sum(k, 0, weight)),
+        by=Termwise(i, 0, k, by=Algebra(all_equal(n=k, x=t))),
+    )
+    for name, weight in (("numerator", h[index]), ("denominator", 1))
+]
+diagonal = Step(
+    "That bound is the value of a_β on the diagonal",
+    Equal(_on_diagonal(M.a), a_diagonal(beta, t)),
+    by=Algebra(*_sums_on_diagonal),
 )
 
 
 def _corners(model: Formulas) -> list[Step]:
     """a_β is symmetric, even, and linear-fractional in each e^{t_j}."""
     corners = [{x: r if n < ups else -r for n, x in enumerate(model.ts)} for ups in range(1, model.k // 2 + 1)]
-    top = model.specialise(_top)
+    top = model.specialise(_top.doit())
     return [Step("", Relation(model.a.xreplace(corner), "<=", top), given=r >= 0) for corner in corners]
 
 
@@ -56,7 +80,7 @@ def _displays(model: Formulas) -> list[Relation]:
         Equal(model.a, cube(model, (), model.ts, lambda v: -model.h[v]) / cube(model, (), model.ts)),
         Equal(model.a, model.specialise(_mean_of_minus_h(both_ways))),
         Equal(model.a.xreplace(dict.fromkeys(model.ts, r)), model.specialise(_mean_of_minus_h(at_corner))),
-        Equal(model.a.xreplace(dict.fromkeys(model.ts, r)), model.specialise(_top)),
+        Equal(model.a.xreplace(dict.fromkeys(model.ts, r)), model.specialise(_top.doit())),
     ]
 
 
@@ -64,7 +88,7 @@ _CORNERS = "No other corner does better, up to the order and a common sign. The 
 
 claim = Claim(
     "lemma-20",
-    [largest, even],
+    [largest, even, diagonal],
     title="On a box, a_β is largest at the diagonal corners",
     text="On the box [−r, r]^k, minus the mean energy of a factor, a_β(t₁, …, t_k), is largest at (r, …, r) and at "
     "(−r, …, −r).",

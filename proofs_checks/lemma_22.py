@@ -1,14 +1,17 @@
 """Lemma 22: q is unchanged by x ↦ 1/x, and is largest at 1."""
 
-from proofs_checks.common.letters import M, i, s, x, y, z
+from sympy import Derivative
+
+from proofs_checks.common.letters import i, s, x, y, z
+from proofs_checks.common.named import q
 from proofs_checks.common.reals import power_rises
 from verify import Claim, Equal, k
 from verify.proofs import Algebra, Cases, EachK, Monotone, Step
 
 _range, _n = [i >= 0, 2 * i < k], k - 2 * i
-_rate = M.q(s, i).diff(s)
+_rate = Derivative(q(i, s), s)
 
-inverse = Step("q(x) = q(1/x)", Equal(M.q(x, i), M.q(1 / x, i)), given=[_range, x > 0], by=Algebra())
+inverse = Step("q(x) = q(1/x)", Equal(q(i, x), q(i, 1 / x)), given=[_range, x > 0], by=Algebra())
 derivative = Step(
     "Its derivative, derived and compared with the printed one",
     Equal(_rate, ((_n - 1) * (s**_n - s ** (_n + 2)) + s**2 - s ** (2 * _n)) / (s**2 * (1 + s**_n) ** 2)),
@@ -23,19 +26,19 @@ _negative = Step(
 )
 falls = Step(
     "q falls on [1, ∞)",
-    M.q(x, i) >= M.q(y, i),
+    q(i, x) >= q(i, y),
     given=[_range, x >= 1, x <= y],
-    by=Monotone(-M.q(s, i), s, x, y, by=Algebra(_negative)),
+    by=Monotone(-q(i, s), s, x, y, by=Algebra(_negative)),
 )
 rises = Step(
     "q rises on (0, 1]",
-    M.q(x, i) <= M.q(y, i),
+    q(i, x) <= q(i, y),
     given=[_range, x > 0, x <= y, y <= 1],
     by=Algebra(falls(x=1 / y, y=1 / x)),
 )
 least_at_ends = Step(
     "On [1/z, z], q is least at the ends",
-    M.q(x, i) >= M.q(z, i),
+    q(i, x) >= q(i, z),
     given=[_range, z >= 1, x > 0, x >= 1 / z, x <= z],
     by=Cases(x >= 1, by=Algebra(falls(y=z), falls(x=1 / x, y=z))),
 )

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from sympy import Add, Expr, Poly, Symbol, exp, expand_mul
+from sympy import Add, Derivative, Expr, Poly, Symbol, exp, expand_mul
 
 from proofs_checks.common import reals
 from proofs_checks.common.folded import ones
@@ -20,7 +20,7 @@ def _inside(model: Model, where: str, by: Algebra | Cases) -> list[Step]:
     """What Lemma 14 and the uniqueness in Lemma 13 say, for a family of models."""
     falls = Step(
         f"For {where}, F falls through each positive zero",
-        Relation(model.F.diff(t), "<", 0),
+        Derivative(model.F, t) < 0,
         given=[t > 0, Equal(model.F, 0)],
         by=by,
     )

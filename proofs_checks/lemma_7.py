@@ -1,11 +1,12 @@
 """Lemma 7: along a curve of fixed points, the Bethe value changes at the rate (d/k) a_β."""
 
-from sympy import Add, Expr, Symbol, binomial, exp, log
+from sympy import Add, Derivative, Expr, Symbol, binomial, exp, log
 
 from proofs_checks.common import reals
 from proofs_checks.common.cube import SMALL
 from proofs_checks.common.folded import ones, zeros
 from proofs_checks.common.letters import M, i, x
+from proofs_checks.common.named import F, Phi, a_diagonal
 from verify import Claim, Equal, Relation, beta, d, k, t
 from verify.proofs import (
     Algebra,
@@ -23,7 +24,7 @@ from verify.proofs import (
 )  # fmt: skip
 
 Z, counted, speed = diagonal_sum(k, 0), diagonal_sum(k, 0).diff(t), Symbol("t'")
-fixed = Equal(M.F, 0)
+fixed, _by_t, _by_beta = Equal(F(beta, t), 0), Derivative(Phi(beta, t), t), Derivative(Phi(beta, t), beta)
 _to_k = Algebra(mirrored(n=k - 1, i=k - i), absorbed(n=k, i=k - i), absorbed(n=k, i=i), mirrored(n=k, i=i))
 
 split = Step("Split Z by one spin", Equal(Z, exp(t) * ones + zeros), by=Termwise(i, 0, k, {ones: 1}, by=_to_k))
@@ -35,11 +36,11 @@ marginal = Step(
     "At a zero of F, a factor's marginal is t_v", Equal(exp(t) * ones / Z, M.t_v), given=fixed, by=_at_a_zero
 )
 mean = Step("So its mean number of ones is k t_v", Equal(counted / Z, k * M.t_v), given=fixed, by=_at_a_zero)
-stationary = Step("Φ is stationary in t at a zero of F", Equal(M.bethe.diff(t), 0), given=fixed, by=_at_a_zero)
-partial = Step("The partial derivative by β", Equal(M.bethe.diff(beta), d / k * M.a_diagonal), by=Termwise(i, 0, k))
+stationary = Step("Φ is stationary in t at a zero of F", Equal(_by_t, 0), given=fixed, by=_at_a_zero)
+partial = Step("The partial derivative by β", Equal(_by_beta, d / k * a_diagonal(beta, t)), by=Termwise(i, 0, k))
 derivative = Step(
     "The derivative along a curve of zeros, whatever its speed t′",
-    Equal(M.bethe.diff(beta) + speed * M.bethe.diff(t), d / k * M.a_diagonal),
+    Equal(_by_beta + speed * _by_t, d / k * a_diagonal(beta, t)),
     given=fixed,
     by=Algebra(stationary, partial),
 )
@@ -71,7 +72,7 @@ claim = Claim(
         marginal,
         mean,
         EachK("The Bethe functional at τ, derived from its definition", _functional, SMALL),
-        Step("The derivative of H₂", Equal(binary_entropy(x).diff(x), -log(x / (1 - x))), given=[x > 0, x < 1]),
+        Step("The derivative of H₂", Equal(Derivative(binary_entropy(x), x), -log(x / (1 - x))), given=[x > 0, x < 1]),
         Step(
             "The terms that are left with the derivative of t_v, as printed",
             Equal(

@@ -1,10 +1,11 @@
 """The first facts about F, from the start of §3."""
 
-from sympy import exp, log
+from sympy import Derivative, exp, log
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.folded import fold, ones, with_f, with_g, zeros
-from proofs_checks.common.letters import M, at, i
+from proofs_checks.common.letters import at, i
+from proofs_checks.common.named import F
 from verify import Claim, Equal, Relation, beta, d, k, t
 from verify.proofs import Algebra, EachK, Formulas, Step, Termwise, diagonal_sum, index
 
@@ -13,8 +14,8 @@ _reversed = Step(
     Equal(at(with_f, t, -t), exp(-k * t) * with_g),
     by=Termwise(i, 0, k),
 )
-odd = Step("F is odd in t", Equal(at(M.F, t, -t), -M.F), by=Algebra(fold, fold(t=-t), _reversed, _reversed(t=-t)))
-zero_at_origin = Step("F vanishes at 0", Equal(at(M.F, t, 0), 0), by=Algebra(odd(t=0)))
+odd = Step("F is odd in t", Equal(F(beta, -t), -F(beta, t)), by=Algebra(fold, fold(t=-t), _reversed, _reversed(t=-t)))
+zero_at_origin = Step("F vanishes at 0", Equal(F(beta, 0), 0), by=Algebra(odd(t=0)))
 _means = diagonal_sum(k - 1, 1, index) / ones - diagonal_sum(k - 1, 0, index) / zeros
 
 
@@ -27,8 +28,10 @@ claim = Claim(
     [
         odd,
         zero_at_origin,
-        Step("At β = 0, F is −t", Equal(at(M.F, beta, 0), -t), by=Algebra()),
-        Step("∂F/∂t is a difference of two means", Equal(M.F.diff(t), -1 + (d - 1) * _means), by=Algebra()),
+        Step("At β = 0, F is −t", Equal(F(0, t), -t), by=Algebra()),
+        Step(
+            "∂F/∂t is a difference of two means", Equal(Derivative(F(beta, t), t), -1 + (d - 1) * _means), by=Algebra()
+        ),
     ],
     title="F is odd, and its derivative",
     text="F(β, −t) = −F(β, t), so F(β, 0) = 0. Also F(0, t) = −t. And ∂F/∂t is −1 plus d − 1 times the rise in the "

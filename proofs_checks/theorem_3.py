@@ -2,15 +2,16 @@
 
 from sympy import Rational, log
 
-from proofs_checks.common.letters import M, at, h
-from verify import Claim, Equal, Model, beta, d, k, t
+from proofs_checks.common.letters import at, h
+from proofs_checks.common.named import Phi, slope
+from verify import Claim, Equal, Model, beta, d, k
 from verify.proofs import Disproof, Step
 
-claimed_limit, ground_states = at(M.bethe, t, 0), -beta * d * h[0] / k
+claimed_limit, ground_states = Phi(beta, 0), -beta * d * h[0] / k
 
-_where_zero = {"conclusion": claimed_limit >= ground_states, "given": M.slope <= 0}
+_where_zero = {"conclusion": claimed_limit >= ground_states, "given": slope(beta) <= 0}
 _by_hand = {"d": 7, "h": [0, 1, 1, 1, 1, 1, 0], "beta": "log(2)"}
-_value = at(Model(_by_hand["d"], h=_by_hand["h"]).specialise(claimed_limit), beta, log(2))
+_value = at(Model(_by_hand["d"], h=_by_hand["h"]).specialise(claimed_limit.doit()), beta, log(2))
 
 claim = Claim(
     "theorem-3",

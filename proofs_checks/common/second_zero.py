@@ -1,9 +1,10 @@
 """Unless (d − 1)(k − 4) ≤ 2, unanimity has two positive zeros at some β."""
 
-from sympy import Expr, Symbol, exp, log
+from sympy import Derivative, Expr, Subs, Symbol, exp, log
 
 from proofs_checks.common import far, reals
-from proofs_checks.common.letters import M, at, r, s, x, y, z
+from proofs_checks.common.letters import M, r, s, x, y, z
+from proofs_checks.common.named import F
 from proofs_checks.common.unanimity import UNANIMOUS, F_closed, closed_form
 from proofs_checks.oddness import zero_at_origin
 from verify import Equal, Relation, beta, d, k, t
@@ -11,7 +12,7 @@ from verify.proofs import Algebra, Cases, IntermediateValue, Step, Taylor, every
 
 
 def _F(field: Expr, inverse_temperature: Expr = beta) -> Expr:
-    return M.F.xreplace({t: field, beta: inverse_temperature})
+    return F(inverse_temperature, field)
 
 
 INSIDE = (d - 1) * (k - 4) <= 2
@@ -56,7 +57,7 @@ _cubic = (d * k - d - k) * ((d - 1) * (k - 4) - 2) / (4 * (d - 1) ** 2)
 
 
 def _at_origin(title: str, order: int, op: str, value: Expr | int, given: object, *facts: object) -> Step:
-    derived, closed = (at(F.diff(t, order, simplify=False), t, 0) for F in (M.F, F_closed))
+    derived, closed = (Subs(Derivative(form, t, order), t, 0) for form in (F(beta, t), F_closed))
     by = Algebra(*facts, Relation(closed, op, value), closed_form.derivative(*[t] * order, t=0))
     return Step(title, Relation(derived, op, value), given=given, by=by)
 

@@ -25,7 +25,6 @@ $h = (0, 1, \dots, 1, 0)$.
 """)
 
 
-
 def story(statuses: Mapping[str, str]) -> str:
     """Each sentence is told only if the verdicts bear it out."""
     sentences = []

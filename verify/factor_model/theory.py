@@ -14,9 +14,9 @@ from verify.factor_model import symbols
 from verify.factor_model.quantities import GENERAL, Formulas
 from verify.kernel.axioms import all_of, forall, given
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FUNCTION, INTEGER, Definition, Term, as_term, equal, function, make, variable
+from verify.kernel.terms import FUNCTION, INTEGER, Definition, Term, as_term, equal, function, make, replaced, variable
 from verify.language import functions
-from verify.language.importer import term
+from verify.language.importer import define, term
 from verify.language.statements import Equal, every
 from verify.language.theory import Numbers, Theory
 
@@ -127,15 +127,16 @@ def _sampling() -> Any:
 
 @cache
 def zeros() -> dict[str, Definition]:
-    """F, its largest zero and the number of its positive zeros, by their letters. Each takes d, k, β and h."""
+    """By their letters: F(β, t, d, h, k); and its largest zero and its number of positive zeros, of d, k, β and h."""
     model, s = (d, k, beta, h), variable("s")
-    F = Definition("F", (*model, t), term(GENERAL.F))
-    is_zero = equal(F(*model, t), 0)
-    is_largest = all_of(is_zero, forall(s, given(s > t, functions.unequal(F(*model, s), 0))))
+    named = define("F", [symbols.beta, symbols.t], GENERAL.F, "F(#1, #2)")
+    F = term(named(symbols.beta, symbols.t))
+    is_zero = equal(F, 0)
+    is_largest = all_of(is_zero, forall(s, given(s > t, functions.unequal(replaced(F, {t: s}), 0))))
     largest = Definition("largest_zero", model, make("choose", function(t, is_largest)))
     count = Definition("positive_zeros", model, make("count", function(t, all_of(t > 0, is_zero))))
-    functions.NOTATION.update({F: "F(#3, #5)", largest: "t^{+}(#3)", count: "n^{+}(#3)"})
-    return {"F": F, "t": largest, "n": count}
+    functions.NOTATION.update({largest: "t^{+}(#3)", count: "n^{+}(#3)"})
+    return {"F": F.data, "t": largest, "n": count}
 
 
 def of_zeros(letter: str, degree: Term, inverse_temperature: Term, sequence: Sequence[Term]) -> Term:

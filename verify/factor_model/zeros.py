@@ -39,7 +39,7 @@ _c = variable("c")
 @cache
 def _below_line() -> Theorem:
     """F ≤ (d − 1)c − t, if no weight is more than eᶜ times the one before it."""
-    F = theory.zeros()["F"](d, k, beta, h, t)
+    F = theory.zeros()["F"](beta, t, d, h, k)
     steps = forall(i, given(ZERO <= i, i <= k - 1, beta * (h(i) - h(i + 1)) <= _c))
     sums = [node for node in subterms(opened(F)) if node.op == "sum"]
     zeros, ones = sorted(sums, key=lambda whole: len(list(subterms(normal_form(whole.args[2](i), Context())))))
@@ -119,7 +119,7 @@ def facts_about(term: Term, bits: int) -> list[Theorem]:
         found = check_zeros(*numbers, isolate(*numbers, bits // 3 + 10))
     except (InputError, Undecided) as error:
         raise Rejected(str(error)) from None
-    curve = function(z, theory.zeros()["F"](*term.args, z))
+    curve = function(z, theory.zeros()["F"](term.args[2], z, degree, family, size))
     origin = Root(fmpq(0), fmpq(0), _order_at_origin(curve, len(numbers[1])), ZERO)
     prove = roots.count_zeros if term.data.body.op == "count" else roots.largest_zero
     theorem = prove(curve, [origin, *(_root(zero, bits) for zero in found)], *_far(term.args, curve))

@@ -15,7 +15,10 @@ class Argument(sympy.Function):
 
 
 class Arguments(sympy.Function):
-    """The run t_1, …, t_n for a symbolic n. It stands only among the arguments of `Elementary`."""
+    """The run t_1, …, t_n for a symbolic n. It stands only among the arguments of `Elementary`.
+
+    `Arguments(n, u)` is the run u(1), …, u(n) instead, for a `Lambda` or an `IndexedBase` u.
+    """
 
     def _latex(self, printer: Any) -> str:
         return rf"t_1,\dots,t_{{{printer._print(self.args[0])}}}"

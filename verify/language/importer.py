@@ -98,8 +98,10 @@ def free_symbols(node: Any) -> frozenset[Any]:
         return found
     if isinstance(node, sympy.Subs):
         return (free_symbols(node.expr) - set(node.variables)) | free_symbols(node.point)
+    if isinstance(node, sympy.Lambda):
+        return free_symbols(node.expr) - set(node.variables)
     found = frozenset().union(*map(free_symbols, _children(node)))
-    if isinstance(node, Argument | Arguments) or getattr(node, "uses_arguments", False):
+    if (isinstance(node, Argument | Arguments) and len(node.args) == 1) or getattr(node, "uses_arguments", False):
         return found | {Argument}
     return found - set(node.bound) if isinstance(node, Every) else found
 
@@ -272,7 +274,8 @@ def _elementary(node: Elementary, scope: _Scope) -> Term:
     if len(runs) > 1:
         raise InputError("Elementary takes one run of Arguments at most")
     if runs:
-        size, field = scope.number(runs[0].args[0]), ARGUMENTS(j)
+        length, *own = runs[0].args
+        size, field = scope.number(length), (scope.read(own[0]) if own else ARGUMENTS)(j)
     else:
         kept = scope.shared if Counter(scope.shared) <= rest else ()
         rest -= Counter(kept)
@@ -333,6 +336,9 @@ def _imported(node: Any, scope: _Scope) -> Term:
         return family(node.base, len(node.indices))(*map(scope.number, node.indices))
     if kind is sympy.IndexedBase:  # as the argument of a model's own node
         return family(node)
+    if kind is sympy.Lambda and len(node.variables) == 1:  # as a value for a family
+        x, inner = scope.binding(node.variables[0])
+        return function(x, inner.number(node.expr))
     if kind is Argument:
         return ARGUMENTS(scope.number(node.args[0]))
     if kind is Elementary:

@@ -3,18 +3,19 @@
 import sympy
 from sympy import Expr, binomial
 
-from verify.kernel.axioms import i, n
+from verify.kernel import rules
+from verify.kernel.axioms import all_of, i, j, n
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import Term, subterms
+from verify.kernel.terms import Term, equal, subterms
 from verify.language.elementary import Argument, Arguments, Elementary
-from verify.language.statements import Equal
+from verify.language.statements import Equal, every
 from verify.tactics import lemmas
 from verify.tactics.calculus import by_algebra
 from verify.tactics.context import Context, Tactic
-from verify.tactics.logic import axiom, by_cases, instance, split, use
+from verify.tactics.logic import axiom, by_cases, follow, instance, last_part, specialised, split, use
 from verify.tactics.steps import Lemma
 
-_n, _i = sympy.symbols("n i", integer=True)
+_n, _i, _j = sympy.symbols("n i j", integer=True)
 _x = sympy.Symbol("x")
 
 
@@ -52,6 +53,24 @@ def _mean(degree: Expr) -> Expr:
     return Elementary(degree, Arguments(_n)) / binomial(_n, degree)
 
 
+def _agreement(goal: Term, context: Context) -> Theorem:
+    """The exponentials of equal fields are equal, and so are their elementary symmetric polynomials."""
+    first, second = (side.args[2] for side in goal.args[-1].args)
+    inside = context.assuming(conditions := all_of(j >= 1, j <= n))
+    fields = last_part(use(specialised(context.facts[-1], j), inside, by_algebra))
+    weights = rules.generalise(
+        j, rules.discharge(conditions, by_algebra(equal(first(j), second(j)), inside.knowing(fields)))
+    )
+    return _from(follow(axiom("elementary_congruent", x=i, f=first, g=second), weights))(goal, context)
+
+
+_u, _v = sympy.IndexedBase("u"), sympy.IndexedBase("v")
+same_arguments = Lemma(
+    "Elementary symmetric polynomials of equal arguments are equal",
+    Equal(Elementary(_i, Arguments(_n, _u)), Elementary(_i, Arguments(_n, _v))),
+    [_n >= 0, every(_j, Equal(_u[_j], _v[_j]), given=[_j >= 1, _j <= _n])],
+    _agreement,
+)
 peel = Lemma(
     "The recurrence of the elementary symmetric polynomials",
     Equal(Elementary(_i, Arguments(_n)), Elementary(_i, Arguments(_n - 1), Argument(_n))),
