@@ -1,11 +1,15 @@
 """The ways to finish a goal with no further search: ball arithmetic, and algebra in the atoms."""
 
-from contextlib import suppress
+import operator
+import random
 from itertools import product
+
+from flint import fmpq
 
 from verify import limits
 from verify.errors import Rejected
 from verify.kernel.rules import Theorem
+from verify.kernel.signs import Problem
 from verify.kernel.terms import Term, as_term
 from verify.provers.analysis.expressions import found_in
 from verify.provers.analysis.inference import gap_of
@@ -14,11 +18,15 @@ from verify.provers.analysis.samples import truth_at, value_of
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import Stuck, by_boxes, in_order, is_bound, variable_bounds
-from verify.tactics.context import Context
+from verify.tactics.context import Context, SignSearch
 from verify.tactics.polynomials import canonical
-from verify.tactics.signs.subdivision import settle
+from verify.tactics.signs.encoding import Certificate
+from verify.tactics.signs.search import certify
+from verify.tactics.signs.subdivision import can_subdivide, settle, subdivide
 
 _MOST_SIDES = 6
+_FIRST_WORK = 6_000  # coefficients that subdivision may look at; each round allows six times as many
+_LONGEST_SAMPLED = 3_000
 
 
 def _has_margin_at_corners(goal: Term, region: Region, bits: int) -> bool:
@@ -49,8 +57,41 @@ def on_boxes(goal: Term, region: Region) -> Theorem:
         raise
 
 
+def sign_search(effort: int) -> SignSearch:
+    """Certificates by domination and subdivision. Linear programs are slow to start, so they wait for some effort."""
+
+    def search(problem: Problem) -> Certificate | None:
+        if (found := settle(problem)) is not None or _fails_somewhere(problem):
+            return found
+        work = _FIRST_WORK * 6**effort
+        if problem.kind == "==" or not can_subdivide(problem, work):
+            return certify(problem)
+        if (found := subdivide(problem, work)) is None and effort:
+            return certify(problem)
+        return found
+
+    return search
+
+
+def _fails_somewhere(problem: Problem) -> bool:
+    """Whether one of some random points, of every size, satisfies the facts and not the goal."""
+    polynomials = [problem.goal, *(fact for fact, _ in problem.facts)]
+    if len(problem.goal) > _LONGEST_SAMPLED or max(max(p.degrees()) for p in polynomials) > _LONGEST_SAMPLED:
+        return False
+    holds, draw = {">=": operator.ge, ">": operator.gt, "==": operator.eq}, random.Random(0)
+    for _ in range(24):
+        steps = ((own.least, fmpq(2) ** draw.randint(-8, 8)) for own in problem.ranges)
+        point = [step * draw.choice((-1, 1)) if least is None else least + step for least, step in steps]
+        if not holds[problem.kind](problem.goal(*point), 0) and all(holds[k](f(*point), 0) for f, k in problem.facts):
+            return True
+    return False
+
+
 def in_atoms(goal: Term, context: Context, effort: int) -> Theorem:
     """By algebra with the laws of exp and log, which takes the atoms that are left for independent."""
-    with suppress(Rejected):
-        return algebra(goal, context.searching(settle))
-    return polynomially(goal, context, effort)
+    try:
+        return algebra(goal, context.searching(sign_search(effort)))
+    except Rejected:
+        if not effort:
+            raise
+    return polynomially(goal, context, effort - 1)

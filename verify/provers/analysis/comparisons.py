@@ -1,25 +1,28 @@
 """Facts about the functions in a goal, with which algebra can take them for independent unknowns."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations, permutations
 
+from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import atan, cos, exp, given, log, sin, x, y
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, make, replaced
-from verify.provers.analysis import identities
+from verify.provers.analysis import hypotheses, identities
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, unknowns
 from verify.provers.analysis.inference import combined, implication
 from verify.provers.analysis.regions import Region, Search, sign_of
 from verify.provers.analysis.samples import value_of
+from verify.provers.polynomials.tactic import polynomially
 from verify.tactics import lemmas
 from verify.tactics.boxes import in_order, is_bound, rational_bound
 from verify.tactics.linear import implied
 from verify.tactics.logic import axiom, follow, instance
 from verify.tactics.polynomials import atoms_of_fractions, canonical
+from verify.tactics.positivity import evident
 
-_MOST_ATOMS = 8
 _LARGEST_EXPONENT = 5_000
 _NEUTRAL = {"exp": ZERO, "log": ONE, "atan": ZERO}  # an argument at which the value is rational
 
@@ -55,11 +58,21 @@ def functions_in(goal: Term, region: Region) -> list[Term]:
     return [atom for atom in found if atom.op in TRANSCENDENTAL]
 
 
+def _plainly(goal: Term, region: Region) -> Theorem | None:
+    """A side condition, if the quickest algebra shows it."""
+    if found := evident(goal, region.context):
+        return found
+    if not hypotheses.is_linear(goal) or hypotheses.involved(region):
+        with suppress(Rejected):
+            return polynomially(goal, region.context, 0)
+    return None
+
+
 def _in_order(op: str, low: Term, high: Term, region: Region) -> Theorem | None:
     """That a rising function is less at `low` than at `high`, or no greater."""
-    ordered = region.shows(low < high, 0) or region.shows(low <= high, 0)
-    if ordered is None:
+    if (ordered := _plainly(low <= high, region)) is None:
         return None
+    ordered = _plainly(low < high, region) or ordered
     relation = ordered.conclusion.op
     if op == "log":
         positive = region.shows(low > 0)
@@ -100,7 +113,7 @@ def _between_numbers(atom: Term, number: Term, region: Region) -> Theorem | None
 
 def orders(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
     """How the atoms compare with numbers and with each other, since exp, log and atan rise and sin² + cos² = 1."""
-    for atom in atoms[:_MOST_ATOMS]:
+    for atom in atoms:
         [argument] = atom.args
         if not atom.variables:
             yield from (rational_bound(atom, upward, 12 << min(region.search.effort, 4)) for upward in (False, True))
@@ -116,14 +129,14 @@ def orders(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
             yield from (_between_numbers(atom, number, region) for number in dict.fromkeys(numbers))
             if atom.op == "atan":
                 yield axiom("atan", x=argument)
-    for first, second in combinations(atoms[:_MOST_ATOMS], 2):
+    for first, second in combinations(atoms, 2):
         if first.op == second.op in _NEUTRAL and (first.variables or second.variables):
             yield _ordered(first.op, first.args[0], second.args[0], region)
 
 
 def _applied(formula: Term, region: Region, **values: Term) -> Theorem | None:
     named = {variable: values[variable.data[0]] for variable in formula.variables}
-    conditions = [region.shows(condition, 0) for condition in replaced(formula, named).args[0].args]
+    conditions = [_plainly(condition, region) for condition in replaced(formula, named).args[0].args]
     if None in conditions:
         return None
     return follow(instance(_lemma(formula, region.search), **values), *filter(None, conditions))
@@ -131,7 +144,7 @@ def _applied(formula: Term, region: Region, **values: Term) -> Theorem | None:
 
 def tangents(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
     """Polynomial bounds on each function, and that exp and log lie on one side of their tangents."""
-    moving = [atom for atom in atoms[:_MOST_ATOMS] if atom.variables]
+    moving = [atom for atom in atoms if atom.variables]
     for atom in moving:
         yield from (_applied(formula, region, x=atom.args[0]) for formula in _TANGENTS[atom.op])
     for first, second in permutations(moving[:4], 2):

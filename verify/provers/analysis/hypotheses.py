@@ -9,7 +9,7 @@ from verify.kernel import rules
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term, make
 from verify.provers.analysis.ends import bound, ends_from, interval
-from verify.provers.analysis.expressions import coefficients, is_algebraic
+from verify.provers.analysis.expressions import coefficients, is_algebraic, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import combined, gap_of, kind_of, multiplied
 from verify.provers.analysis.one_variable import sign_change
@@ -121,12 +121,44 @@ def solved_ends(x: Term, region: Region) -> list[Theorem]:
     return found
 
 
+def as_bound(goal: Term, region: Region) -> Iterator[Move]:
+    """Turn a hypothesis in one variable, such as exp(t) ≤ 7, into a bound on the variable."""
+    for hypothesis in involved(region):
+        if (
+            len(hypothesis.variables) != 1
+            or unknowns(hypothesis) != hypothesis.variables
+            or kind_of(hypothesis) == "=="
+        ):
+            continue
+        [x], difference = hypothesis.variables, gap_of(hypothesis)
+        line = region.search.region(h for h in region.hypotheses if is_bound(h) and x in h.variables)
+        if (zero := sign_change(difference, x, line)) is None:
+            continue
+        denial = difference <= 0 if kind_of(hypothesis) == ">" else difference < 0
+        for is_lower in (True, False):
+            end = bound(x, zero, is_lower, kind_of(hypothesis) == ">")
+            if line.assuming(opposite(end)).is_plausible(denial):
+                yield Move(0, partial(_with_bound, goal, hypothesis, denial, end, line, region))
+                return
+
+
+def _with_bound(
+    goal: Term, hypothesis: Term, denial: Term, end: Term, line: Region, region: Region, depth: int
+) -> Theorem:
+    absurd = linear(FALSE, Context([assume(hypothesis), line.assuming(opposite(end)).prove(denial)]))
+    is_idle = line.assuming(end).is_plausible(hypothesis)
+    facts = [fact for fact in region.context if not (is_idle and fact.conclusion is hypothesis)]
+    return region.search.prove_from([*facts, by_contradiction(end, region.context, lambda *_: absurd)], goal, depth)
+
+
 def range_from_hypotheses(x: Term, goal: Term, region: Region) -> Term | None:
     """In one variable, a point at which to split: where a hypothesis starts to fail, or just beyond."""
     for hypothesis in involved(region):
-        rest = region.without(hypothesis)
-        if kind_of(hypothesis) != "==" and (zero := sign_change(gap_of(hypothesis), x, rest)) is not None:
-            return x <= zero if not region.samples(goal).sign(x - zero) == 1 else x < zero
+        if (
+            kind_of(hypothesis) != "=="
+            and (zero := sign_change(gap_of(hypothesis), x, region.without(hypothesis))) is not None
+        ):
+            return x <= zero
     samples, (low, high) = region.samples(goal), interval(x, region.context)
     inside = [exactly(value) for value in samples.values(x)]
     outside = [exactly(point(x)) for point in samples.outside]

@@ -14,17 +14,18 @@ from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.language.functions import unequal
-from verify.provers.analysis.expressions import unknowns
+from verify.provers.analysis.expressions import nodes, unknowns
 from verify.provers.analysis.inference import cut, either_way, gap_of
 from verify.provers.analysis.samples import Samples
 from verify.tactics.context import Context, assume, per_context
 from verify.tactics.positivity import evident
 
 SIDE_DEPTH = 12  # for a side condition, such as the sign of a denominator
+_NODES_IN_A_STEP = 12
 
 
 class OutOfSteps(Exception):
-    """A round of the search has tried as many goals as it may."""
+    """A round of the search has tried as many goals as it may. A long goal counts for several."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ class Region:
         return self.proved[goal]
 
     def _searched(self, goal: Term, depth: int) -> Theorem:
-        self.search.steps_left -= 1
+        self.search.steps_left -= 1 + len(nodes(goal)) // _NODES_IN_A_STEP
         if self.search.steps_left < 0:
             raise OutOfSteps
         return self.search.tactic(goal, self, depth)

@@ -8,6 +8,7 @@ from verify.kernel import rules
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term
 from verify.provers.analysis import search
+from verify.provers.analysis.closing import sign_search
 from verify.provers.analysis.expressions import found_in, nodes
 from verify.provers.analysis.regions import OutOfSteps, Region, Search
 from verify.provers.analysis.rewriting import informative
@@ -61,7 +62,7 @@ class Prover:
             return by_algebra(goal, context) if goal.op == "differentiable" else self._relation_failing(goal, context)
         if found_in([goal], "apply") or len(nodes(normal_form(goal, context))) > _LONG:
             with suppress(Rejected):
-                return algebra(goal, context)
+                return algebra(goal, context.searching(sign_search(self._search.effort)))
         facts = informative([fact for fact in context if _is_usable(fact.conclusion)])
         self._last = self._search.region(fact.conclusion for fact in facts), goal
         return self._search.prove_from(facts, goal, _FIRST_DEPTH + _MORE_DEPTH * self._search.effort)

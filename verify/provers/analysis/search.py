@@ -35,6 +35,7 @@ from verify.tactics.logic import after_rewriting, axiom, by_contradiction, follo
 from verify.tactics.normal import normal_context, normal_equations
 
 _PENALTY = 3  # of depth, for each move that has failed before
+_MOST_COMPARED = 5  # atoms, in the first round
 _UNSETTLED = ("defined", "derivative", "if", "sum", "elementary", "binomial", "factorial", "floor")
 
 
@@ -205,28 +206,33 @@ def _by_comparisons(goal: Term, region: Region) -> Iterator[Move]:
     """Algebra, with more and more facts about the functions."""
     atoms, effort = comparisons.functions_in(goal, region), region.search.effort
 
-    def attempt(*sources: object) -> Theorem:
-        facts = [fact for source in sources for fact in source(atoms, region) if fact]  # type: ignore[operator]
+    def attempt(with_tangents: bool, _: int) -> Theorem:
+        found = [*comparisons.orders(atoms, region), *(comparisons.tangents(atoms, region) if with_tangents else ())]
+        facts = [fact for fact in found if fact]
         with suppress(Rejected):
-            return polynomially(goal, region.context.knowing(*facts), min(effort, 1))
-        return in_atoms(goal, Context([*comparisons.loosened(goal, region), *facts]), effort)
+            return polynomially(goal, region.context.knowing(*facts), 0)
+        with suppress(Rejected):
+            return in_atoms(goal, Context([*comparisons.loosened(goal, region), *facts]), effort)
+        if not effort:
+            raise Rejected("algebra does not show the goal")
+        return polynomially(goal, region.context.knowing(*facts), (effort + 1) // 2)
 
-    if region.search.may_compare:
-        yield _closing(attempt, comparisons.orders)
-        if effort:
-            yield _closing(attempt, comparisons.orders, comparisons.tangents)
+    if region.search.may_compare and len(atoms) <= _MOST_COMPARED + effort:
+        yield Move(0, partial(attempt, False))
+        if effort >= 2:
+            yield Move(0, partial(attempt, True))
 
 
 def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
-    variables = in_order(region.unknowns | unknowns(goal))
+    variables, effort = in_order(region.unknowns | unknowns(goal)), region.search.effort
     is_univariate = len(variables) == 1 and variables[0].op == "variable"
+    is_plain = is_univariate and not hypotheses.involved(region)
     yield _closing(on_boxes, goal, region)
-    if not is_univariate or hypotheses.involved(region):
-        yield _closing(in_atoms, goal, region.context, 0)
+    if not is_plain:
+        yield _closing(in_atoms, goal, region.context, effort)
         if (rate := clearing_rate(goal)) is not None:
-            yield _closing(
-                lambda: from_exponential(goal, rate, in_atoms(exponentiated(goal, rate), _lifted(region), 0))
-            )
+            power = exponentiated(goal, rate)
+            yield _closing(lambda: from_exponential(goal, rate, in_atoms(power, _lifted(region), effort)))
     if any(is_relation(h) and kind_of(h) == "!=" and hypotheses.is_linear(h) for h in region.hypotheses):
         yield from _excluded_points(goal, region)
         return
@@ -236,28 +242,29 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     if any(x.is_integer for x in variables) and depth:
         yield from integers.moves(goal, region)
         return
-    if len(variables) == 1 and (split := hypotheses.range_from_hypotheses(variables[0], goal, region)) is not None:
-        yield region.splitting(split, goal)
-    if not is_univariate or hypotheses.involved(region):
+    if not is_plain and depth:
         yield from _by_comparisons(goal, region)
-        yield from hypotheses.subtractions(goal, region, 2) if depth else ()
-        yield from hypotheses.contrapositive(goal, region, 1) if depth else ()
+        if bounding := list(hypotheses.as_bound(goal, region)):
+            yield from bounding
+            return
+        if is_univariate and (split := hypotheses.range_from_hypotheses(variables[0], goal, region)) is not None:
+            yield region.splitting(split, goal)
+        yield from hypotheses.subtractions(goal, region, 2)
+        yield from hypotheses.contrapositive(goal, region, 1)
     if not is_reduced(goal, region):
         varying = varying_factors(whole := form(gap_of(goal), region), region)
         if len(varying) < 2 or len(varying) < len(whole.factors):
             yield Move(0, partial(by_factors, goal, region))
         else:
             yield from _by_sign_of(varying[0][0], goal, region)
-        return
-    if not depth:
-        return
-    yield from taking_logarithms(goal, region, 1)
-    if is_univariate:
+    elif depth and is_univariate:
+        yield from taking_logarithms(goal, region, 1)
         if found_in([goal], "sin", "cos") and not all(one_variable.interval(variables[0], region.context)):
             yield from _by_comparisons(goal, region)
         yield from one_variable.moves(goal, variables[0], region)
         yield from exponentiating(goal, region, 2)
-    else:
+    elif depth:
+        yield from taking_logarithms(goal, region, 1)
         yield from several_variables.widened(goal, region)
         yield from several_variables.by_derivatives(goal, region)
         yield from exponentiating(goal, region, 2)
