@@ -1,54 +1,57 @@
-"""Tell the argument of one theorem from its derivation, at the level of a careful textbook."""
+"""Tell the argument of one theorem from its derivation, at the level of a careful textbook.
+
+The telling follows the main line, from the statement down to the inference that settles it. Where the goal changes on
+the way, the page says so. Facts that are cited come first, and routine side conditions are folded away.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
+from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, TRUE, Term, subterms
+from verify.kernel.terms import FALSE, TRUE, ZERO, Term, function, subterms, variable
+from verify.reports import citations
 from verify.reports.derivations import (
     STEP,
     Landmarks,
     beneath,
-    cited_step,
-    in_order,
+    branches,
+    cut,
     is_absurd,
+    is_assumed,
     is_citation,
+    is_small,
     last_part,
     mark,
+    parts,
     proof_of,
     side_conditions,
 )
-from verify.reports.document import (
-    Block,
-    Bullets,
-    Fold,
-    Inline,
-    Paragraph,
-    counted,
-    joined,
-    phrase,
-    say,
-    series,
-    strong,
-)
+from verify.reports.document import Block, Fold, Inline, Paragraph, counted, say, series, strong
 from verify.reports.identities import Identity
 from verify.reports.methods import METHODS, Method
 from verify.reports.typesetting import Typesetter
+from verify.tactics.context import is_relation
+from verify.tactics.polynomials import gap
 
-_MOST_CASES, _CASES_SHOWN, _MOST_ARGUMENTS, _MOST_CITED, _MOST_ADDED = 9, 3, 60, 24, 6
+_MOST_CASES, _CASES_SHOWN, _MOST_ARGUMENTS, _MOST_REASONS = 9, 3, 60, 6
 _PASSING = ("discharge", "generalise", "unfold", "conjunct", "specialise", "disjoin", "remark")
 
 
-@dataclass(frozen=True)
-class _Scope:
-    """What a reader has seen at some place of the argument, and the number of the case that it is in."""
+@dataclass
+class _Line:
+    """The reader's view of one main line: the goal last shown, and the facts shown so far in this case."""
 
+    goal: Term
     shown: set[Term] = field(default_factory=set)
     case: str = ""
+    reasons: list[Term] = field(default_factory=list)  # small facts by which the goal has changed since
+    blocks: list[Block] = field(default_factory=list)
 
-    def inner(self, case: str | None = None) -> "_Scope":
-        return _Scope(set(self.shown), self.case if case is None else case)
+    def inner(self, goal: Term, case: str | None = None) -> "_Line":
+        return _Line(goal, set(self.shown), self.case if case is None else case)
 
 
 def _flat(formula: Term) -> list[Term]:
@@ -59,291 +62,410 @@ def _has_derivative(term: Term) -> bool:
     return any(node.op == "derivative" for node in subterms(term))
 
 
-def _branches(theorem: Theorem) -> Iterator[tuple[tuple[Term, ...], Theorem]]:
-    """The conditions and the proof of each case. A case that only splits again gives way to its own cases."""
-    for branch in theorem.premises[1:]:
-        condition = branch.conclusion.args[0]
-        proof = inner = branch.premises[0] if branch.rule == "discharge" else branch
-        while mark(inner) == "cases":
-            inner = inner.premises[0]
-        if inner.rule == "cases" and len(inner.premises) > 2:
-            yield from (((condition, *more), deeper) for more, deeper in _branches(inner))
-        else:
-            yield (condition,), proof
+def _says_the_same(first: Term, second: Term) -> bool:
+    """Whether two formulas differ only by moving terms across and by a positive constant."""
+    if first is second or not (is_relation(first) and is_relation(second)):
+        return first is second
+    one, other = gap(first), gap(second)
+    return one.keys() == other.keys() and len({one[m] / other[m] for m in one}) <= 1
 
 
-def _is_assumed(theorem: Theorem) -> bool:
-    while theorem.rule in ("conjoin", "conjunct") and theorem.premises:
-        theorem = theorem.premises[-1]
-    return theorem.rule == "assume"
+def _is_evident(bound: Term) -> bool:
+    return bound.args[0].op == "exp" and bound.args[1] is ZERO
+
+
+def _is_identity(theorem: Theorem) -> bool:
+    """Whether the theorem only rewrites a term, by algebra or by differentiating."""
+    while theorem.rule == "conjunct" or (
+        theorem.rule == "modus_ponens" and theorem.premises[0].rule == "differentiate"
+    ):
+        theorem = theorem.premises[0]
+    if theorem.rule == "differentiate":
+        return True
+    return theorem.conclusion.op == "==" and theorem.rule != "assume" and not is_citation(theorem)
 
 
 class Narrator:
-    """`source` gives the words by which a cited step is known on the page."""
-
-    def __init__(self, setter: Typesetter, source: Callable[[Theorem], Inline]) -> None:
+    def __init__(self, setter: Typesetter, source: citations.Source) -> None:
         self.setter, self._source, self._landmarks = setter, source, Landmarks()
         self._left = _MOST_ARGUMENTS
-        self._routine: list[Theorem] = []
+        self._routine: list[tuple[Theorem, dict[Term, Term]]] = []
+        self._general: set[Theorem] = set()  # theorems with no hypotheses whose argument has been told
 
     def argument(self, theorem: Theorem) -> list[Block]:
-        """The argument for a statement that the page has just shown. Its routine parts are folded away at the end."""
-        self._left, self._routine, scope = _MOST_ARGUMENTS, [], _Scope()
-        blocks = self._argued(theorem, scope, is_statement=True)
-        routine: list[Block] = []
-        for fact in self._routine:  # the list may grow meanwhile
-            if self._left > 0 and last_part(fact.conclusion) not in scope.shown:
-                routine += self._claimed(fact, scope)
-        return [*blocks, Fold("Side conditions", routine)] if routine else blocks
+        """The argument for a statement that the page has just shown, as hypotheses and a conclusion."""
+        self._left, self._routine, self._general = _MOST_ARGUMENTS, [], set()
+        line = _Line(last_part(theorem.conclusion.args[1]))
+        blocks, routine = self._argued(theorem, line, is_statement=True), line.inner(TRUE)
+        for fact, names in self._routine:  # the list may grow meanwhile
+            with self._renaming(names):
+                if self._left > 0 and fact.hypotheses <= {theorem.conclusion.args[0]}:
+                    self._claim(fact, routine)
+        return [*blocks, Fold("Side conditions", routine.blocks)] if routine.blocks else blocks
 
-    def _said(self, template: str, *parts: Inline) -> list[Block]:
-        return [say(template, *parts), *self.setter.where()]
+    @contextmanager
+    def _renaming(self, names: Mapping[Term, Term]) -> Iterator[None]:
+        before = self.setter.renamed
+        self.setter.renamed = {**before, **names}
+        try:
+            yield
+        finally:
+            self.setter.renamed = before
 
-    def _display(self, term: Term) -> list[Block]:
-        return self.setter.display(self.setter.tidied(term))
+    def _inline(self, term: Term) -> Inline:
+        return self.setter.inline(self.setter.tidied(term))
 
     def _listed(self, formulas: Iterable[Term]) -> Inline:
         return self.setter.conditions(map(self.setter.tidied, formulas))
 
-    def _filled(self, template: str, terms: Sequence[Term]) -> list[Block]:
+    def _say(self, line: _Line, template: str, *fillings: Inline) -> None:
+        line.blocks += [say(template, *fillings), *self.setter.where()]
+
+    def _show(self, line: _Line, term: Term) -> None:
+        line.blocks += self.setter.display(self.setter.tidied(term))
+
+    def _fill(self, line: _Line, template: str, terms: Sequence[Term]) -> None:
         """A method's words with its terms."""
-        pieces = re.split(r"\{(\w+)\}", template)
-        parts: list[Inline] = [pieces[0]]
-        for key, words in zip(pieces[1::2], pieces[2::2], strict=True):
-            chosen = terms if key == "all" else [terms[int(key)]]
-            parts += [series(map(self.setter.inline, chosen)), words]
-        return [Paragraph(parts), *self.setter.where()] if template else []
+        first, *pieces = re.split(r"\{(\w+)\}", template)
+        words: list[Inline] = [first]
+        for key, after in zip(pieces[::2], pieces[1::2], strict=True):
+            words += [series(map(self._inline, terms if key == "all" else [terms[int(key)]])), after]
+        line.blocks += [Paragraph(words), *self.setter.where()] if template else []
 
-    def _origin(self, citation: Theorem) -> Inline:
-        """What a citation cites, and at which values."""
-        kind, _, title = mark(citation).partition(": ")
-        terms, step = citation.arguments[2], cited_step(citation)
-        count = int(kind.split()[2]) if kind.startswith("cite derivative") else 0
-        pairs = [(x, value) for x, value in zip(terms[count::2], terms[count + 1 :: 2], strict=True) if x is not value]
-        values = [self.setter.inline_chain(x, (":=", self.setter.tidied(value))) for x, value in pairs]
-        by = [" differentiated by ", series(map(self.setter.inline, terms[:count]))] if count else ""
-        return [self._source(step) if step else title, by, [" at ", joined(", ", values)] if values else ""]
-
-    def _citations(self, theorem: Theorem, scope: _Scope) -> list[Block]:
-        """The facts cited anywhere beneath the theorem that can be stated here already."""
-        variables = theorem.conclusion.variables.union(*(formula.variables for formula in theorem.hypotheses))
-        blocks: list[Block] = []
-        items: list[Inline] = []
-        cited = 0
-        for node in in_order(theorem, lambda node: mark(node).startswith(STEP)):
-            formula = last_part(node.conclusion)
-            is_here = node.hypotheses <= theorem.hypotheses and formula.variables <= variables
-            if not (mark(node).startswith("cite") and is_here) or formula in scope.shown:
-                continue
-            scope.shown.add(formula)
-            self._note_routine(*side_conditions(node))
-            if (cited := cited + 1) > _MOST_CITED:
-                continue
-            formula = self.setter.tidied(formula)
-            if self.setter.is_short(formula, 0.65):
-                items.append(phrase("By {}: {}.", self._origin(node), self.setter.inline(formula)))
-                continue
-            blocks += [Bullets(items), *self.setter.where()] if items else []
-            blocks += [say("By {},", self._origin(node)), *self.setter.display(formula)]
-            items = []
-        blocks += [Bullets(items), *self.setter.where()] if items else []
-        return blocks + ([say(f"{cited - _MOST_CITED} more instances are cited.")] if cited > _MOST_CITED else [])
+    def _cite(self, theorem: Theorem, line: _Line) -> None:
+        new = []
+        for citation in citations.stated_here(theorem):
+            if (formula := last_part(citation.conclusion)) not in line.shown:
+                line.shown.add(formula)
+                new.append(citation)
+                self._note_routine(*side_conditions(citation))
+        line.blocks += citations.listed(new, self.setter, self._source)
 
     def _note_routine(self, *theorems: Theorem) -> None:
-        self._routine += [found for each in theorems for found in self._landmarks(each) if not is_citation(found)]
+        found = (landmark for theorem in theorems for landmark in self._landmarks(theorem))
+        self._routine += [(x, self.setter.renamed) for x in found if not is_citation(x) and not is_small(x)]
 
-    def _claimed(self, theorem: Theorem, scope: _Scope) -> list[Block]:
+    def _claim(self, theorem: Theorem, line: _Line) -> None:
         """A fact on the way, with its own argument."""
         formula = last_part(theorem.conclusion)
-        if formula in scope.shown:
-            return []
-        scope.shown.add(formula)
-        if formula is FALSE:
-            return self._argued(theorem, scope.inner())
-        opening = [say("{} We have", strong("Claim.")), *self._display(formula)]
-        return [*opening, *self._argued(theorem, replace(scope.inner(), shown=scope.shown - {formula}))]
+        if formula not in line.shown:
+            self._say(line, "{} We have", strong("Claim."))
+            self._show(line, formula)
+            line.blocks += [*self._argued(theorem, line.inner(formula)), say("That proves the claim.")]
+            line.shown.add(formula)
 
-    def _supports(self, theorems: Sequence[Theorem], scope: _Scope) -> list[Block]:
-        blocks: list[Block] = []
-        for found in (found for theorem in theorems for found in self._landmarks(theorem)):
-            blocks += self._citations(found, scope) if mark(found).startswith("cite") else self._claimed(found, scope)
-        return blocks
+    def _support(self, theorems: Iterable[Theorem], line: _Line) -> None:
+        for theorem in theorems:
+            self._cite(theorem, line)
+            if self._landmarks.is_heavy(theorem):
+                found = [x for x in self._landmarks(theorem) if not is_citation(x) and not is_small(x)]
+                for claim in [theorem] if is_relation(theorem.conclusion) else found:
+                    self._claim(claim, line)
 
-    def _argued(self, theorem: Theorem, scope: _Scope, is_statement: bool = False) -> list[Block]:
-        """Follow the main line down to the inference that settles the goal, and tell what it passes."""
+    def _restate(self, node: Theorem, line: _Line) -> None:
+        """Show the goal if it has changed."""
+        goal, reasons = last_part(node.conclusion), list(dict.fromkeys(map(self.setter.tidied, line.reasons)))
+        old, new = self.setter.tidied(line.goal), self.setter.tidied(goal)
+        is_trivial = goal is FALSE or (is_relation(new) and not gap(new))
+        if is_trivial or _says_the_same(old, new) or not is_relation(new) or _has_derivative(new):
+            return
+        line.goal, line.reasons = goal, []
+        telling = [x for x in reasons if is_relation(x) and gap(x) and self.setter.is_short(x, 0.6)][:_MOST_REASONS]
+        opening: Inline = ["Since ", self.setter.conditions(telling), ", it"] if telling else "It"
+        if _has_derivative(old):
+            opening = "With the derivative carried out, it"
+        if self.setter.is_short(new, 6):
+            self._say(line, "{} is enough to show", opening)
+            line.blocks += self.setter.display(new)
+
+    def _argued(self, theorem: Theorem, line: _Line, is_statement: bool = False) -> list[Block]:
+        """The blocks of the main line from the theorem on. Of a statement, the hypotheses have been shown."""
         self._left -= 1
         if self._left < 0:
             return [say("The rest of this argument is too long to print. The certificate has it.")] * (self._left == -1)
-        blocks, node, stated = [], theorem, theorem.conclusion
-        is_changed = False  # whether the reader may have lost sight of the goal
-        while True:
-            if is_statement and node.rule == "discharge" and node.conclusion is stated:
-                node, stated, is_statement = node.premises[0], stated.args[1], False
-                continue
-            if not is_statement:
-                blocks += self._citations(node, scope) if node.conclusion is stated or node is theorem else []
-            passed = self._passed(node, scope, is_statement)
-            if passed is None:
-                break
-            told, node, supports = passed
-            claims = self._supports(supports, scope)
-            blocks += told + claims
-            is_changed |= bool(claims) or any(map(self._landmarks, supports))
-        if node.rule in ("polynomial", "linear", "rearrange"):
-            claims = self._citations(node, scope) + self._supports(node.premises, scope)
-            blocks, is_changed = blocks + claims, is_changed or any(isinstance(x, Paragraph) for x in claims)
-        is_derived = _has_derivative(last_part(stated)) and not _has_derivative(last_part(node.conclusion))
-        opening = "with the derivative carried out, " if is_derived else "with that, " if is_changed else ""
-        if node.rule == "polynomial":
-            return blocks + Identity(node, self.setter).blocks(opening)
-        return blocks + self._restated(node, opening) + self._settled(node, scope)
+        node, statement = theorem, theorem.conclusion if is_statement else None
+        with self._renaming({}):
+            self._cite(node, line)
+            while True:
+                if node.rule == "discharge" and node.conclusion is statement:
+                    node = node.premises[0]
+                    self._cite(node, line)
+                elif (following := self._passed(node, line)) is not None:
+                    node = following
+                else:
+                    self._settle(node, line)
+                    return line.blocks
 
-    def _passed(
-        self, node: Theorem, scope: _Scope, is_statement: bool
-    ) -> tuple[list[Block], Theorem, Sequence[Theorem]] | None:
-        """For an inference that only leads on: its words, the premise on the main line, and those that support it."""
+    def _passed(self, node: Theorem, line: _Line) -> Theorem | None:
+        """For an inference that only leads on: tell what it adds, and give the premise on the main line."""
         premises, label = node.premises, mark(node)
         if label:
-            method = METHODS.get(label, Method(label))
-            if is_citation(node) or method.goals:
-                return None
-            inner = premises[0]
-            if label == "induction":
-                inner = proof_of(node, node.conclusion) or inner
-                inner = inner.premises[0].premises[0] if inner.rule == "modus_ponens" else inner
-            return self._filled(method.words, node.arguments[2]), inner, ()
+            return self._passed_remark(node, line)
         if node.rule == "discharge" and node.conclusion.args[0] is not TRUE:
-            return self._said("Suppose that {}.", self._listed(_flat(node.conclusion.args[0]))), premises[0], ()
-        if node.rule in _PASSING or (node.rule == "linear" and len(premises) == 1):
-            return [], premises[0], ()
+            self._say(line, "Suppose that {}.", self._listed(_flat(node.conclusion.args[0])))
+            line.goal = last_part(premises[0].conclusion) if line.goal.op in ("forall", "implies") else line.goal
+            self._cite(premises[0], line)
+        if node.rule in _PASSING:
+            return premises[0]
         if node.rule == "conjoin" and premises:
             self._note_routine(*premises[:-1])
-            return [], premises[-1], ()
+            return premises[-1]
         if node.rule == "rewrite":
-            return [], premises[0], premises[1:]
-        if node.rule == "modus_ponens" and premises[0].rule == "discharge":
-            return [], premises[0].premises[0], premises[1:]
+            self._support(premises[1:], line)
+            return premises[0]
+        if node.rule == "linear":
+            return self._passed_among(premises, node, line)
+        if node.rule == "polynomial":
+            return self._passed_multiple(node, line)
+        if node.rule == "modus_ponens":
+            return self._passed_implication(node, line)
         if node.rule == "witness":
-            return self._said("Take {}.", self.setter.inline(node.arguments[1])), premises[0], ()
+            self._say(line, "Take {}.", self._inline(node.arguments[1]))
+            return premises[0]
         if node.rule == "eliminate" and premises[1].rule == "generalise":
             x, inner = premises[1].arguments[0], premises[1].premises[0]
-            told = self._supports(premises[:1], scope)
-            known = self._listed(_flat(inner.conclusion.args[0]))
-            told += self._said("Take some {} with {}.", self.setter.inline(x), known)
-            return told, inner.premises[0] if inner.rule == "discharge" else inner, ()
+            self._support(premises[:1], line)
+            self._say(line, "Take some {} with {}.", self._inline(x), self._listed(_flat(inner.conclusion.args[0])))
+            self._cite(inner := inner.premises[0] if inner.rule == "discharge" else inner, line)
+            return inner
         return None
 
-    def _restated(self, node: Theorem, opening: str) -> list[Block]:
-        """The goal as it stands at the end of the main line, if a reader needs to see it again."""
-        goal = self.setter.tidied(last_part(node.conclusion))
-        is_trivial = goal is FALSE or len(set(goal.args)) == 1 or node.rule in ("assume", "cases", "remark")
-        if not opening or is_trivial or not self.setter.is_short(goal, 4):
-            return []
-        return [say(f"{opening.capitalize()}it remains to show"), *self.setter.display(goal)]
+    def _passed_remark(self, node: Theorem, line: _Line) -> Theorem | None:
+        label, inner = mark(node), node.premises[0]
+        method = METHODS.get(label, Method(label))
+        if is_citation(node) or method.goals or label in ("monotone", "naming"):
+            return None
+        if method.words:
+            self._restate(node, line)
+            self._fill(line, method.words, node.arguments[2])
+        if label == "induction" and inner.rule == "modus_ponens" and inner.premises[0].rule == "discharge":
+            return inner.premises[0].premises[0]
+        return inner
 
-    def _settled(self, node: Theorem, scope: _Scope) -> list[Block]:
-        """The inference at the end of the main line."""
-        if mark(node).startswith(STEP):
-            return [say("This is {}.", self._source(node))]
-        if is_citation(node):
-            return self._citations(node, scope) + [say("That is what was to be shown.")]
-        if node.rule == "remark":
-            return self._by_method(node, scope)
-        if node.rule == "cases":
-            return self._by_cases(node, scope)
-        if node.rule == "linear":
-            return self._by_adding(node)
-        if node.rule == "enclose":
-            return self._by_balls(node)
-        if node.rule == "instantiate" and self._landmarks(node):
-            return self._as_instance(node)
-        if node.rule == "modus_ponens":
-            return self._by_implication(node, scope)
-        words = {"assume": "This is one of the hypotheses.", "rearrange": "The two sides are the same, multiplied out."}
-        return [*self._supports(node.premises, scope), say(words.get(node.rule, "This is a standard fact."))]
+    def _passed_among(self, premises: Sequence[Theorem], node: Theorem, line: _Line) -> Theorem | None:
+        """The one premise that carries the goal, if the others are identities or small facts."""
+        main = [premise for premise in premises if self._landmarks.is_heavy(premise)]
+        if not main:
+            main = [x for x in premises if not _is_identity(x)] if len(premises) > 1 else list(premises)
+        if len(main) != 1 or (node.conclusion is FALSE and len(premises) > 1):
+            return None
+        line.reasons += [x.conclusion for x in premises if x is not main[0] and not _is_identity(x)]
+        return main[0]
 
-    def _by_implication(self, node: Theorem, scope: _Scope) -> list[Block]:
+    def _passed_multiple(self, node: Theorem, line: _Line) -> Theorem | None:
+        """The premise of which the goal is a plain multiple, if that premise takes an argument of its own."""
+        heavy, certificate = [x for x in node.premises if self._landmarks.is_heavy(x)], node.arguments[-1]
+        is_plain = certificate.keys() <= {"terms", "shift"} and len(certificate.get("terms", [])) <= 1
+        if len(heavy) != 1 or not is_plain or heavy[0] not in (*node.arguments[1], *node.arguments[2]):
+            return None
+        if _has_derivative(line.goal):
+            self._restate(node, line)
+        line.reasons += [x.conclusion for x in node.arguments[2] if x is not heavy[0] and not _is_evident(x.conclusion)]
+        return heavy[0]
+
+    def _passed_implication(self, node: Theorem, line: _Line) -> Theorem | None:
         implication, premise = node.premises
-        if implication.rule == "enclose":
-            return self._by_balls(implication)
-        if self._landmarks(implication):
-            return self._supports([premise, implication], scope)
-        blocks = self._supports([premise], scope)
-        conditions = [part for part in _flat(premise.conclusion) if self.setter.is_short(part, 0.7)]
-        if not conditions or len(conditions) < len(_flat(premise.conclusion)):
-            return [*blocks, say("The goal follows, by a standard fact.")]
-        return blocks + self._said("By a standard fact, this follows from {}.", self._listed(conditions))
+        if (found := cut(node)) is not None:
+            inner, proofs = found
+            if self._landmarks.is_heavy(inner) or sum(map(self._landmarks.is_heavy, proofs)) != 1:
+                self._support(proofs, line)
+                return inner
+            return self._passed_among(proofs, node, line)
+        general = implication
+        while general.rule == "specialise":
+            general = general.premises[0]
+        if general is not implication and general.rule == "generalise" and implication.premises[0] is general:
+            value, inner = self.setter.tidied(implication.arguments[1]), general.premises[0]
+            if value.op == "variable" and inner.rule == "discharge":
+                self.setter.renamed = {**self.setter.renamed, general.arguments[0]: value}
+                line.goal = last_part(inner.premises[0].conclusion)
+                return inner.premises[0]
+        if implication.rule == "enclose" or self._landmarks(implication):
+            return None
+        heavy = [part for part in parts(premise) if self._landmarks.is_heavy(part)]
+        if len(heavy) == 1 and is_relation(heavy[0].conclusion):
+            self._restate(node, line)
+            return self._passed_among(parts(premise), node, line)
+        return None
 
-    def _as_instance(self, node: Theorem) -> list[Block]:
-        general, variables, values = node.arguments
-        pairs = zip(variables, values, strict=True)
-        at = joined(", ", (self.setter.inline_chain(x, (":=", self.setter.tidied(value))) for x, value in pairs))
-        if is_citation(general):
-            return self._said("This is {} at {}.", self._source(general), at)
-        blocks = self._said("This is the case {} of the following.", at)
-        formula = general.conclusion
-        if formula.op == "implies" and formula.args[0] is not TRUE:
-            blocks += self._said("If {}, then", self._listed(_flat(formula.args[0])))
-        blocks += self.setter.display(last_part(formula.args[1] if formula.op == "implies" else formula))
-        return blocks + self._argued(general, _Scope(), is_statement=formula.op == "implies")
+    def _settle(self, node: Theorem, line: _Line) -> None:
+        """The inference at the end of the main line."""
+        if node.rule == "polynomial":
+            self._by_identity(node, line)
+            return
+        if mark(node) != "monotone" and node.rule != "assume" and not is_citation(node):
+            self._restate(node, line)
+        endings = {
+            "remark": self._by_remark,
+            "cases": self._by_cases,
+            "linear": self._by_adding,
+            "enclose": self._by_balls,
+            "instantiate": self._by_instance,
+            "modus_ponens": self._by_implication,
+        }
+        if node.rule in endings:
+            endings[node.rule](node, line)
+        elif node.rule == "assume":
+            self._say(line, "This follows from {}.", self._listed([*line.reasons, last_part(node.conclusion)]))
+        else:
+            self._support(node.premises, line)
+            self._say(line, "This is immediate.")
 
-    def _by_method(self, node: Theorem, scope: _Scope) -> list[Block]:
+    def _by_identity(self, node: Theorem, line: _Line) -> None:
+        """The identity shows the goal's gap, so the goal is shown first only if more than algebra has changed it."""
+        before = len(line.blocks)
+        self._support(node.premises, line)
+        opening = "with the derivative carried out, " if _has_derivative(line.goal) else ""
+        if line.reasons or len(line.blocks) > before:
+            self._restate(node, line)
+            opening = opening if _has_derivative(line.goal) else ""
+        elif not opening and not _says_the_same(*map(self.setter.tidied, (line.goal, node.conclusion))):
+            opening = "once what is known is put in and positive factors are dropped, "
+        line.blocks += Identity(node, self.setter).blocks(opening)
+
+    def _by_remark(self, node: Theorem, line: _Line) -> None:
+        if mark(node).startswith(STEP):
+            self._say(line, "This is {}.", self._source(node))
+        elif is_citation(node):
+            self._cite(node, line)
+            self._say(line, "The goal follows.")
+        elif mark(node) == "monotone":
+            self._by_derivative(node, line)
+        elif mark(node) == "naming":
+            instance = next((found for found in beneath(node) if found.rule == "instantiate"), None)
+            self._by_instance(instance, line, is_own=True) if instance else self._support(node.premises, line)
+        else:
+            self._by_method(node, line)
+
+    def _new_letter(self, choices: str, *terms: Term) -> Term:
+        taken = {self.setter.tidied(x).data[0] for term in terms for x in term.variables}
+        taken |= {value.data[0] for value in self.setter.renamed.values()}
+        return variable(next((name for name in choices if name not in taken), f"{choices[0]}_{len(taken)}"))
+
+    def _by_derivative(self, node: Theorem, line: _Line) -> None:
+        term, x, low, high = node.arguments[2]
+        known = (term, low, high, *node.hypotheses)
+        letter, name = self._new_letter("suvwyz", *known) if "′" in x.data[0] else x, self._new_letter("GHKL", *known)
+        ends = [self.setter.tidied(end) for end in (low, high)]
+        values = [self.setter.tidied(function(x, term)(end)) for end in (low, high)]
+        slopes = (found for found in beneath(node) if is_relation(found.conclusion))
+        proof = next((x for x in slopes if x.conclusion.args[0].op == "derivative" and x.conclusion.op != "=="), None)
+        with self._renaming({x: letter, name: name}):
+            self._say(line, "Consider, as a function of {},", self._inline(x))
+            line.blocks += self.setter.chain(name, ("==", self.setter.tidied(term)))
+            for end, value in zip(ends, values, strict=True):
+                if not value.variables and self.setter.is_short(value, 0.4):
+                    at = self.setter.inline_chain(letter, ("==", end))
+                    self._say(line, "At {} it is {}.", at, self.setter.inline(value))
+            sign = "positive" if node.conclusion.op in (">", "<") else "not negative"
+            words = f"The goal follows if {{}} rises as {{}} goes from {{}} to {{}}. So we show that its derivative is {sign} in between."
+            self._say(line, words, *map(self.setter.inline, (name, letter, *ends)))
+            if proof:
+                line.blocks += self._argued(proof, line.inner(proof.conclusion))
+
+    def _by_method(self, node: Theorem, line: _Line) -> None:
         method, terms = METHODS[mark(node)], node.arguments[2]
         assert method.goals
-        blocks: list[Block] = []
         if mark(node).startswith(("pairs", "termwise")):
             cleared = node.premises[0].premises[0].conclusion.args[0]
-            blocks += [say("With any derivatives carried out and positive denominators cleared, it is enough to show")]
-            blocks += self._display(cleared)
-        blocks += self._filled(method.words, terms)
-        told = []
+            if not _says_the_same(*map(self.setter.tidied, (line.goal, cleared))):
+                self._say(line, "With the positive denominators cleared, it is enough to show")
+                self._show(line, cleared)
+        self._fill(line, method.words, terms)
+        covered: set[Theorem] = set()
         for words, forms in method.goals(*terms):
             if proof := proof_of(node, *forms):
-                blocks += self._filled(words, terms) + self._display(proof.conclusion)
-                blocks += self._argued(proof, scope.inner())
-                told.append(proof)
-        covered = {found for proof in told for found in self._landmarks(proof)}
-        for other in self._landmarks(node.premises[0]):
-            if not is_citation(other) and covered.isdisjoint([other, *beneath(other)]):
-                self._routine.append(other)
-        return blocks
+                self._fill(line, words, terms)
+                self._show(line, proof.conclusion)
+                line.blocks += self._argued(proof, line.inner(proof.conclusion))
+                covered.update(self._landmarks(proof))
+        self._note_routine(*(x for x in self._landmarks(node.premises[0]) if covered.isdisjoint([x, *beneath(x)])))
 
-    def _by_cases(self, node: Theorem, scope: _Scope) -> list[Block]:
-        if len(node.premises) == 1:
-            return [say("This cannot occur."), *self._argued(node.premises[0], scope)]
-        every = list(_branches(node))
+    def _by_implication(self, node: Theorem, line: _Line) -> None:
+        implication, premise = node.premises
+        if implication.rule == "enclose":
+            self._by_balls(implication, line)
+            return
+        self._support(parts(premise), line)
+        if self._landmarks(implication):
+            (self._by_instance if implication.rule == "instantiate" else self._claim)(implication, line)
+            return
+        conditions = _flat(premise.conclusion)
+        if conditions and all(self.setter.is_short(part, 0.7) for part in conditions):
+            self._say(line, "By a standard fact, this follows from {}.", self._listed(conditions))
+        else:
+            self._say(line, "The goal follows, by a standard fact.")
+
+    def _by_instance(self, node: Theorem, line: _Line, is_own: bool = False) -> None:
+        general, variables, values = node.arguments
+        formula, at = general.conclusion, citations.values(variables, values, self.setter)
+        if is_citation(general):
+            self._say(line, "This is {}{}.", self._source(general), [" at ", at] if at else "")
+        elif not (is_own or self._landmarks(node)):
+            self._say(line, "This is a standard fact.")
+        elif general in self._general:
+            self._say(line, "The argument above applies again{}.", [", with ", at] if at else "")
+        else:
+            self._general.add(general)
+            is_conditional = formula.op == "implies"
+            goal = last_part(formula.args[1] if is_conditional else formula)
+            names = {x: self.setter.tidied(value) for x, value in zip(variables, values, strict=True)}
+            is_renaming = all(value.op == "variable" for value in names.values())
+            with self._renaming(names if is_renaming else {x: x for x in variables}):
+                if not is_renaming:
+                    given = _flat(formula.args[0]) if is_conditional else []
+                    self._say(
+                        line,
+                        "This is the case {} of the following. {}",
+                        at,
+                        ["If ", self._listed(given), ", then"] if given else "",
+                    )
+                    self._show(line, goal)
+                line.blocks += self._argued(general, _Line(goal, case=line.case), is_statement=is_conditional)
+
+    def _by_cases(self, node: Theorem, line: _Line) -> None:
+        if is_absurd(node):
+            self._say(line, "This cannot occur.")
+            line.blocks += self._argued(node.premises[0], line.inner(FALSE))
+            return
+        every = list(branches(node))
         possible = [(cases, proof) for cases, proof in every if not is_absurd(proof) or self._landmarks(proof)]
-        branches = [(cases, proof) for cases, proof in possible if not _is_assumed(proof)]
-        blocks = self._supports(node.premises[:1], scope)
-        if len(branches) == 1 and len(possible) > 1:
-            blocks += self._said("Suppose, to the contrary, that {}.", self._listed(branches[0][0]))
-            proof = branches[0][1]
-            return blocks + self._argued(proof.premises[0] if is_absurd(proof) else proof, scope.inner())
+        telling = [(cases, proof) for cases, proof in possible if not is_assumed(proof) or len(possible) > 2]
+        self._support(node.premises[:1], line)
+        if len(telling) == 1 < len(possible):
+            [(cases, proof)] = telling
+            self._say(line, "Suppose, to the contrary, that {}.", self._listed(cases))
+            proof = proof.premises[0] if is_absurd(proof) else proof
+            line.blocks += self._argued(proof, line.inner(last_part(proof.conclusion)))
+            return
         if len(possible) < len(every):
-            blocks.append(say("The hypotheses leave {}.", counted(len(possible), "case")))
-        shown = branches if len(branches) <= _MOST_CASES else branches[:_CASES_SHOWN]
-        for n, (conditions, proof) in enumerate(shown, 1):
-            number = f"{scope.case}.{n}" if scope.case else str(n)
-            blocks += self._said("{} {}.", strong(f"Case {number}:"), self._listed(conditions))
-            blocks += self._argued(proof, scope.inner(number))
-        if len(shown) < len(branches):
-            blocks.append(say(f"The certificate has the other {len(branches) - len(shown):,} cases."))
-        return blocks
+            self._say(line, "The hypotheses leave {}.", counted(len(possible), "case"))
+        shown = telling if len(telling) <= _MOST_CASES else telling[:_CASES_SHOWN]
+        for n, (cases, proof) in enumerate(shown, 1):
+            number = f"{line.case}.{n}" if line.case else str(n)
+            self._say(line, "{} {}.", strong(f"Case {number}:"), self._listed(cases))
+            line.blocks += self._argued(proof, line.inner(line.goal, number))
+        if len(shown) < len(telling):
+            self._say(line, f"The certificate has the other {len(telling) - len(shown):,} cases.")
 
-    def _by_adding(self, node: Theorem) -> list[Block]:
-        facts = [self.setter.tidied(premise.conclusion) for premise in node.premises]
+    def _by_adding(self, node: Theorem, line: _Line) -> None:
+        self._support(node.premises, line)
+        tidy = (self.setter.tidied(premise.conclusion) for premise in node.premises)
+        facts = [fact for fact in tidy if comparison(fact)[2] != "==" or gap(fact)]
         outcome = "a contradiction" if node.conclusion is FALSE else "the goal"
         if not facts:
-            return [say("This is immediate.")]
-        if len(facts) > _MOST_ADDED or not all(self.setter.is_short(fact, 0.7) for fact in facts):
-            return [say(f"A sum of multiples of {counted(len(facts), 'known relation')} gives {outcome}.")]
-        return self._said(f"A sum of multiples of {{}} gives {outcome}.", self._listed(facts))
+            self._say(line, "This is immediate.")
+        elif len(facts) > _MOST_REASONS or not all(self.setter.is_short(fact, 0.7) for fact in facts):
+            self._say(line, f"A sum of multiples of {counted(len(facts), 'known relation')} gives {outcome}.")
+        else:
+            self._say(line, f"A sum of multiples of {{}} gives {outcome}.", self.setter.conditions(facts))
 
-    def _by_balls(self, node: Theorem) -> list[Block]:
+    def _by_balls(self, node: Theorem, line: _Line) -> None:
         _, lower, upper, bits, cuts = node.arguments
         if not lower:
-            return [say(f"Ball arithmetic with {bits} bits shows it.")]
-        box = self.setter.conditions(end.conclusion for side in zip(lower, upper, strict=True) for end in side)
+            self._say(line, f"Ball arithmetic with {bits} bits shows it.")
+            return
+        box = self._listed(end.conclusion for side in zip(lower, upper, strict=True) for end in side)
         pieces = sum(cut < 0 for cut in cuts)
         where = f"on each of {pieces:,} pieces of the box" if pieces > 1 else "on the whole box"
-        return self._said(f"Ball arithmetic with {bits} bits shows it {where} {{}}.", box)
+        self._say(line, f"Ball arithmetic with {bits} bits shows it {where} {{}}.", box)

@@ -1,12 +1,16 @@
 """Read a derivation as a person would: which inferences carry the argument, and which are routine."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import Term
+from verify.kernel.terms import FALSE, ZERO, Term
+from verify.reports.widths import size
 
 STEP = "step: "
+_LETTERS = frozenset().union(*(formula.variables for formula in AXIOMS.values()))
+_LARGEST_STANDARD, _LARGEST_SIDE_CONDITION = 60, 4  # nodes
 _ROUTINE = ("induction hypothesis",)
 
 
@@ -76,8 +80,58 @@ def is_absurd(theorem: Theorem) -> bool:
     return theorem.rule == "cases" and len(theorem.premises) == 1
 
 
+def is_assumed(theorem: Theorem) -> bool:
+    while theorem.rule in ("conjoin", "conjunct") and theorem.premises:
+        theorem = theorem.premises[-1]
+    return theorem.rule == "assume"
+
+
+def cut(theorem: Theorem) -> tuple[Theorem, list[Theorem]] | None:
+    """If the theorem only supplies proofs for some hypotheses of another: that other one, and those proofs."""
+    proofs = []
+    while theorem.rule == "modus_ponens":
+        theorem, proof = theorem.premises
+        proofs.append(proof)
+    for _ in proofs:
+        if theorem.rule != "discharge":
+            return None
+        theorem = theorem.premises[0]
+    return theorem, [part for proof in reversed(proofs) for part in parts(proof)]
+
+
+def parts(theorem: Theorem) -> list[Theorem]:
+    """The theorems that were joined to a conjunction, or else the theorem itself."""
+    return [part for premise in theorem.premises for part in parts(premise)] if theorem.rule == "conjoin" else [theorem]
+
+
+def branches(theorem: Theorem) -> Iterator[tuple[tuple[Term, ...], Theorem]]:
+    """The conditions and the proof of each case. A case that only splits again gives way to its own cases."""
+    for branch in theorem.premises[1:]:
+        condition = branch.conclusion.args[0]
+        proof = inner = branch.premises[0] if branch.rule == "discharge" else branch
+        while mark(inner) == "cases" or inner.rule in ("rewrite", "unfold"):
+            inner = inner.premises[0]
+        if inner.rule == "cases" and len(inner.premises) > 2:
+            yield from (((condition, *more), deeper) for more, deeper in branches(inner))
+        else:
+            yield (condition,), proof
+
+
+def _is_standard(instance: Theorem, found: Sequence[Theorem]) -> bool:
+    """Whether an instance looks like one of the toolkit's own lemmas: short, in single letters, and plainly proved."""
+    general, _, values = instance.arguments
+    if not all(len(x.data[0]) == 1 for x in general.conclusion.variables):
+        return False
+    if all(mark(node) == "induction" for node in found):
+        return True
+    is_plain = all(mark(node) in ("", "algebra", "cases", "induction") for node in found)
+    is_general = general.conclusion.variables <= _LETTERS or any(value.op != "variable" for value in values)
+    return is_plain and is_general and size(general.conclusion) <= _LARGEST_STANDARD
+
+
 class Landmarks:
-    """Finds the inferences that a reader should be shown: those that a tactic has marked, and what encloses them."""
+    """Finds the inferences that a reader should be shown: those that a tactic has marked, those that needed a
+    certificate, and those that enclose either in a case or a quantifier."""
 
     def __init__(self) -> None:
         self._found: dict[Theorem, tuple[Theorem, ...]] = {}
@@ -86,11 +140,11 @@ class Landmarks:
         return bool(mark(theorem)) and mark(theorem) not in _ROUTINE
 
     def _of(self, theorem: Theorem) -> tuple[Theorem, ...]:
-        if self._is_marked(theorem):
+        if self._is_marked(theorem) or (theorem.rule == "polynomial" and _is_telling(theorem)):
             return (theorem,)
         inner = tuple(dict.fromkeys(found for premise in theorem.premises for found in self._found[premise]))
-        if theorem.rule == "instantiate" and inner:  # the toolkit's own lemmas have no mark but that of induction
-            return (theorem,) if any(mark(found) != "induction" for found in inner if found.rule != "cases") else ()
+        if theorem.rule == "instantiate" and inner:
+            return () if _is_standard(theorem, inner) else (theorem,)
         opens_scope = theorem.rule in ("cases", "eliminate", "generalise")
         if opens_scope and any(not found.hypotheses <= theorem.hypotheses for found in inner):
             return (theorem,)
@@ -103,3 +157,21 @@ class Landmarks:
                 if node not in self._found:
                     self._found[node] = self._of(node)
         return self._found[theorem]
+
+    def is_heavy(self, theorem: Theorem) -> bool:
+        """Whether the theorem takes an argument of its own, beyond citing facts and the sign of a small term."""
+        return any(not is_citation(found) and not is_small(found) for found in self(theorem))
+
+
+def is_small(theorem: Theorem) -> bool:
+    """Whether it gives the sign of a very small term, or of a square."""
+    formula = last_part(theorem.conclusion)
+    is_square = formula.op == ">=" and formula.args[1] is ZERO and formula.args[0].op == "power"
+    if is_square and formula.args[0].data % 2 == 0:
+        return True
+    return formula is not FALSE and size(formula) <= _LARGEST_SIDE_CONDITION
+
+
+def _is_telling(theorem: Theorem) -> bool:
+    """Whether a use of the rule `polynomial` needed more than the signs of the coefficients."""
+    return any(theorem.arguments[-1].values())

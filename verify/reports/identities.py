@@ -48,7 +48,9 @@ class Identity:
         self.atoms = [setter.tidied(atom) for atom in self.field.atoms]
         self.larger, self.smaller, self.kind = comparison(goal)
         self._known: dict[int, Term] = {}  # how each fact's polynomial is written
-        self._taken = {x.data[0][0] for formula in (goal, *theorem.hypotheses) for x in formula.variables}
+        self._taken = {
+            setter.tidied(x).data[0][0] for formula in (goal, *theorem.hypotheses) for x in formula.variables
+        }
 
     def _free(self, letters: str) -> str:
         return next(letter for letter in (*letters, "Lambda") if letter not in self._taken)
@@ -111,6 +113,8 @@ class Identity:
             where: Inline = series(points) if len(cuts) <= _MOST_CUTS else counted(len(points), "point")
             places.append(phrase("{} at {}", self.setter.inline(atoms[n]), where))
         outcome = "no coefficient is negative" if signs.is_plain(certificate) else "the certificate shows the sign"
+        if problem.goal.is_zero():
+            outcome = "on each piece the signs of the coefficients show that the known relations cannot all hold"
         words = (
             "Cut the range of {}. Map each piece onto the half-line from 0 by a fractional linear change of variable, "
             "and clear the denominator. Then {}."
@@ -121,7 +125,7 @@ class Identity:
         """Why the problem's polynomial, which is written as `name`, has its sign."""
         if "split" in certificate:
             written = multiplied_out(problem.goal, atoms)
-            shown = self.setter.chain(name, *([] if name is written else [("==", written)]))
+            shown = self.setter.chain(name, *([] if name is written else [("==", written)])) if name is not ZERO else []
             return shown + self._subdivided(problem, atoms, certificate)
         moved = certificate.get("shift", [])
         problem, atoms = shifted(problem, moved), [atom + -1 if n in moved else atom for n, atom in enumerate(atoms)]
@@ -131,7 +135,10 @@ class Identity:
         if "times" in certificate:
             multiplier = signs.read(certificate["times"], problem)
             blocks.append(say("With a positive factor in front,"))
-            name, problem = product([factored(multiplier, atoms), name]), replace(problem, goal=problem.goal * multiplier)
+            name, problem = (
+                product([factored(multiplier, atoms), name]),
+                replace(problem, goal=problem.goal * multiplier),
+            )
         right = signs.decomposition(problem, atoms, certificate, self._known)
         blocks += self.setter.chain(name, ("==", right))
         is_mean = any(len(payers) > 1 for payers, _, _ in certificate.get("moves", []))
@@ -146,13 +153,17 @@ class Identity:
             written = self._written_fact(replace(problem, goal=factor), proof or {})
             found.append((multiplied_out(factor, atoms) if written is None else written, power))
             if proof and written is None and (power % 2 or problem.kind != ">="):
-                reasons += [say("For one factor,"), *self._signed(replace(problem, goal=factor), atoms, proof, found[-1][0])]
+                reasons += [
+                    say("For one factor,"),
+                    *self._signed(replace(problem, goal=factor), atoms, proof, found[-1][0]),
+                ]
         return [*self.setter.chain(name, ("==", monomial(fmpq(1), found))), *reasons, say("So no factor is negative.")]
 
     def _same_fact(self, problem: Problem, certificate: Certificate) -> int | None:
         """The fact of which the problem's polynomial is a multiple, if the certificate cites only that one."""
         used = signs.facts_used(certificate)
-        return used[0] if len(used) == 1 and _is_multiple(problem.goal, problem.facts[used[0]][0]) else None
+        is_single = len(used) == 1 and not problem.goal.is_zero()
+        return used[0] if is_single and _is_multiple(problem.goal, problem.facts[used[0]][0]) else None
 
     def _written_fact(self, problem: Problem, certificate: Certificate) -> Term | None:
         if (number := self._same_fact(problem, certificate)) is None:
@@ -193,15 +204,35 @@ class Identity:
         certificate = certify(problem) if len(whole) <= _MOST_SEARCHED else None
         return None if certificate is None else (problem, certificate)
 
+    def _is_known(self, factor: fmpq_mpoly) -> bool:
+        """Whether a fact says that this factor, which is linear, is positive."""
+        positive = (fact for fact, kind in self.problem.facts if kind == ">" and factor.total_degree() == 1)
+        return any(
+            _is_multiple(x, factor) and x.leading_coefficient() * factor.leading_coefficient() > 0 for x in positive
+        )
+
+    def _of_factors(self, factors: Factors) -> list[Block]:
+        """What gives plain factors their signs. A square needs nothing, unless it must be positive."""
+        odd = [(factor, power) for factor, power in factors if power % 2 or self.kind != ">="]
+        known = [self.setter.inline(self._written(factor) > 0) for factor, _ in odd if self._is_known(factor)]
+        others = [pair for pair in odd if not self._is_known(pair[0])]
+        return [
+            *([say("We know {}.", series(known))] if known else []),
+            *self._bounds(self._places(others), self.atoms),
+        ]
+
     def _is_plain(self, factor: fmpq_mpoly, power: int) -> bool:
         sign = plain_sign(each_term(factor), self.problem.ranges)
-        return sign == ">" or (self.kind == ">=" and (sign == ">=" or power % 2 == 0))
+        return sign == ">" or self._is_known(factor) or (self.kind == ">=" and (sign == ">=" or power % 2 == 0))
 
     def _of_polynomial(self, problem: Problem, certificate: Certificate, name: Term) -> list[Block]:
         """The sign of the polynomial that has just been given a name."""
         if (number := self._same_fact(problem, certificate)) is not None:
             source, shown = self._source(number)
-            reason = [say("Up to a positive factor, this is {}", [source, "."] if source else "the known relation"), *shown]
+            reason = [
+                say("Up to a positive factor, this is {}", [source, "."] if source else "the known relation"),
+                *shown,
+            ]
             return self.setter.chain(name, ("==", self._written(problem.goal)), (problem.kind, ZERO)) + reason
         used, places = signs.facts_used(certificate), self._places([(problem.goal, 1)])
         places = sorted({*places, *self._places([(problem.facts[n][0], 1) for n in used])})
@@ -212,15 +243,17 @@ class Identity:
 
     def _whole(self, opening: str) -> list[Block]:
         constant, found = factors_in(self.field, self.larger - self.smaller)
+        if not constant and self.kind in (">", "!="):
+            return [*self._of_polynomial(self.problem, self.certificate, ZERO), say("That is a contradiction.")]
         if not constant:
             return self._same_sides(opening)
         subject = "the larger side less the smaller" if self.kind in (">", ">=") else "the difference of the sides"
-        subject = "the expression" if self.smaller is ZERO else subject
+        subject = "the expression" if self.smaller is ZERO and not opening.startswith("once") else subject
         blocks: list[Block] = [say(_capital(f"{opening}{subject} is"))]
-        if not any(self.certificate.values()):
-            blocks += self.setter.display(monomial(constant, ((multiplied_out(x, self.atoms), n) for x, n in found)))
-            return [*blocks, *self._bounds(self._places(found), self.atoms), say("So the sign can be read off.")]
         plain, hard = ([pair for pair in found if self._is_plain(*pair) == wanted] for wanted in (True, False))
+        if not any(self.certificate.values()) or (not hard and constant > 0 and self.kind != "=="):
+            blocks += self.setter.display(monomial(constant, ((multiplied_out(x, self.atoms), n) for x, n in found)))
+            return [*blocks, *self._of_factors(found), say("So the sign can be read off.")]
         name = variable(self._free("PRG"))
         if (core := self._core(hard, constant)) is None:
             blocks += self.setter.display(monomial(constant, ((self._written(x), n) for x, n in found)))
@@ -228,9 +261,12 @@ class Identity:
             return blocks + self._of_polynomial(self.problem, self.certificate, name)
         scale = reduce(mul, (x.leading_coefficient() for x, _ in hard), constant) / core[0].goal.leading_coefficient()
         if not plain and scale == 1:
-            return [say(_capital(f"{opening}call {subject} {{}}."), self.setter.inline(name)), *self._of_polynomial(*core, name)]
+            return [
+                say(_capital(f"{opening}call {subject} {{}}."), self.setter.inline(name)),
+                *self._of_polynomial(*core, name),
+            ]
         blocks += self.setter.display(monomial(scale, [*((self._written(x), n) for x, n in plain), (name, 1)]))
-        blocks += self._bounds(self._places(plain), self.atoms)
+        blocks += self._of_factors(plain)
         blocks.append(say("It remains to see the sign of the factor {}.", self.setter.inline(name)))
         return blocks + self._of_polynomial(*core, name)
 

@@ -151,7 +151,10 @@ def reproduction(report: Report) -> list[Block]:
 
 
 def index(report: Report, galleries: list[Page]) -> Page:
-    further: list[Inline] = [["the ", Link("errata", "errata")], *(["“", Link(x.title, x.name), "”"] for x in galleries)]
+    further: list[Inline] = [
+        ["the ", Link("errata", "errata")],
+        *(["“", Link(x.title, x.name), "”"] for x in galleries),
+    ]
     blocks = [
         *opening(report),
         *section("What does not hold", failures(report)),

@@ -26,10 +26,6 @@ def _pairs(pair: Term, *_: Term) -> Goals:
     yield "For {1} and {2} from {3} to {4}, the pair satisfies", _signs(pair, ">=", "==")
 
 
-def _monotone(term: Term, x: Term, *_: Term) -> Goals:
-    yield "For {1} strictly between them,", _signs(derivative(function(x, term), x), ">=", ">")
-
-
 def _fence(term: Term, x: Term, low: Term, high: Term) -> Goals:
     yield "At the lower end,", [function(x, term)(low) <= 0]
     yield "At any zero {1} from {2} to {3},", [derivative(function(x, term), x) < 0]
@@ -71,11 +67,11 @@ METHODS = {
     ),
     "termwise": Method("comparing sums term by term", _TERMWISE, _termwise),
     "termwise mirrored": Method("comparing sums term by term", _TERMWISE + _MIRRORED, _termwise),
-    "pairs": Method("pairing the terms of a double sum", _PAIRS + " It is enough that each such pair has the sign.", _pairs),
-    "pairs mirrored": Method("pairing the terms of a double sum", _PAIRS + _MIRRORED, _pairs),
-    "monotone": Method(
-        "the sign of a derivative", "It is enough that {0} rises as {1} goes from {2} to {3}.", _monotone
+    "pairs": Method(
+        "pairing the terms of a double sum", _PAIRS + " It is enough that each such pair has the sign.", _pairs
     ),
+    "pairs mirrored": Method("pairing the terms of a double sum", _PAIRS + _MIRRORED, _pairs),
+    "monotone": Method("the sign of a derivative"),
     "fence": Method(
         "the sign of a derivative at each zero",
         "As {1} goes from {2} to {3}, the function {0} starts at 0 or below, and falls at each of its zeros. So it "
@@ -93,6 +89,12 @@ METHODS = {
         "positive.",
         _taylor,
     ),
+    "substitution": Method("a change of variable", "Put {0} = {1}, with a new variable {2}."),
+    "subtraction": Method("subtracting a hypothesis", "Take away {1} times the hypothesis {0}."),
+    "factors": Method("factoring"),
+    "exponentiate": Method("taking exponentials", "Take exponentials."),
+    "logarithms": Method("taking logarithms", "Both sides are positive, so take their logarithms."),
+    "real variable": Method("", "It holds even for all real {1}."),
     "boxes": Method("ball arithmetic"),
     "squares": Method("a sum of squares"),
     "symmetry": Method("symmetry", "The statement is symmetric in {all}, so we may take {0} to be the least of them."),

@@ -12,7 +12,20 @@ from verify.claims.obligations import step_of
 from verify.claims.paper import Picture, Prose
 from verify.claims.verdicts import Verdict
 from verify.reports import prose
-from verify.reports.document import HOME, Address, Block, Figure, Inline, Link, Listing, Styled, one_line, say, sentence, series
+from verify.reports.document import (
+    HOME,
+    Address,
+    Block,
+    Figure,
+    Inline,
+    Link,
+    Listing,
+    Styled,
+    one_line,
+    say,
+    sentence,
+    series,
+)
 from verify.reports.notation import Notation
 from verify.reports.proofs import Key, key
 from verify.reports.typesetting import Typesetter

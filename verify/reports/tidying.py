@@ -10,7 +10,7 @@ from functools import lru_cache
 from flint import fmpq, fmpq_mpoly
 
 from verify.errors import Rejected
-from verify.kernel.axioms import exp, negation
+from verify.kernel.axioms import atan, cos, exp, log, negation, sin, sqrt
 from verify.kernel.expansion import NEGATED
 from verify.kernel.fractions import Field
 from verify.kernel.signs import each_term
@@ -19,6 +19,8 @@ from verify.reports.widths import size
 from verify.tactics.polynomials import atoms_of_fractions, canonical, product, raised, total
 
 _MOST_TERMS, _MOST_FACTORED, _HIGHEST_DEGREE, _MOST_BITS, _MOST_NODES = 48, 600, 120, 100, 2_500
+
+_KNOWN = {exp(0): ONE, log(1): ZERO, sin(0): ZERO, cos(0): ONE, atan(0): ZERO, sqrt(0): ZERO, sqrt(1): ONE}
 
 
 class TooLong(Rejected):
@@ -134,9 +136,13 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
     term = Term(term.op, tuple(tidied(arg, fold) for arg in term.args), term.data)
     if term.op in ("add", "mul"):
         term = total(_flat(term, "add")) if term.op == "add" else _one_number(term)
-    if term.op == "exp" and term.args[0] is ZERO:
-        return ONE
+    if term in _KNOWN:
+        return _KNOWN[term]
+    if term.op == "log" and term.args[0].op == "exp":
+        return term.args[0].args[0]
     if term.op not in ("add", "mul", "power", "inverse"):
         return fold(term)
+    if term.op == "mul" and [arg.op for arg in term.args] == ["number", "add"] and term.args[0].data == -1:
+        return fold(total(_one_number(-part) for part in term.args[1].args))
     shortest, term = min(fold(canonical(term)), fold(_as_product(term)), key=size), fold(term)
     return shortest if size(shortest) < 0.9 * size(term) else term

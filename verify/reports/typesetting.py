@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.kernel.printing import definitions
-from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, subterms, variable
+from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, replaced, subterms, variable
 from verify.language.definedness import conditions
 from verify.language.functions import NOTATION, is_standard
 from verify.language.latex import latex
@@ -73,6 +73,8 @@ class Typesetter:
         self._letters: dict[Term, Term] = {}
         self._undefined: list[tuple[Term, Term]] = []
         self._has_dots = False
+        self.renamed: dict[Term, Term] = {}
+        """The variables that a proof shows under other names."""
 
     def _printed(self, term: Term) -> str:
         return latex(term, self.theory)
@@ -99,8 +101,8 @@ class Typesetter:
         return named
 
     def tidied(self, term: Term) -> Term:
-        """A shorter form of a term in a proof, which keeps its names."""
-        return tidied(self.notation.names.fold(term), self.notation.names.fold)
+        """A shorter form of a term in a proof, with its names, and its variables as they are `renamed`."""
+        return tidied(self.notation.names.fold(replaced(term, self.renamed)), self.notation.names.fold)
 
     def forget_letters(self) -> None:
         """A letter holds within one step, so that its definition is never far away."""
@@ -177,7 +179,9 @@ class Typesetter:
             letter, body = self._undefined.pop(0)
             blocks.append(Display(self._chain(letter, ("==", body))))
         opening = [Paragraph("where")] if blocks else []
-        closing = [say("The dots stand for terms that are checked, but are too many to print.")] if self._has_dots else []
+        closing = (
+            [say("The dots stand for terms that are checked, but are too many to print.")] if self._has_dots else []
+        )
         self._has_dots = False
         return [*opening, *blocks, *closing]
 
@@ -190,7 +194,9 @@ class Typesetter:
 
     def inline_chain(self, first: Term, *steps: tuple[str, Term]) -> Math:
         """The same for terms joined by relations, or by := for a value that is put in."""
-        return Math(self.inline(first).source + "".join(f" {self._sign(op)} {self.inline(x).source}" for op, x in steps))
+        return Math(
+            self.inline(first).source + "".join(f" {self._sign(op)} {self.inline(x).source}" for op, x in steps)
+        )
 
     def chain(self, first: Term, *steps: tuple[str, Term]) -> list[Block]:
         """A display of terms joined by relations, with the letters that it needs."""
@@ -284,11 +290,11 @@ class TextSetter(Typesetter):
         return "…" if term.op == "defined" and term.data is _DOTS else text(term)
 
     def _sign(self, op: str) -> str:
-        return op
+        return "=" if op == "==" else op
 
     def width(self, term: Term) -> float:
         return 0 if size(term) < _MOST_DISTINCT else super().width(term)
 
     def _chain(self, first: Term, *steps: tuple[str, Term]) -> list[str]:
-        sides = (f" {op} {self._printed(self._narrowed(side, _MOST_NODES))}" for op, side in steps)
+        sides = (f" {self._sign(op)} {self._printed(self._narrowed(side, _MOST_NODES))}" for op, side in steps)
         return [self._printed(self._narrowed(first, _MOST_NODES)) + "".join(sides)]

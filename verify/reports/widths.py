@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, as_term
 
+_MINUS_ONE = as_term(-1)
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
 _STACKED = {r"\frac", r"\dfrac", r"\tfrac", r"\binom"}
 _WORDS = {r"\log", r"\exp", r"\sin", r"\cos", r"\tan", r"\max", r"\min", r"\sinh", r"\cosh", r"\tanh", r"\arctan"}
@@ -23,6 +24,8 @@ def size(term: Term) -> int:
     """The number of nodes, with each shared one counted as often as it would be printed."""
     if term.op == "number":
         return 1 + term.data.height_bits() // 16
+    if term.op == "mul" and len(term.args) == 2 and term.args[0] is _MINUS_ONE:
+        return size(term.args[1])
     return 1 + sum(map(size, term.args if term.op != "defined" else filter(lambda arg: arg.args, term.args)))
 
 
