@@ -35,18 +35,18 @@ class Gate:
     def __init__(self, op: str, args: tuple["Circuit", ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
         label = data.key if type(data) is Term else data or 0
-        self.key: int = hash((zlib.crc32(op.encode()), label, *[a.key if type(a) is Gate else a for a in args]))
+        self.key: int = hash((zlib.crc32(op.encode()), label, *[a.key if isinstance(a, Gate) else a for a in args]))
         """The same in every process."""
 
     @cached_property
     def inputs(self) -> frozenset[Term]:
         if self.op == "input":
             return frozenset([self.data])
-        return frozenset().union(*[arg.inputs for arg in self.args if type(arg) is Gate])
+        return frozenset().union(*[arg.inputs for arg in self.args if isinstance(arg, Gate)])
 
     @cached_property
     def operations(self) -> frozenset[str]:
-        return frozenset([self.op]).union(*[arg.operations for arg in self.args if type(arg) is Gate])
+        return frozenset([self.op]).union(*[arg.operations for arg in self.args if isinstance(arg, Gate)])
 
     @property
     def has_branches(self) -> bool:
@@ -58,11 +58,17 @@ Circuit: TypeAlias = Gate | int | fmpq
 _by_key = attrgetter("key")
 
 
+def _plain(value: fmpq) -> int | tuple[int, int]:
+    """An fmpq is slow to hash, and cannot be hashed at all while Python exits."""
+    return int(value.p) if value.q == 1 else (int(value.p), int(value.q))
+
+
 def gate(op: str, args: tuple[Circuit, ...] = (), data: Any = None) -> Gate:
     """The one gate of this form."""
-    found = _existing.get((op, args, data))
+    parts = tuple([_plain(arg) if type(arg) is fmpq else arg for arg in (*args, data)])
+    found = _existing.get((op, parts))
     if found is None:
-        found = _existing[op, args, data] = Gate(op, args, data)
+        found = _existing[op, parts] = Gate(op, args, data)
     return found
 
 
@@ -70,7 +76,7 @@ TRUE, FALSE = gate("and"), gate("or")
 
 
 def number(value: Number) -> Number:
-    return int(value.p) if type(value) is fmpq and value.q == 1 else value
+    return int(value.p) if not isinstance(value, int) and value.q == 1 else value
 
 
 def sign_of(value: Number) -> int:
@@ -81,7 +87,7 @@ def add(*parts: Circuit) -> Circuit:
     constant: Number = 0
     gates = []
     for part in parts:
-        if type(part) is Gate:
+        if isinstance(part, Gate):
             gates.append(part)
         else:
             constant += part
@@ -98,9 +104,9 @@ def mul(*parts: Circuit) -> Circuit:
     constant: Number = 1
     gates: list[Any] = []
     for part in parts:
-        if type(part) is not Gate:
+        if not isinstance(part, Gate):
             constant *= part
-        elif part.op == "mul" and type(part.args[0]) is not Gate:
+        elif part.op == "mul" and not isinstance(part.args[0], Gate):
             constant *= part.args[0]
             gates += part.args[1:]
         else:
@@ -119,7 +125,7 @@ def mul(*parts: Circuit) -> Circuit:
 
 
 def inverse(x: Circuit) -> Circuit:
-    return gate("inverse", (x,)) if type(x) is Gate or not x else number(1 / fmpq(x))
+    return gate("inverse", (x,)) if isinstance(x, Gate) or not x else number(1 / fmpq(x))
 
 
 def power(base: Circuit, exponent: int) -> Circuit:
@@ -127,21 +133,21 @@ def power(base: Circuit, exponent: int) -> Circuit:
         return power(inverse(base), -exponent)
     if exponent < 2:
         return base if exponent else 1
-    if type(base) is Gate and base.op == "sqrt" and not exponent % 2:
+    if isinstance(base, Gate) and base.op == "sqrt" and not exponent % 2:
         return power(base.args[0], exponent // 2)
-    if type(base) is not Gate and (fmpq(base).height_bits() - 1) * exponent <= _MOST_FOLDED_BITS:
+    if not isinstance(base, Gate) and (fmpq(base).height_bits() - 1) * exponent <= _MOST_FOLDED_BITS:
         return base**exponent
     return gate("power", (base,), exponent)
 
 
 def exp(x: Circuit) -> Circuit:
-    if type(x) is not Gate:
+    if not isinstance(x, Gate):
         return gate("exp", (x,)) if x else 1
     if x.op == "log":
         return x.args[0]
     if x.op == "add":
         return mul(*map(exp, x.args))
-    if x.op == "mul" and type(x.args[0]) is not Gate:
+    if x.op == "mul" and not isinstance(x.args[0], Gate):
         multiple, denominator = int(x.args[0].numerator), x.args[0].denominator
         if multiple != 1 and abs(multiple) <= _HIGHEST_SHARED_POWER:
             return power(exp(mul(fmpq(1, denominator), *x.args[1:])), multiple)
@@ -149,7 +155,7 @@ def exp(x: Circuit) -> Circuit:
 
 
 def _function(op: str, x: Circuit) -> Circuit:
-    if type(x) is Gate:
+    if isinstance(x, Gate):
         return x.args[0] if op == "log" and x.op == "exp" else gate(op, (x,))
     value = fmpq(x)
     if op == "floor":
@@ -162,7 +168,7 @@ def _function(op: str, x: Circuit) -> Circuit:
 
 
 def compare(op: str, first: Circuit, second: Circuit) -> Gate:
-    if first is second or (type(first) is not Gate and type(second) is not Gate):
+    if first is second or (not isinstance(first, Gate) and not isinstance(second, Gate)):
         sign = 0 if first is second else sign_of(first - second)  # type: ignore[operator]
         return TRUE if sign in SIGNS[op] else FALSE
     return gate(op, (first, second))
@@ -234,7 +240,7 @@ def rebuilt(circuit: Circuit, visit: Callable[[Gate], Circuit | None]) -> Circui
     done: dict[Gate, Circuit] = {}
 
     def walk(node: Circuit) -> Circuit:
-        if type(node) is not Gate:
+        if not isinstance(node, Gate):
             return node
         if node not in done:
             new = visit(node)
@@ -261,7 +267,7 @@ def gates_of(circuits: Iterable[Circuit], leaves: Iterable[Gate] = ()) -> list[G
 
     def walk(nodes: Iterable[Circuit]) -> None:
         for node in nodes:
-            if type(node) is Gate and node not in seen:
+            if isinstance(node, Gate) and node not in seen:
                 seen.add(node)
                 walk(node.args)
                 ordered.append(node)
@@ -275,7 +281,7 @@ def term_of(circuit: Circuit) -> Term:
     terms: dict[Gate, Any] = {}
 
     def known(node: Circuit) -> Any:
-        return terms[node] if type(node) is Gate else as_term(node)
+        return terms[node] if isinstance(node, Gate) else as_term(node)
 
     for node in gates_of([circuit]):
         args = [known(arg) for arg in node.args]
