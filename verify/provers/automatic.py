@@ -43,7 +43,7 @@ def automatic(goal: Term, context: Context) -> Theorem:
     for effort in range(ROUNDS):
         if theorem := prover.round(goal, context, effort):
             return theorem
-    raise Rejected(f"no method proves {brief(prover.unproved or goal)}")
+    raise Rejected(f"no method proves {brief(goal if prover.unproved is None else prover.unproved)}")
 
 
 class _Decision:
