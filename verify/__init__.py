@@ -21,8 +21,11 @@ if TYPE_CHECKING:  # the same names as in _EXPORTS
     from verify.factor_model.symbols import t as t
     from verify.graphs.density import DensityOfStates as DensityOfStates
     from verify.graphs.graph import FactorGraph as FactorGraph
+    from verify.language.importer import define as define
+    from verify.language.importer import term as term
     from verify.language.statements import Equal as Equal
     from verify.language.statements import Relation as Relation
+    from verify.language.theory import Theory as Theory
     from verify.model import Model as Model
     from verify.numeric.enclosure import Enclosure as Enclosure
     from verify.provers.result import Result as Result
@@ -37,7 +40,8 @@ _EXPORTS = {
     "claims.claim": "Claim",
     "claims.paper": "Gallery Paper Picture Prose",
     "auditing": "audit",
-    "language.importer": "define",
+    "language.importer": "define term",
+    "language.theory": "Theory",
     "graphs.graph": "FactorGraph",
     "graphs.density": "DensityOfStates",
     "model": "Model",

@@ -108,7 +108,7 @@ def test_a_definition_stays_folded_and_keeps_its_conditions():
         (sympy.Integral(x, (x, 0, y)) > 0, "Integral"),
         (Relation(x, "<", sympy.oo), "not a finite real number"),
         (Relation(x * sympy.I, "==", 0), "not a finite real number"),
-        (Sum(1 / i**2, (i, 1, sympy.oo)) < 2, "not a finite real number"),
+        (Relation(Sum(1 / i**2, (i, 1, sympy.oo)), "<", 2), "not a finite real number"),
         (x / 3.0 > 0, "rounded"),
         (Symbol("x", integer=True) > x, "share the name x"),
         (Symbol("beta") > beta, "share the name beta"),

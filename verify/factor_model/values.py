@@ -10,7 +10,7 @@ from verify.budget import check_time
 from verify.errors import InputError
 from verify.factor_model import symbols
 from verify.factor_model.quantities import GENERAL
-from verify.factor_model.theory import FactorTheory, beta, d, h, k, t, zeros
+from verify.factor_model.theory import FactorTheory, d, h, k, zeros
 from verify.kernel.expansion import CONSTANT, expanded
 from verify.kernel.symbolic import written_out
 from verify.kernel.terms import INTEGER, ONE, ZERO, Definition, Term, as_term, function, make, unfolded, variable
@@ -27,10 +27,11 @@ _WRITTEN_OUT = 6  # up to this many arguments, an elementary symmetric polynomia
 @cache
 def _quantities() -> dict[str, Term]:
     """The formulas that a text may name."""
-    found = {"F": zeros()["F"](d, k, beta, h, t)}
+    F = zeros()["F"]
+    found = {"F": F(*F.parameters)}
     for name in ("m", "slope", "bethe"):
         body = term(getattr(GENERAL, name))
-        parameters = tuple(x for x in (d, k, beta, h, t) if x in body.variables)
+        parameters = tuple(x for x in F.parameters if x in body.variables)
         found[name] = Definition(name, parameters, body)(*parameters)
     return found
 

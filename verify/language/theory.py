@@ -20,6 +20,17 @@ class Theory:
     """What goes without saying about some variables. This base class is the empty theory, which says nothing.
 
     A model's SymPy symbols have an attribute `theory`, so a statement that mentions one of them takes it on.
+
+    >>> import sympy
+    >>> from verify import prove, term
+    >>> class Potts(Theory):
+    ...     def hypotheses(self, variables):
+    ...         return (term(q >= 2),) if term(q) in variables else ()
+    >>> class Colours(sympy.Symbol):
+    ...     theory = Potts()
+    >>> q = Colours("q", integer=True)
+    >>> prove(1 / q < 1).status
+    'proved'
     """
 
     @property
