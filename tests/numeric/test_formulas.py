@@ -56,7 +56,7 @@ def test_formulas_survive_pickling():
 
 def test_random_sequences_are_valid_and_cover_rays_plateaus_and_steep_ones():
     draw = random.Random(0)
-    drawn = [sequences.sequence(random_sequence(8, draw)) for _ in range(1000)]
+    drawn = [sequences.symmetric_concave(random_sequence(8, draw)) for _ in range(1000)]
     assert all(sequences.from_rays(8, [fmpq(n == j) for n in range(4)]) in drawn for j in range(4))
     assert any(h[1] < h[2] == h[4] for h in drawn)
     assert any(h[1] - h[0] > 1000 * (h[4] - h[3]) > 0 for h in drawn)

@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from verify import Enclosure, InputError
-from verify.factor_model.sequences import sequence
+from verify.factor_model.sequences import is_concave, is_symmetric, sequence, symmetric_concave
 from verify.numeric import exact
 from verify.numeric.notation import number, text
 
@@ -91,7 +91,7 @@ def test_a_sequence_reads_the_same_however_it_is_typed(typed):
     [
         ("0,1,2,0", None, r"not symmetric at index 1: h\[1\] = 1, h\[2\] = 2"),
         ("0,1,3,1,0", None, r"not concave at index 1: h\[0\] = 0, h\[1\] = 1, h\[2\] = 3"),
-        ([0, 0.1 + 0.2, 0.3, 0], None, r"h\[1\] = 0.30000000000000004, h\[2\] = 0.3$"),
+        ([0, 0.1 + 0.2, 0.3, 0], None, r"h\[1\] = 7500000000000001/25000000000000000, h\[2\] = 3/10$"),
         ("0 0,5 0", None, "mixes blanks with commas"),
         ("0; 1,000; 0", None, "comma"),
         ("0,1,,0", None, r"h\[2\]"),
@@ -106,7 +106,13 @@ def test_a_sequence_reads_the_same_however_it_is_typed(typed):
 )
 def test_a_bad_sequence_is_refused_with_its_cause(typed, k, cause):
     with pytest.raises(InputError, match=cause):
-        sequence(typed, k)
+        symmetric_concave(typed, k)
+
+
+def test_any_sequence_is_read_and_its_shape_is_told_apart():
+    shapes = {"0,1,0": (True, True), "0,0,0,-1": (False, True), "1,0,1": (True, False), "0,0,0,1": (False, False)}
+    assert {h: (is_symmetric(sequence(h)), is_concave(sequence(h))) for h in shapes} == shapes
+    assert is_symmetric(sequence("log(4), 2, 2*log(2)"))
 
 
 def test_a_tight_enclosure_of_a_round_number_shows_all_that_is_known():

@@ -70,7 +70,7 @@ def from_json(data: Any) -> Values:
     try:
         values = {name: notation.number(v, name) for name, v in data.items() if name != "h" or not isinstance(v, list)}
         if "h" in data and "h" not in values:
-            h = sequences.sequence(data["h"], data.get("k"))
+            h = sequences.symmetric_concave(data["h"], data.get("k"))
             values |= {"k": fmpq(len(h) - 1)} | {f"h_{i}": entry for i, entry in enumerate(h)}
     except (InputError, Undecided) as error:
         raise Rejected(str(error)) from None

@@ -37,7 +37,7 @@ class Formulas:
     """The formulas of one model, or of all models with whichever of d, k and h are left out."""
 
     def __init__(self, d: int | None = None, k: int | None = None, h: str | Iterable[object] | None = None) -> None:
-        self.sequence = None if h is None else sequences.sequence(h, k)
+        self.sequence = None if h is None else sequences.symmetric_concave(h, k)
         """h as exact numbers, if it was given."""
         if self.sequence is not None:
             k = len(self.sequence) - 1

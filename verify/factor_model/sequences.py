@@ -1,4 +1,4 @@
-"""Symmetric concave sequences h: reading them, checking them, and building them from extreme rays."""
+"""Sequences h: reading them, testing their shape, and building the symmetric concave ones from extreme rays."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
@@ -24,7 +24,7 @@ def from_rays(k: int, coefficients: Sequence[fmpq]) -> tuple[fmpq, ...]:
     return tuple(half[min(i, k - i)] for i in range(k + 1))
 
 
-def _entries(text: str) -> list[str]:
+def _entries(name: str, text: str) -> list[str]:
     """Split at semicolons if there are any, else at commas, else at blanks."""
     text = text.strip()
     if text[:1] + text[-1:] in ("[]", "()", "{}"):
@@ -35,15 +35,27 @@ def _entries(text: str) -> list[str]:
     parts = text.split(",") if "," in text else re.split(r"(?<![/*(\s])\s+(?![/*()\s])", text)
     for part in parts:
         if re.search(r"[0-9)]\s+[-+]?[0-9.]", notation.plain_signs(part)):
-            raise InputError(f"h: {part.strip()[:40]!r} mixes blanks with commas; write decimals with a point")
+            raise InputError(f"{name}: {part.strip()[:40]!r} mixes blanks with commas; write decimals with a point")
     return parts
 
 
-def sequence(given: str | Iterable[object], k: int | None = None) -> tuple[Exact, ...]:
-    """Read h from text, a family's name or a list of numbers, and check that it is symmetric and concave.
+def _read(name: str, given: object, k: int | None) -> tuple[Exact, ...]:
+    """One number for each count of ones, 0 to k."""
+    if not isinstance(given, Iterable) or isinstance(given, Set | Mapping | bytes) or getattr(given, "ndim", 1) != 1:
+        raise InputError(f"{name} must be a list of numbers, such as [0, 1, 1, 0]")
+    entries = _entries(name, given) if isinstance(given, str) else list(islice(given, limits.MAX_K + 2))
+    if not 3 <= len(entries) <= limits.MAX_K + 1:
+        raise InputError(f"{name} must have from 3 to {limits.MAX_K + 1:,} entries")
+    if k is not None and len(entries) != k + 1:
+        raise InputError(f"{name} has {len(entries)} entries, but k = {k} needs {k + 1}")
+    return tuple(notation.number(entry, f"{name}[{i}]") for i, entry in enumerate(entries))
 
-    >>> sequence("[0; 0.5; 0]"), sequence("quadratic", k=3)
-    ((0, 1/2, 0), (0, 2, 2, 0))
+
+def sequence(given: str | Iterable[object], k: int | None = None) -> tuple[Exact, ...]:
+    """Read h from text, a family's name or a list of numbers. It need not be symmetric or concave.
+
+    >>> sequence("[0; 0.5; 1]"), sequence("quadratic", k=3)
+    ((0, 1/2, 1), (0, 2, 2, 0))
     """
     if k is not None:
         k = limits.within("k", k, 2, limits.MAX_K)
@@ -54,27 +66,43 @@ def sequence(given: str | Iterable[object], k: int | None = None) -> tuple[Exact
         if k is None:
             raise InputError(f"h: the family {given.strip()} needs k as well")
         return tuple(fmpq(family(i, k)) for i in range(k + 1))
-    if not isinstance(given, Iterable) or isinstance(given, Set | Mapping | bytes) or getattr(given, "ndim", 1) != 1:
-        raise InputError("h must be a list of numbers, such as [0, 1, 1, 0]")
-    entries = _entries(given) if isinstance(given, str) else list(islice(given, limits.MAX_K + 2))
-    if not 3 <= len(entries) <= limits.MAX_K + 1:
-        raise InputError(f"h must have from 3 to {limits.MAX_K + 1:,} entries")
-    if k is not None and len(entries) != k + 1:
-        raise InputError(f"h has {len(entries)} entries, but k = {k} needs {k + 1}")
-    h = tuple(notation.number(entry, f"h[{i}]") for i, entry in enumerate(entries))
-    _check_shape(h, entries)
-    return h
+    return _read("h", given, k)
 
 
-def _check_shape(h: tuple[Exact, ...], entries: Sequence[object]) -> None:
-    def shown(*positions: int) -> str:
-        typed = (entries[i] if isinstance(entries[i], str | float) else notation.text(h[i]) for i in positions)
-        return ", ".join(f"h[{i}] = {' '.join(str(x).split())[:40]}" for i, x in zip(positions, typed, strict=True))
+def _shown(h: Sequence[Exact], *positions: int) -> str:
+    return ", ".join(f"h[{i}] = {notation.text(h[i])[:40]}" for i in positions)
 
+
+def why_not_symmetric(h: Sequence[Exact]) -> str | None:
+    """A sentence that names the first i with h_i ≠ h_{k−i}, or None if h is symmetric."""
     k = len(h) - 1
     for i in range(k // 2 + 1):
-        if exact.sign(h[i] - h[k - i]):
-            raise InputError(f"h is not symmetric at index {i}: {shown(i, k - i)}")
-    for i in range(1, k // 2 + 1):
+        if h[i] != h[k - i] and exact.sign(h[i] - h[k - i]):
+            return f"h is not symmetric at index {i}: {_shown(h, i, k - i)}"
+    return None
+
+
+def why_not_concave(h: Sequence[Exact]) -> str | None:
+    """A sentence that names the first i with 2 h_i < h_{i−1} + h_{i+1}, or None if h is concave."""
+    for i in range(1, len(h) - 1):
         if exact.sign(2 * h[i] - h[i - 1] - h[i + 1]) < 0:
-            raise InputError(f"h is not concave at index {i}: {shown(i - 1, i, i + 1)}")
+            return f"h is not concave at index {i}: {_shown(h, i - 1, i, i + 1)}"
+    return None
+
+
+def is_symmetric(h: Sequence[Exact]) -> bool:
+    """Whether h_i = h_{k−i} for every i."""
+    return why_not_symmetric(h) is None
+
+
+def is_concave(h: Sequence[Exact]) -> bool:
+    """Whether 2 h_i ≥ h_{i−1} + h_{i+1} for every i."""
+    return why_not_concave(h) is None
+
+
+def symmetric_concave(given: str | Iterable[object], k: int | None = None) -> tuple[Exact, ...]:
+    """Read h as `sequence` does, and refuse it unless it meets the paper's hypotheses."""
+    h = sequence(given, k)
+    if complaint := why_not_symmetric(h) or why_not_concave(h):
+        raise InputError(complaint)
+    return h

@@ -153,7 +153,8 @@ class Sampler:
             return False
         if self.size and any(isinstance(x, Energy) for x in values):
             try:
-                sequences.sequence([point[self.variables.index(Energy(i, self.size))] for i in range(self.size + 1)])
+                h = [point[self.variables.index(Energy(i, self.size))] for i in range(self.size + 1)]
+                sequences.symmetric_concave(h)
             except InputError:
                 return False
         return True

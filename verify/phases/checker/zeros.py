@@ -146,7 +146,7 @@ def check_all_zeros(
     (Zero(t=0, left=1, right=-1, multiplicity=3),)
     """
     try:
-        d, h = limits.within("d", d, 2, limits.MAX_D), sequences.sequence(h)
+        d, h = limits.within("d", d, 2, limits.MAX_D), sequences.symmetric_concave(h)
         _require(exact.sign(beta) >= 0, "β must not be negative")
         bits, is_exact, cuts, brackets = _read(certificate, len(h) - 1)
         rational = RationalEquation(d, h, beta) if is_exact else None
