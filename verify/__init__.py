@@ -9,7 +9,7 @@ from typing import Any
 _EXPORTS = {
     "errors": "InputError Undecided",
     "numeric.enclosure": "Enclosure",
-    "factor_model.symbols": "beta d k t",
+    "factor_model.symbols": "beta d field k t",
     "checker.statements": "Relation",
     "provers.result": "Result",
     "claims.claim": "Claim Equal",

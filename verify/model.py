@@ -11,7 +11,7 @@ from verify.checker.steps import Step
 from verify.errors import InputError
 from verify.factor_model import symbols
 from verify.factor_model.quantities import Formulas
-from verify.numeric import notation
+from verify.numeric import exact, notation
 from verify.numeric.elementary import Argument
 
 if TYPE_CHECKING:
@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 class Model(Formulas):
     """A factor model on (d, k)-biregular graphs, or all models with whichever of d, k and h are left out.
 
-    Each variable lies in d factors, and a factor whose k spins hold i ones has the weight exp(−β·h[i]). The sequence
-    h is symmetric and concave. The attributes F, m, bethe and the others are SymPy expressions in t, β and h.
+    Each variable lies in d factors, and a factor whose k spins hold i ones has the weight exp(−β·h[i]). A given h
+    may be any sequence, and `weights` may stand in place of h and β. An h that is left out is concave, and symmetric
+    unless `symmetric=False`. The attributes F, m, bethe and the others are SymPy expressions in t, β and h.
 
     >>> Model(d=3, h=[0, 1, 0]).F
     -t + 2*log(exp(t) + exp(-beta)) - 2*log(exp(-beta + t) + 1)
@@ -127,7 +128,10 @@ class Model(Formulas):
         """What was given, each as Python would read it."""
         entries = [notation.text(value) for value in self.sequence or ()]
         h = [int(entry) if len(entry) < 100 and entry.lstrip("-").isdigit() else entry for entry in entries]
-        parts = {"d": self.d, "k": None if h else self.k, "h": h or None}
+        w = [int(value.p) if value.q == 1 and value < 10**99 else str(value) for value in self.weights or ()]
+        parts = {"d": self.d, "k": None if h or w else self.k, "h": h or None, "weights": w or None}
+        if not (h or w or self.is_symmetric):
+            parts["symmetric"] = False
         return {name: value for name, value in parts.items() if isinstance(value, int | list)}
 
     def __repr__(self) -> str:
@@ -136,7 +140,12 @@ class Model(Formulas):
     def _repr_latex_(self) -> str:
         d = rf"d = {self.d}" if isinstance(self.d, int) else r"d \ge 2"
         k = rf"k = {self.k}" if self.has_k else r"k \ge 2"
-        h = r"h \text{ symmetric and concave}" if self.sequence is None else f"h = {sympy.latex(self.h)}"
+        if self.weights is not None:
+            h = f"w = {sympy.latex(tuple(map(exact.to_sympy, self.weights)))}"
+        elif self.sequence is not None:
+            h = f"h = {sympy.latex(self.h)}"
+        else:
+            h = r"h \text{ symmetric and concave}" if self.is_symmetric else r"h \text{ concave}"
         return rf"$\text{{Model:}}\quad {d},\quad {k},\quad {h}$"
 
 

@@ -227,6 +227,8 @@ def _standing(nodes: Iterable[Expr]) -> Iterator[Relation | Every]:
     yield from [Relation(beta, ">=", 0)] * (beta in present)
     yield from [SYMMETRIC, CONCAVE] * (h in present)
     sizes = {node.size for node in present if isinstance(node, Energy)}
+    if any(isinstance(node, Energy) and not node.is_symmetric for node in present):
+        raise InputError("the checker knows the hypotheses on a symbolic h only if it is symmetric")
     if len(sizes) > 1:
         raise InputError("a statement mixes the sequences h of models with different k")
     for size in sizes:

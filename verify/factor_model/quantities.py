@@ -9,7 +9,7 @@ from sympy import Expr, Sum, binomial, exp, log
 from verify import limits
 from verify.errors import InputError
 from verify.factor_model import sequences, symbols
-from verify.factor_model.symbols import beta, d, h, index, k, last, t
+from verify.factor_model.symbols import beta, d, field, h, index, k, last, t
 from verify.numeric import exact
 from verify.numeric.elementary import Argument, Arguments, Elementary
 from verify.numeric.exact import Exact
@@ -36,11 +36,27 @@ def binary_entropy(p: Expr) -> Expr:
 class Formulas:
     """The formulas of one model, or of all models with whichever of d, k and h are left out."""
 
-    def __init__(self, d: int | None = None, k: int | None = None, h: str | Iterable[object] | None = None) -> None:
-        self.sequence = None if h is None else sequences.symmetric_concave(h, k)
+    def __init__(
+        self,
+        d: int | None = None,
+        k: int | None = None,
+        h: str | Iterable[object] | None = None,
+        *,
+        weights: str | Iterable[object] | None = None,
+        symmetric: bool = True,
+    ) -> None:
+        if h is not None and weights is not None:
+            raise InputError("give either h or the weights, not both")
+        self.sequence = None if h is None else sequences.sequence(h, k)
         """h as exact numbers, if it was given."""
-        if self.sequence is not None:
-            k = len(self.sequence) - 1
+        self.weights = None if weights is None else sequences.weights(weights, k)
+        """The weights as exact numbers, if they were given in place of h and β."""
+        self.is_symmetric = bool(symmetric)
+        """Whether h[i] = h[k − i]: found from h or the weights if they were given, and otherwise assumed or not."""
+        if given := self.sequence or self.weights:
+            k, self.is_symmetric = len(given) - 1, sequences.is_symmetric(given)
+        elif k is None and not symmetric:
+            raise InputError("a model that is not symmetric needs k or h")
         self.d = symbols.d if d is None else limits.within("d", d, 2, limits.MAX_D)
         """The degree of the variable nodes."""
         self.k = symbols.k if k is None else limits.within("k", k, 2, limits.MAX_K)
@@ -53,10 +69,15 @@ class Formulas:
 
     @cached_property
     def h(self) -> tuple[Expr, ...] | sympy.IndexedBase:
-        """The energies h[0], …, h[k] of a factor, by its number of ones. Mirrored entries share one symbol."""
+        """The energies h[0], …, h[k] of a factor, by its number of ones. If symmetric, mirrored ones are one symbol."""
+        self._require_energies()
         if self.sequence is not None:
             return tuple(map(exact.to_sympy, self.sequence))
-        return tuple(symbols.Energy(i, self.k) for i in range(self.k + 1)) if self.has_k else h
+        return tuple(symbols.Energy(i, self.k, self.is_symmetric) for i in range(self.k + 1)) if self.has_k else h
+
+    def _require_energies(self) -> None:
+        if self.weights is not None:
+            raise InputError("a model given by weights has no formulas in h and β; give h = −log(weights) instead")
 
     @cached_property
     def ts(self) -> tuple[Expr, ...]:
@@ -65,6 +86,7 @@ class Formulas:
 
     def specialise(self, general: Expr, values: dict[Expr, Expr] | None = None) -> Expr:
         """An expression in symbolic d, k and h, for this model, with finite sums written out."""
+        self._require_energies()
         known = {d: sympy.sympify(self.d), k: sympy.sympify(self.k)} | (values or {})
         if not self.has_k:
             return symbols.replaced(general, known)
@@ -80,6 +102,7 @@ class Formulas:
                 node,
                 self.k,
                 self.sequence,
+                self.is_symmetric,
                 frozenset((x, known[x]) for x in present if x.is_Symbol and not x.args and x in known),
             )
         else:
@@ -117,6 +140,17 @@ class Formulas:
     def F(self) -> Expr:
         """F(β, t) = −t + (d − 1) m. Its zeros are the symmetric fixed points of belief propagation."""
         return -t + (self.d - 1) * self.m
+
+    @cached_property
+    def F_in_field(self) -> Expr:
+        """B + F: its zeros are the fixed points of belief propagation in the external field B."""
+        return field + self.F
+
+    @cached_property
+    def phi(self) -> Expr:
+        """φ(t): the Bethe value in the field B. Its critical points are the zeros of B + F. At B = 0 it is Φ."""
+        variable = (d - 1) * log(1 + exp((t * d - field) / (d - 1)))
+        return self.specialise(d / k * log(diagonal_sum(k, 0)) - variable)
 
     @cached_property
     def slope(self) -> Expr:
@@ -211,9 +245,12 @@ def _run(length: Expr) -> list[Expr]:
 
 
 @lru_cache(maxsize=1024)
-def _unrolled(total: Sum, size: int, sequence: tuple[Exact, ...] | None, values: frozenset[tuple[Expr, Expr]]) -> Expr:
+def _unrolled(
+    total: Sum, size: int, sequence: tuple[Exact, ...] | None, symmetric: bool, values: frozenset[tuple[Expr, Expr]]
+) -> Expr:
     """A sum, term by term. The same few sums make up most statements, so they are remembered."""
-    model, outer, (*inner, (variable, *ends)) = Formulas(k=size, h=sequence), dict(values), total.limits
+    model = Formulas(k=size, h=sequence, symmetric=symmetric)
+    outer, (*inner, (variable, *ends)) = dict(values), total.limits
     term = Sum(total.function, *inner) if inner else total.function
     low, high = (model._written_out(end, outer.copy()) for end in ends)
     if not (low.is_Integer and high.is_Integer and -1 <= high - low <= limits.MAX_K):

@@ -69,6 +69,21 @@ def sequence(given: str | Iterable[object], k: int | None = None) -> tuple[Exact
     return _read("h", given, k)
 
 
+def weights(given: str | Iterable[object], k: int | None = None) -> tuple[fmpq, ...]:
+    """Read the weights w_0, …, w_k of a factor. They are rational and not negative, and a zero forbids a state.
+
+    >>> weights("1, 0.5, 0")
+    (1, 1/2, 0)
+    """
+    w = _read("weights", given, k if k is None else limits.within("k", k, 2, limits.MAX_K))
+    for i, value in enumerate(w):
+        if not isinstance(value, fmpq) or value < 0:
+            raise InputError(f"weights[{i}] must be rational and not negative, and is {notation.text(value)[:40]}")
+    if not (any(w[1:]) and any(w[:-1])):
+        raise InputError("these weights allow at most one state of the whole graph, so there is nothing to solve")
+    return w
+
+
 def _shown(h: Sequence[Exact], *positions: int) -> str:
     return ", ".join(f"h[{i}] = {notation.text(h[i])[:40]}" for i in positions)
 

@@ -14,7 +14,7 @@ from verify.errors import InputError
 
 
 class Parameter(sympy.Symbol):
-    """β, d or k."""
+    """β, the field B, d or k."""
 
     __slots__ = ()
 
@@ -26,25 +26,27 @@ class Entry(sympy.Symbol):
 
 
 class Energy(sympy.Symbol):
-    """The entry h_position of a symmetric sequence h_0, …, h_size. Mirrored entries are one symbol."""
+    """The entry h_position of a sequence h_0, …, h_size. If that is symmetric, mirrored entries are one symbol."""
 
-    __slots__ = ("position", "size")
+    __slots__ = ("is_symmetric", "position", "size")
 
-    def __new__(cls, position: int, size: int) -> "Energy":
-        position = min(position, size - position)
+    def __new__(cls, position: int, size: int, is_symmetric: bool = True) -> "Energy":
+        if is_symmetric:
+            position = min(position, size - position)
         symbol: Energy = sympy.Symbol.__xnew__(cls, f"h_{position}")
-        symbol.position, symbol.size = position, size
+        symbol.position, symbol.size, symbol.is_symmetric = position, size, is_symmetric
         return symbol
 
-    def __getnewargs_ex__(self) -> tuple[tuple[int, int], dict[str, object]]:
-        return (self.position, self.size), {}
+    def __getnewargs_ex__(self) -> tuple[tuple[int, int, bool], dict[str, object]]:
+        return (self.position, self.size, self.is_symmetric), {}
 
     def _hashable_content(self) -> tuple[object, ...]:
-        return (self.name, self.size)
+        return (self.name, self.size, self.is_symmetric)
 
 
 t = sympy.Symbol("t")
 beta = Parameter("beta")
+field = Parameter("B")  # the external field, any real number
 d = Parameter("d", integer=True)
 k = Parameter("k", integer=True)
 h = sympy.IndexedBase(Parameter("h"))

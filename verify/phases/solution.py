@@ -9,6 +9,7 @@ from flint import arb
 
 from verify import limits
 from verify.errors import InputError, Rejected, Undecided
+from verify.factor_model import sequences
 from verify.factor_model.quantities import Formulas
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
@@ -31,7 +32,7 @@ def parameters(model: Formulas, digits: int) -> tuple[int, tuple[Exact, ...], in
     """d, h and the digits, or an InputError that names what is missing."""
     if not isinstance(model.d, int) or model.sequence is None:
         raise InputError("this needs one model: give both d and h, as in Model(d=3, h=[0, 1, 0])")
-    return model.d, model.sequence, limits.within("digits", digits, 1, limits.MAX_DIGITS)
+    return model.d, sequences.symmetric_concave(model.sequence), limits.within("digits", digits, 1, limits.MAX_DIGITS)
 
 
 class FixedPoints(tuple["FixedPoint", ...]):
