@@ -1,6 +1,9 @@
 """Figures that are the same from run to run. They are drawn in floating point, and are no part of any proof."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,11 +16,22 @@ if TYPE_CHECKING:
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "png": {"Software": None}, "pdf": {"CreationDate": None}}
 
 
+@contextmanager
+def own_style() -> Iterator[None]:
+    """Matplotlib's defaults in place of the user's settings. Decorate each function that draws with `@own_style()`."""
+    import matplotlib.style
+
+    with matplotlib.style.context(["default", {"svg.hashsalt": "bethe-verify", "svg.fonttype": "path"}]):
+        yield
+
+
 def new_figure(width: float = 6.4, height: float = 3.6) -> "Figure":
-    """An empty figure of this size in inches, which needs no screen."""
+    """An empty figure of this size in inches. It needs no screen, and shows in a notebook without pyplot."""
     from matplotlib.figure import Figure
 
-    return Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=(width, height), layout="constrained")
+    figure._repr_png_ = partial(rendered, figure, "png")  # type: ignore[attr-defined]
+    return figure
 
 
 def file_format(path: Path) -> str:
@@ -28,13 +42,11 @@ def file_format(path: Path) -> str:
     return suffix
 
 
+@own_style()
 def rendered(figure: "Figure", kind: str = "svg") -> bytes:
     """The figure as the contents of a file."""
-    import matplotlib
-
     stream = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "bethe-verify", "svg.fonttype": "path"}):
-        figure.savefig(stream, format=kind, dpi=150, metadata=_UNDATED[kind])
+    figure.savefig(stream, format=kind, dpi=150, metadata=_UNDATED[kind])
     return stream.getvalue()
 
 

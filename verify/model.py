@@ -16,7 +16,9 @@ from verify.numeric.elementary import Argument
 
 if TYPE_CHECKING:
     from verify.phases.diagram import PhaseDiagram
+    from verify.phases.plane import PhasePlane
     from verify.phases.solution import FixedPoints, Solution
+    from verify.phases.sweep import Sweep
     from verify.provers.result import Result
 
 
@@ -94,35 +96,59 @@ class Model(Formulas):
             return Result(Statement(relation, given), "undecided", reason=reason, seconds=budget.seconds - budget.left)
         return decide(statement, budget, seed, self if _is_about_model(statement) else Formulas(), _known_steps)
 
-    def fixed_points(self, beta: object, digits: int = 30) -> "FixedPoints":
-        """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others. The model needs d and h.
+    def fixed_points(self, beta: object = None, digits: int = 30, *, field: object = 0) -> "FixedPoints":
+        """Every zero of F, ascending, with proof that there are no others. The model needs d, and h or weights.
+
+        If h is symmetric and the field is 0, F is odd and only t ≥ 0 is listed.
 
         >>> [point.t for point in Model(d=3, h=[0, 1, 0]).fixed_points("log(4)", digits=8)]
         [0, 1.9248473…]
         """
         from verify.phases.solution import fixed_points
 
-        return fixed_points(self, beta, digits)
+        return fixed_points(self, beta, digits, field=field)
 
-    def solve(self, beta: object, digits: int = 30) -> "Solution":
-        """The fixed points at β, and bounds on the limiting free energy, which meet until the largest zero jumps.
+    def solve(self, beta: object = None, digits: int = 30, *, field: object = 0) -> "Solution":
+        """The fixed points and the limiting free energy. For an h that is not concave, that is only a prediction.
 
-        >>> Model(d=3, h=[0, 1, 0]).solve(0, digits=6).free_energy
-        free energy = 0.693147…
+        >>> Model(d=3, h=[0, 0, 0, -1]).solve(2, digits=6, field="-3/2").free_energy
+        free energy = 0.514461…
         """
         from verify.phases.solution import solve
 
-        return solve(self, beta, digits)
+        return solve(self, beta, digits, field=field)
 
-    def phase_diagram(self, digits: int = 30) -> "PhaseDiagram":
+    def sweep(self, beta: object = None, *, field: object = 0, steps: int = 101, digits: int = 30) -> "Sweep":
+        """`solve` at evenly spaced values of β or of the field, whichever is a range such as "0..2" or (0, 2).
+
+        >>> Model(d=3, h=[0, 1, 0]).sweep(2, field=(-1, 1), steps=3)
+        3 steps of the field from -1 to 1, with 8 fixed points in all.
+        """
+        from verify.phases.sweep import sweep
+
+        return sweep(self, beta, field, steps, digits)
+
+    def phase_diagram(self, digits: int = 30) -> "PhaseDiagram | PhasePlane":
         """β_c, the folds and the coexistence points over all β ≥ 0, and whether Lemma 2 and Theorem 3 hold here.
+
+        For an h that is not symmetric or not concave, this is `phase_plane`.
 
         >>> Model(d=3, h=[0, 1, 0]).phase_diagram(digits=6).beta_c
         1.09861…
         """
-        from verify.phases.diagram import phase_diagram
+        from verify.phases.diagram import has_diagram, phase_diagram
 
-        return phase_diagram(self, digits)
+        return phase_diagram(self, digits) if has_diagram(self) else self.phase_plane(digits=digits)
+
+    def phase_plane(self, beta: object = None, digits: int = 30) -> "PhasePlane":
+        """Every critical point in a range of β such as "0..2", at any field; the spinodals and coexistence lines.
+
+        >>> [(point.beta, point.field) for point in Model(d=3, h=[0, 0, 0, -1]).phase_plane(digits=6).critical_points]
+        [(1.60943…, -1.38629…)]
+        """
+        from verify.phases.plane import phase_plane
+
+        return phase_plane(self, beta, digits)
 
     def _parts(self) -> dict[str, object]:
         """What was given, each as Python would read it."""

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
@@ -15,13 +16,16 @@ from verify import limits
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
+_MOST_ON_WINDOWS = 61  # workers in one ProcessPoolExecutor
 
 
 def job_count(jobs: int | None) -> int:
-    """The number of processes to use: all available cores unless given."""
+    """The number of processes to use: all available cores unless given, and no more than the platform allows."""
     if jobs is not None:
-        return limits.within("jobs", jobs, 1, limits.MAX_JOBS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        count = limits.within("jobs", jobs, 1, limits.MAX_JOBS)
+    else:
+        count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from verify.phases.checker.curve_branches import Branches
 from verify.phases.diagram import phase_diagram
 from verify.phases.search import curve
 from verify.phases.search.curve_branches import branches_of
-from verify.phases.solution import fixed_points, solve
+from verify.phases.solution import fixed_points
 
 DOUBLE = Formulas(5, h="0,5,6,7,8,8,7,6,5,0")
 H = sequence("unanimity", 5)
@@ -94,10 +94,9 @@ def test_some_models_have_no_transition(model):
 
 def test_a_spent_budget_gives_no_verdict(monkeypatch):
     monkeypatch.setattr(curve, "_MOST_PATCHES", 2)
-    diagram, bounds = phase_diagram(DOUBLE), solve(DOUBLE, 1).free_energy
+    diagram = phase_diagram(DOUBLE)
     assert set(verdicts(diagram)) == {"undecided"}
     assert "budget" in diagram.sentence
-    assert bounds.upper is None and "budget" in bounds.reason
 
 
 @given(st.integers(2, 12), st.lists(st.sampled_from([0, 0, 1, 5, 40]), min_size=2, max_size=8), st.integers(1, 300))
@@ -193,5 +192,6 @@ def test_with_three_stable_branches_each_exchange_is_one_that_solve_sees(ray, fi
         for side, t in zip((-1, 1), point.t, strict=True):
             (leader,) = (p for p in fixed_points(model, point.beta.lo + side * fmpq(1, 10**12)) if p.dominant)
             assert float(leader.t) == pytest.approx(float(t))
-    bounds = solve(model, 1).free_energy
-    assert float(bounds.upper) - float(bounds.lower) == pytest.approx(sum(float(j.term) for j in diagram.jumps))
+    for jump in diagram.jumps:
+        before, after = (fixed_points(model, jump.beta.lo + side * fmpq(1, 10**12))[-1].bethe for side in (-1, 1))
+        assert float(before - after) == pytest.approx(float(jump.term))

@@ -5,7 +5,7 @@ import pytest
 import sympy
 from flint import fmpq
 
-from benchmarks.phases import Reference
+from benchmarks.phases_reference import Reference
 from verify import InputError, Model, beta, field, t
 
 

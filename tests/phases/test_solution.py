@@ -7,7 +7,7 @@ import random
 import pytest
 from flint import fmpq
 
-from benchmarks.phases import misses
+from benchmarks.phases_reference import misses
 from verify.errors import InputError
 from verify.factor_model.quantities import Formulas
 from verify.phases.diagram import phase_diagram
@@ -29,8 +29,8 @@ def test_the_largest_zero_can_be_metastable():
     solution = solve(UNANIMITY, "log(17/7)")
     assert [point.kind for point in solution.fixed_points] == ["stable, dominant", "unstable", "metastable"]
     assert [round(float(point.bethe), 6) for point in solution.fixed_points[::2]] == [0.051722, 0.051536]
-    gap = float(solution.free_energy.upper) - float(solution.fixed_points[-1].bethe)
-    assert gap == pytest.approx(0.000926867752, abs=1e-12)
+    assert solution.free_energy.value == solution.fixed_points[0].bethe
+    assert all(word in " ".join(solution.free_energy.assumes) for word in ("own", "refereed", "Ruozzi", "Holley"))
 
 
 def test_the_bethe_value_of_zero_can_be_negative():
@@ -52,15 +52,14 @@ def test_either_side_of_a_fold_is_told_apart(digits):
     (fold,) = phase_diagram(UNANIMITY, digits + 5).folds
     before, after = (solve(UNANIMITY, fold.beta.lo + side * fmpq(1, 10**digits)) for side in (-1, 1))
     assert (len(before.fixed_points), len(after.fixed_points)) == (1, 3)
-    assert before.free_energy.upper == before.free_energy.lower
-    assert after.free_energy.upper.is_tight
+    assert after.free_energy.value.is_tight
 
 
-def test_the_upper_bound_is_continuous_at_an_exact_fold():
+def test_the_free_energy_is_continuous_at_an_exact_fold():
     half = ["0", "log(1013/122)", "log(2026/163)", "log(2026/163)"]
     before, at, after = (solve(Formulas(2, h=half + half[::-1]), beta) for beta in ("1-1e-40", 1, "1+1e-40"))
     assert [[point.multiplicity for point in s.fixed_points] for s in (before, at, after)] == [[1], [1, 2], [1, 1, 1]]
-    assert repr(before.free_energy.upper) == repr(at.free_energy.upper) == repr(after.free_energy.upper)
+    assert repr(before.free_energy) == repr(at.free_energy) == repr(after.free_energy)
 
 
 def test_a_value_too_small_for_exact_ends_keeps_its_digits():
@@ -89,8 +88,7 @@ def test_either_side_of_coexistence_is_told_apart():
 def test_without_a_transition_the_free_energy_is_in_closed_form(model, beta, value):
     solution = solve(model, beta)
     assert len(solution.fixed_points) == 1
-    assert value in solution.free_energy.lower
-    assert value in solution.free_energy.upper
+    assert value in solution.free_energy.value
 
 
 @pytest.mark.parametrize(
@@ -140,7 +138,7 @@ def test_the_command_prints_json(cli):
     result = json.loads(done.stdout)
     assert [(p["stable"], p["dominant"]) for p in result["fixed_points"]] == [(False, False), (True, True)]
     assert float(result["fixed_points"][1]["t"]["lo"]) == pytest.approx(2 * math.log((3 + 5**0.5) / 2))
-    assert result["free_energy"]["lower"] == result["free_energy"]["upper"] == result["fixed_points"][1]["bethe"]
+    assert all(result["free_energy"][key] == result["fixed_points"][1]["bethe"] for key in ("value", "lower", "upper"))
 
 
 @pytest.mark.parametrize(
@@ -149,7 +147,11 @@ def test_the_command_prints_json(cli):
         ("--beta", "−1", "must not be negative"),
         ("--beta", "1e999999999", "exponent"),
         ("--d", 1, "d must be from 2"),
-        ("--h", "0,1,3,1,0", "not concave at index 1"),
+        ("--weights", "1,1,0", "either h or the weights"),
+        ("--field", "0,5", "the field: '0,5' has a comma"),
+        ("--steps", 5, "need a range"),
+        ("--beta", "1..", "two ends"),
+        ("--beta", "0...5", "ambiguous"),
         ("--digits", 10_001, "digits must be from 1 to 10,000"),
     ],
 )

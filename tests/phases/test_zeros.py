@@ -14,6 +14,7 @@ from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, MPMATH
 from verify.numeric.notation import number
 from verify.numeric.programs import Program
+from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros import check_all_zeros, check_zeros
 from verify.phases.checker.zeros_equation import Equation, terms_of_g
 from verify.phases.search.zeros import isolate
@@ -37,7 +38,7 @@ def test_q_and_the_fast_f_agree_with_the_formula_and_its_derivative(d, c, odd, t
     with ARB.precision(256):
         b, x = arb(fmpq(1, 37)), arb(fmpq(tenths, 10))
         value, slope = Program([model.F, model.F.diff(t)], [beta, t]).bind(ARB, 256)(b, x)
-        equation, z = Equation(d, model.sequence, b, 256), x.exp()
+        equation, z = Equation(ExactModel(d, model.sequence), b, 256), x.exp()
         assert abs(equation.value(x) - value) < 1e-60
         assert abs(equation.q(z) / equation.p0(z) / equation.p1(z) - slope) < 1e-60
 

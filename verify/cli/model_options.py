@@ -11,7 +11,7 @@ from verify.cli.kinds import WHOLE
 LONG_HELP = {"help_option_names": ["--help"]}  # so that -h, typed for --h, is an error and not a success
 _OPTIONS = (
     click.option("--d", type=WHOLE, required=True, help="The degree of the variable nodes."),
-    click.option("--h", required=True, help="The energies, as 0,1,1,1,0; or unanimity or quadratic, with --k."),
+    click.option("--h", help="The energies, as 0,1,1,1,0; or unanimity or quadratic, with --k."),
     click.option("--k", type=WHOLE, help="The degree of the factor nodes, for a family."),
     click.option("--digits", type=WHOLE, default=30, show_default=True, help="Significant digits to certify."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),

@@ -5,6 +5,7 @@ arithmetic's methods, because the libraries' own comparisons, divisions and func
 """
 
 import math
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Protocol
@@ -16,6 +17,7 @@ from verify.numeric.intervals import Interval
 
 Ball = Any
 _ZERO, _ONE = arb(0), arb(1)
+_PRECISION_LOCK = threading.RLock()  # each library has one precision for all threads, so they must take turns
 
 
 class Arithmetic(Protocol):
@@ -27,7 +29,7 @@ class Arithmetic(Protocol):
     name: str
 
     def precision(self, bits: int) -> AbstractContextManager[object]:
-        """Work with this many bits inside the `with` block."""
+        """Work with this many bits inside the `with` block. Other threads wait to enter theirs."""
 
     def rational(self, value: fmpq) -> Ball:
         """Enclose a rational number."""
@@ -77,8 +79,15 @@ class _Arb:
     log = staticmethod(arb.log)
     is_finite = staticmethod(arb.is_finite)
 
-    def precision(self, bits: int) -> AbstractContextManager[object]:
-        return ctx.workprec(bits)
+    @contextmanager
+    def precision(self, bits: int) -> Iterator[None]:
+        with _PRECISION_LOCK:
+            before = ctx.prec
+            try:
+                ctx.prec = bits
+                yield
+            finally:
+                ctx.prec = before
 
     def inverse(self, x: arb) -> arb:
         return _ONE / x
@@ -105,11 +114,13 @@ class _Mpmath:
 
     @contextmanager
     def precision(self, bits: int) -> Iterator[None]:
-        before, Interval.bits = Interval.bits, bits
-        try:
-            yield
-        finally:
-            Interval.bits = before
+        with _PRECISION_LOCK:
+            before = Interval.bits
+            try:
+                Interval.bits = bits
+                yield
+            finally:
+                Interval.bits = before
 
     def is_finite(self, x: Interval) -> bool:
         return x.ends is not None

@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -22,13 +21,12 @@ from verify.numeric.exact import Exact
 from verify.phases.atlas_table import AtlasTable
 from verify.phases.cluster import on_cluster
 from verify.phases.diagram import phase_diagram
-from verify.phases.plots import map_figure
+from verify.phases.plots import MAP_LEGEND, map_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DIGITS = 10
-_PRECISION_LOCK = threading.Lock()  # Arb's precision is shared by the threads of a Dask worker
 Task = tuple[int, int, int, int]  # d, k, sample, seed
 
 
@@ -54,8 +52,7 @@ def classify(task: Task) -> list[str]:
     h = sample_sequence(*task)
     model = [*map(str, task[:3]), " ".join(map(notation.text, h))]
     try:
-        with _PRECISION_LOCK:
-            diagram = phase_diagram(Formulas(task[0], h=h), _DIGITS)
+        diagram = phase_diagram(Formulas(task[0], h=h), _DIGITS)
     except Undecided as error:
         return [*model, *["undecided"] * 3, *[""] * 4, str(error)]
     beta_c = diagram.beta_c.to_json().values() if diagram.beta_c else ("inf", "inf")
@@ -109,6 +106,18 @@ def _degrees(name: str, given: str | int | Iterable[int], most: int) -> list[int
     return sorted(degrees)
 
 
+def _refuse_a_foreign_map(folder: Path) -> None:
+    """A map is ours to replace only if it lies beside a run's record, and has our legend."""
+    path = folder / "map.svg"
+    if not os.path.lexists(path):
+        return
+    if (folder / "run.json").exists() and path.is_file():
+        with path.open("rb") as stream:
+            if f"<!-- {MAP_LEGEND} -->".encode() in stream.read(limits.MAX_FILE_BYTES):
+                return
+    raise InputError(f"{path} was not written by an atlas there; move it, or choose another folder")
+
+
 def atlas(
     d: str | int | Iterable[int],
     k: str | int | Iterable[int],
@@ -134,6 +143,7 @@ def atlas(
     )
     total = limits.within("the number of models", len(ds) * len(ks) * samples, 1, limits.MAX_ATLAS_MODELS)
     folder = Path(out).expanduser()
+    _refuse_a_foreign_map(folder)
     with files.sole_use(folder):
         table = AtlasTable(folder, ds, ks, samples, seed)
         tasks = ((*model, seed) for model in table.missing())

@@ -2,15 +2,52 @@
 
 import gc
 import logging
-from collections.abc import Callable, Generator, Iterable
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack
 from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any
 
 from verify.errors import InputError, Undecided
 from verify.parallel import Outcome, Task
 
 _PATIENCE = 10  # seconds for the scheduler to answer
+_GRACE = 15  # seconds for a cluster that has lost all its workers to start another
+_POLL = 1  # seconds without a result before we count the workers
+
+
+def _outcomes(client: Any, waiting: Iterator[Any]) -> Iterator[Any]:
+    """The results of the futures as they finish, with few submitted at a time.
+
+    It waits for a first worker as long as it takes, but not for one to replace the last.
+    """
+    threads = sum(client.nthreads().values())
+    last_seen = time.monotonic() if threads else None
+    if not threads:
+        logging.getLogger(__name__).warning("the cluster has no workers yet; waiting for one")
+    done: SimpleQueue[Any] = SimpleQueue()
+    running: set[Any] = set()
+    finished = None
+    while True:
+        for future in islice(waiting, max(16, 4 * threads) - len(running)):
+            running.add(future)
+            future.add_done_callback(done.put)
+        if not running:
+            return
+        try:
+            finished = finished or done.get(timeout=_POLL)
+            outcome = finished.result(timeout=_POLL)  # a result is lost with its worker, and is then computed again
+        except (Empty, TimeoutError):
+            if client.nthreads():
+                last_seen = time.monotonic()
+            elif last_seen is not None and time.monotonic() - last_seen > _GRACE:
+                raise Undecided("the cluster has no workers left; start some, and run again to resume") from None
+        else:
+            running.remove(finished)
+            finished, last_seen = None, time.monotonic()
+            yield outcome
 
 
 def on_cluster(
@@ -18,7 +55,7 @@ def on_cluster(
 ) -> Generator[Outcome, None, None]:
     """The outcomes of `function` on the tasks, in any order, from the cluster whose scheduler has this address."""
     try:
-        from distributed import Client, KilledWorker, as_completed
+        from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
     except ImportError:
         raise InputError("a scheduler needs Dask: install bethe-verify[cluster]") from None
@@ -35,10 +72,7 @@ def on_cluster(
             raise InputError(f"no Dask scheduler answers at {address[:80]!r}: {cause}")
         waiting = (client.submit(function, task, pure=False) for task in tasks)
         try:
-            running = as_completed(list(islice(waiting, max(16, 4 * sum(client.nthreads().values())))), client.loop)
-            for future in running:
-                yield future.result()
-                running.update(list(islice(waiting, 1)))
+            yield from _outcomes(client, waiting)
         except KilledWorker:
             raise Undecided("the cluster's workers were killed; run again to resume") from None
         except (CancelledError, ClosedClientError, OSError):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from verify.errors import Rejected, Undecided
+from verify import limits
+from verify.errors import InputError, Rejected, Undecided
 from verify.factor_model.quantities import Formulas
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
@@ -12,22 +13,23 @@ from verify.phases.checker.curve import Point, Stretch, has_curve
 from verify.phases.checker.curve_branches import Coexistence, is_below
 from verify.phases.plots import diagram_figure
 from verify.phases.search.curve import critical_beta, trace
-from verify.phases.search.curve_branches import branches_of, coexistence, jump_terms, working_bits, working_digits
-from verify.phases.solution import parameters
+from verify.phases.search.curve_branches import branches_of, coexistence, jump_terms, working_bits
+from verify.phases.search.zeros import working_digits
+from verify.phases.solution import LIMIT_THEOREM, exact_model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _VERBS = {"holds": "holds", "fails": "fails", "undecided": "is undecided"}
 _ASSUMES = (
-    "Theorem 3 holds: Ruozzi's lower bound meets the paper's interpolation, which is argued on paper, not by machine",
+    *(f"Theorem 3 holds: {fact}" for fact in LIMIT_THEOREM),
     "Theorem 3 fails: Ruozzi's lower bound, and that there are (d, k)-biregular graphs of large girth",
 )
 
 
 @dataclass(frozen=True)
 class Jump:
-    """A β at which the largest zero t⁺ jumps, and the `term` that this adds to the upper bound on the free energy."""
+    """A β at which the largest zero t⁺ jumps, and the `term` by which its Bethe value Φ(β, t⁺) falls there."""
 
     beta: Enclosure
     term: Enclosure
@@ -85,7 +87,7 @@ class PhaseDiagram:
         } | {name: getattr(self, name) for name in ("lemma_2", "theorem_3", "transition", "sentence", "reason")}
 
     def plot(self) -> "Figure":
-        """The zeros against β, stable and unstable, beside the free energy with its bounds."""
+        """The zeros against β, stable and unstable, beside the free energy."""
         return diagram_figure(self)
 
     def _details(self) -> list[str]:
@@ -131,13 +133,26 @@ def _completed(known: PhaseDiagram, stretches: list[Stretch], working: int, digi
     )
 
 
+def has_diagram(model: Formulas) -> bool:
+    """Whether the model is one of the paper's, with a symmetric concave h. Any other is studied in the plane."""
+    numbers = exact_model(model)
+    return model.weights is None and numbers.is_symmetric and numbers.is_concave
+
+
 def phase_diagram(model: Formulas, digits: int = 30) -> PhaseDiagram:
     """The phase diagram for all β ≥ 0. Lemma 2 holds exactly when the curve β(t) of zeros has β′ > 0 for all t > 0.
 
     >>> phase_diagram(Formulas(3, h=[0, 1, 0])).sentence
     'The transition is continuous, at β_c = 1.09861…. Lemma 2 holds and Theorem 3 holds for this model.'
     """
-    d, h, digits = parameters(model, digits)
+    numbers, digits = exact_model(model), limits.within("digits", digits, 1, limits.MAX_DIGITS)
+    if not has_diagram(model):
+        raise InputError("this diagram needs a symmetric concave h; ask for the plane of β and field instead")
+    with ARB.precision(53):  # what is computed between changes of precision must not see another thread's
+        return _diagram(numbers.d, numbers.finite, digits)
+
+
+def _diagram(d: int, h: tuple[Exact, ...], digits: int) -> PhaseDiagram:
     if not has_curve(d, h):
         return PhaseDiagram(d, h, None, "none", "holds", "holds")
     known = PhaseDiagram(d, h, critical_beta(d, h, digits))

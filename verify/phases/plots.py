@@ -1,4 +1,4 @@
-"""Pictures of a phase diagram and of an atlas. They are drawn in floating point, and are no part of any proof."""
+"""Pictures of phase diagrams, sweeps and atlases. They are drawn in floating point, and are no part of any proof."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -9,9 +9,10 @@ from flint import arb
 
 from verify import limits
 from verify.errors import InputError
-from verify.figures import new_figure
-from verify.numeric import notation
+from verify.figures import new_figure, own_style
+from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
+from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros_quantities import quantities
 from verify.phases.search.curve import trace
 from verify.phases.search.zeros import isolate
@@ -21,14 +22,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from verify.phases.diagram import PhaseDiagram
+    from verify.phases.plane import PhasePlane
+    from verify.phases.sweep import Sweep
 
-_BLUE, _ORANGE, _GREY = "#0b62a4", "#d55e00", "#777777"
+BLUE, ORANGE, GREY = "#0b62a4", "#d55e00", "#777777"
 _STYLES: dict[bool, dict[str, Any]] = {
-    True: {"color": _BLUE},
-    False: {"color": _ORANGE, "ls": "--"},
+    True: {"color": BLUE},
+    False: {"color": ORANGE, "ls": "--"},
 }
+MAP_LEGEND = "holds for all tried"
 _GRID = 60
 _MOST_LABELS = 300  # cells of a map that have room for a count
+_MOST_SHAPES = 5_000  # cells of a map that are drawn one by one; more become a bitmap
 
 
 def _window(diagram: "PhaseDiagram") -> list[float]:
@@ -69,52 +74,120 @@ def _draw_zeros(axes: "Axes", diagram: "PhaseDiagram", betas: list[float], large
     axes.set(ylabel="$t$", title="Zeros of $F$", ylim=(-0.04 * top, 1.08 * top))
 
 
+@own_style()
 def diagram_figure(diagram: "PhaseDiagram") -> "Figure":
-    """The zeros against β; the free energy's bounds; and those bounds less the Bethe value of t = 0."""
+    """The zeros against β; the free energy; and the free energy less the Bethe value of t = 0."""
     d, h, betas = diagram.d, diagram.h, _window(diagram)
-    largest, trivial, lower, upper = [], [], [], []
+    model, largest, free_energy, gain = ExactModel(d, h), [], [], []
     for beta in betas:
         ts = [notation.number(0), *(notation.number(z[0]) for z in isolate(d, h, notation.number(beta), 15)["zeros"])]
         with ARB.precision(128):
-            bethe = [float(quantities(d, h, arb(beta), arb(t)).bethe) for t in ts]
+            bethe = [quantities(model, arb(beta), arb(t)).bethe.mid() for t in ts]
+            gain.append(float(max(bethe) - bethe[0]))
         largest.append(float(ts[-1]))
-        trivial.append(bethe[0])
-        lower.append(max(bethe))
-        upper.append(bethe[-1] + sum(float(jump.term) for jump in diagram.jumps if float(jump.beta) < beta))
+        free_energy.append(float(max(bethe)))
     figure = new_figure(10.5, 3.8)
     zeros, absolute, relative = figure.subplots(1, 3)
     _draw_zeros(zeros, diagram, betas, largest)
-    for axes, base in ((absolute, [0.0] * len(betas)), (relative, trivial)):
-        below, above = ([value - shift for value, shift in zip(row, base, strict=True)] for row in (lower, upper))
-        axes.plot(betas, below, color=_BLUE, label="lower bound")
-        if diagram.theorem_3 != "undecided":
-            axes.plot(betas, above, "--", color=_ORANGE, label="upper bound")
-            axes.fill_between(betas, below, above, color=_ORANGE, alpha=0.15, lw=0)
+    absolute.plot(betas, free_energy, color=BLUE)
     absolute.set(title="Free energy")
+    relative.plot(betas, gain, color=BLUE)
     relative.set(title="Free energy less Φ(β, 0)")
     for axes in (zeros, absolute, relative):
         if diagram.beta_c:
-            axes.axvline(float(diagram.beta_c), color=_GREY, lw=0.6, label="$β_c$" if axes is zeros else None)
+            axes.axvline(float(diagram.beta_c), color=GREY, lw=0.6, label="$β_c$" if axes is zeros else None)
         axes.set(xlabel="$β$", xlim=(betas[0], betas[-1]))
         axes.locator_params(nbins=4)
-    style: dict[str, Any] = {"ncols": 5, "fontsize": "small", "frameon": False}
-    figure.legend(handles=zeros.get_legend_handles_labels()[0], loc="outside lower left", **style)
-    figure.legend(handles=absolute.get_legend_handles_labels()[0], loc="outside lower right", **style)
+    figure.legend(loc="outside lower left", ncols=5, fontsize="small", frameon=False)
     return figure
 
 
+@own_style()
+def sweep_figure(sweep: "Sweep") -> "Figure":
+    """The magnetisation of each fixed point by its kind, and the free energy, against the parameter that varies."""
+    kinds = {"dominant": (BLUE, 3.0), "metastable": ("#7fb8e0", 2.0), "unstable or marginal": (ORANGE, 1.5)}
+    xs = [float(exact.enclose(getattr(step, sweep.parameter))) for step in sweep]
+    values = [float(step.solution.free_energy.bethe) for step in sweep]
+    if not max(map(abs, xs + values)) < limits.MAX_DRAWN:
+        raise InputError("the values are too large to draw")
+    dots: dict[str, list[tuple[float, float]]] = {kind: [] for kind in kinds}
+    for x, step in zip(xs, sweep, strict=True):
+        signs = (1, -1) if sweep.is_symmetric and not exact.sign(step.field) else (1,)
+        for point in step.solution.fixed_points:
+            kind = (
+                "unstable or marginal" if not point.stable else "metastable" if point.dominant is False else "dominant"
+            )
+            dots[kind] += [(x, sign * float(point.magnetisation)) for sign in signs]
+        for state in step.solution.frozen_states:
+            if state.dominant is not False:
+                dots["dominant"].append((x, float(state.magnetisation)))
+    figure = new_figure(8.4, 3.8)
+    left, right = figure.subplots(1, 2, sharex=True)
+    for kind, (colour, size) in kinds.items():
+        if dots[kind]:
+            left.plot(*zip(*dots[kind], strict=True), "o", color=colour, ms=size, mew=0, label=kind)
+    right.plot(xs, values, color=BLUE)
+    is_predicted = any(step.solution.free_energy.reason for step in sweep)
+    label = "$β$" if sweep.parameter == "beta" else "field $B$"
+    left.set(xlabel=label, title="Magnetisation")
+    right.set(xlabel=label, title="Bethe prediction of the free energy" if is_predicted else "Free energy")
+    figure.legend(loc="outside lower left", ncols=3, fontsize="small", frameon=False, markerscale=2)
+    return figure
+
+
+def _draw_plane(axes: "Axes", plane: "PhasePlane") -> None:
+    for lines, label, style in (
+        (plane.spinodals, "spinodal", _STYLES[False] | {"lw": 1}),
+        (plane.coexistence_lines, "coexistence", _STYLES[True]),
+    ):
+        for line in lines:
+            axes.plot([point.beta for point in line], [point.field for point in line], label=label, **style)
+    for point in plane.critical_points:
+        label, face = (
+            ("critical point, not dominant", "white") if point.dominant is False else ("critical point", "black")
+        )
+        axes.plot(float(point.beta), float(point.field), "o", color="black", mfc=face, ms=5, label=label)
+    axes.set(xlabel="$β$", ylabel="field $B$")
+    axes.locator_params(nbins=5)
+
+
+@own_style()
+def plane_figure(plane: "PhasePlane") -> "Figure":
+    """The lines and critical points in the plane of β and field, with a close-up if the points lie close together."""
+    lo, hi = map(float, plane.beta_range)
+    betas, fields = ([float(getattr(point, name)) for point in plane.critical_points] for name in ("beta", "field"))
+    spread = max(betas, default=0) - min(betas, default=0)
+    has_close_up = 1e-9 * hi < spread < (hi - lo) / 5
+    figure = new_figure(9.6 if has_close_up else 6.4, 4.2)
+    whole, *close_ups = figure.subplots(1, 1 + has_close_up, squeeze=False)[0]
+    _draw_plane(whole, plane)
+    whole.set(xlim=(lo, hi), title="Bethe prediction" if plane.caveat else "Phases")
+    for axes in close_ups:
+        _draw_plane(axes, plane)
+        margin = 0.6 * (max(fields) - min(fields)) or spread
+        axes.set(xlim=(min(betas) - spread / 3, max(betas) + spread / 2), title="Near the critical points")
+        axes.set(ylim=(min(fields) - margin, max(fields) + margin))
+    handles, labels = whole.get_legend_handles_labels()
+    if named := dict(zip(labels, handles, strict=True)):
+        figure.legend(named.values(), named, loc="outside lower left", ncols=4, fontsize="small", frameon=False)
+    return figure
+
+
+@own_style()
 def map_figure(verdicts: Mapping[tuple[int, int], Counter[str]]) -> "Figure":
     """For each (d, k), how many of the models tried have each verdict on Theorem 3."""
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 
-    kinds = {"holds for all tried": "#bcd9ee", "fails for some": "#f3b78c", "undecided for some": "#cccccc"}
+    kinds = {MAP_LEGEND: "#bcd9ee", "fails for some": "#f3b78c", "undecided for some": "#cccccc"}
     ds, ks = (sorted({pair[n] for pair in verdicts}) for n in (0, 1))
     cells = [[verdicts[d, k] for k in ks] for d in ds]
     figure = new_figure(7.2, 4.4)
     axes = figure.subplots()
     colours = [[1 if cell["fails"] else 2 if cell["undecided"] else 0 for cell in row] for row in cells]
-    axes.imshow(colours, cmap=ListedColormap([*kinds.values()]), vmin=0, vmax=2, origin="lower", aspect="auto")
+    edges = ([n - 0.5 for n in range(len(values) + 1)] for values in (ks, ds))
+    palette, is_large = ListedColormap([*kinds.values()]), len(ds) * len(ks) > _MOST_SHAPES
+    axes.pcolormesh(*edges, colours, cmap=palette, vmin=0, vmax=2, rasterized=is_large, edgecolors="face", lw=0.2)
     for y, row in enumerate(cells if len(verdicts) <= _MOST_LABELS else []):
         for x, cell in enumerate(row):
             if cell["fails"] and cell.total() > 1:

@@ -1,49 +1,66 @@
-"""The fixed points of one model at one β, and the bounds on its limiting free energy."""
+"""The fixed points of one model at one β and field, and its limiting free energy."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
-from flint import arb
+from flint import arb, fmpq
 
 from verify import limits
-from verify.errors import InputError, Rejected, Undecided
+from verify.errors import InputError
 from verify.factor_model import sequences
 from verify.factor_model.quantities import Formulas
-from verify.numeric import exact, notation
+from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros import Zero, check_cells
-from verify.phases.checker.zeros_quantities import Quantities, quantities
-from verify.phases.inputs import inverse_temperature
-from verify.phases.search.curve import trace
-from verify.phases.search.curve_branches import branches_of, jump_terms, working_bits, working_digits
-from verify.phases.search.zeros import bits_for, search
+from verify.phases.checker.zeros_equation import Equation
+from verify.phases.checker.zeros_quantities import Quantities, frozen_states, quantities
+from verify.phases.inputs import external_field, inverse_temperature
+from verify.phases.search.zeros import bits_for, input_length, search, span, working_digits
 from verify.phases.search.zeros_newton import magnitude
 
 _MEASURED = ("t", *Quantities._fields)
-_LOWER = "lower: the Bethe value of each fixed point bounds the free energy of every finite graph (Ruozzi)"
-_UPPER = "upper: the paper's interpolation, with the largest zero t⁺ in place of 𝔤; argued on paper, not by machine"
+LIMIT_THEOREM = (
+    "for a concave h the limit is the largest Bethe value over the zeros of F: the proof is this project's own, is"
+    " argued on paper, and has not been refereed",
+    "Ruozzi's theorem that a cover of a log-supermodular model has at most the corresponding power of its partition"
+    " function",
+    "Holley's inequality",
+)
 
 
-def parameters(model: Formulas, digits: int) -> tuple[int, tuple[Exact, ...], int]:
-    """d, h and the digits, or an InputError that names what is missing."""
-    if not isinstance(model.d, int) or model.sequence is None:
-        raise InputError("this needs one model: give both d and h, as in Model(d=3, h=[0, 1, 0])")
-    return model.d, sequences.symmetric_concave(model.sequence), limits.within("digits", digits, 1, limits.MAX_DIGITS)
+@lru_cache(maxsize=8)
+def exact_model(model: Formulas) -> ExactModel:
+    """The model's numbers, or an InputError that names what is missing."""
+    if isinstance(model.d, int) and model.weights is not None:
+        return ExactModel.of_weights(model.d, model.weights)
+    if isinstance(model.d, int) and model.sequence is not None:
+        return ExactModel(model.d, model.sequence)
+    raise InputError("this needs one model: give both d and h, as in Model(d=3, h=[0, 1, 0])")
+
+
+def _beta_of(model: Formulas, beta: object) -> Exact:
+    """β, which is 1 if the weights are given."""
+    if model.weights is None and beta is None:
+        raise InputError("β is needed with h; only a model given by its weights has none")
+    if model.weights is not None and beta is not None:
+        raise InputError("the weights stand in place of h and β, so give no β with them")
+    return fmpq(1) if beta is None else inverse_temperature(beta)
 
 
 class FixedPoints(tuple["FixedPoint", ...]):
-    """Every zero t ≥ 0 of F(β, ·), ascending. What is measured at them is computed when first asked for."""
+    """Every zero of F, ascending; if F is odd, those with t ≥ 0. What is measured at them is computed on demand."""
 
     def to_json(self) -> list[dict[str, Any]]:
         """As the command `solve` prints them."""
         return [point.to_json() for point in self]
 
     def __repr__(self) -> str:
-        return "\n".join(map(repr, self))
+        return "\n".join(map(repr, self)) or "F has no zero"
 
     def _repr_markdown_(self) -> str:
         rows = [[*(repr(getattr(point, name)) for name in _MEASURED), point.kind] for point in self]
@@ -51,7 +68,7 @@ class FixedPoints(tuple["FixedPoint", ...]):
 
 
 class _Measured(NamedTuple):
-    """For each zero, its quantities by name and whether it dominates; and the largest Bethe value."""
+    """For each zero and then each frozen state, its quantities and whether it dominates; the largest Bethe value."""
 
     values: list[dict[str, Enclosure]]
     dominant: list[bool | None]
@@ -59,87 +76,78 @@ class _Measured(NamedTuple):
 
 
 class _Problem:
-    """One model at one β."""
+    """One model at one β and field."""
 
-    def __init__(self, model: Formulas, beta: object, digits: int) -> None:
-        self.d, self.h, self.digits = parameters(model, digits)
-        self.beta = inverse_temperature(beta)
+    def __init__(self, model: Formulas, beta: object, field: object, digits: int) -> None:
+        self.model, self.digits = exact_model(model), limits.within("digits", digits, 1, limits.MAX_DIGITS)
+        self.beta, self.field = _beta_of(model, beta), external_field(field)
+        self._zeros: dict[int, tuple[Zero, ...]] = {}
 
     def zeros(self, digits: int) -> tuple[Zero, ...]:
-        return search(self.d, self.h, self.beta, digits, check_cells)
+        if digits not in self._zeros:
+            self._zeros[digits] = search(self.model, self.beta, self.field, digits, check_cells)
+        return self._zeros[digits]
 
-    def points(self) -> FixedPoints:
-        return FixedPoints(FixedPoint(self, n, zero) for n, zero in enumerate(self.zeros(self.digits)))
+    def points(self, digits: int) -> FixedPoints:
+        return FixedPoints(FixedPoint(self, n, zero) for n, zero in enumerate(self.zeros(digits)))
 
-    def attempts(self) -> Iterator[tuple[int, tuple[Zero, ...], list[Quantities]]]:
-        """Ever more working digits, with the zeros and the quantities at them."""
-        with ARB.precision(64):
-            top = self.d * exact.enclose(self.beta) * exact.enclose(self.h[1] - self.h[0])  # above every zero
-        scale, length = max(0, magnitude(top)), max(len(notation.text(number)) for number in (self.beta, *self.h))
-        for digits in working_digits(self.digits + scale // 3, length):
-            zeros = self.zeros(digits)
-            with ARB.precision(bits_for(digits) + 64):
-                rows = [quantities(self.d, self.h, exact.enclose(self.beta), zero.t.ball()) for zero in zeros]
-            yield digits, zeros, rows
+    def working_digits(self) -> Iterator[int]:
+        """Ever more digits of the zeros, for what is computed from them."""
+        scale = max(0, *map(magnitude, span(self.model, self.beta, self.field)))
+        return working_digits(self.digits + scale // 3, input_length(self.model, self.beta, self.field))
 
     @cached_property
     def measured(self) -> _Measured:
         """Only an exact 0 or an exact tie makes this use up its attempts."""
-        for _, _, rows in self.attempts():
+        for digits in self.working_digits():
+            zeros = self.zeros(digits)
+            with ARB.precision(bits_for(digits) + 64):
+                beta, field = exact.enclose(self.beta), exact.enclose(self.field)
+                rows = [quantities(self.model, beta, zero.t.ball(), field) for zero in zeros]
+                rows += frozen_states(self.model, field)
             contenders = [row for row in rows if not any(other.bethe > row.bethe for other in rows)]
             accuracy = min(value.rel_accuracy_bits() for row in rows for value in row)
             if len(contenders) == 1 and accuracy >= bits_for(self.digits):
                 break
         leading = True if len(contenders) == 1 else None
         with ARB.precision(bits_for(self.digits) + 64):
-            largest = reduce(arb.union, [row.bethe for row in contenders])
-        return _Measured(
-            [{name: self.enclosure(value) for name, value in row._asdict().items()} for row in rows],
-            [any(row is contender for contender in contenders) and leading for row in rows],
-            self.enclosure(largest),
-        )
+            return _Measured(
+                [{name: Enclosure.of(value, self.digits) for name, value in row._asdict().items()} for row in rows],
+                [any(row is contender for contender in contenders) and leading for row in rows],
+                Enclosure.of(reduce(arb.union, [row.bethe for row in contenders]), self.digits),
+            )
 
-    def enclosure(self, value: arb) -> Enclosure:
-        with ARB.precision(bits_for(self.digits) + 64):
-            return Enclosure.of(value, self.digits)
-
-    def upper_bound(self, points: FixedPoints) -> Enclosure:
-        """Φ(β, t⁺), plus a term for each jump of t⁺ so far. t⁺ never falls, so while it is 0 it has not jumped.
-
-        The terms make the bound continuous in β. So at a fold it is its limit from below, where t⁺ is the largest
-        zero at which F changes sign.
-        """
-        last = max(n for n, point in enumerate(points) if point.multiplicity % 2)
-        stretches, reason = trace(self.d, self.h) if last else [], ""
-        if all(stretch.leaves > 0 for stretch in stretches):
-            return points[last].bethe
-        for digits, zeros, rows in self.attempts():
-            try:
-                with ARB.precision(working_bits(digits)):
-                    jumps = jump_terms(branches_of(self.d, self.h, stretches, digits), zeros[last].t)
-                    total = sum((term for _, term in jumps), rows[last].bethe)
-                if not jumps:
-                    return points[last].bethe
-                if total.rel_accuracy_bits() >= bits_for(self.digits):
-                    return self.enclosure(total)
-                reason = "the bound is too near 0 to measure"
-            except Rejected as error:
-                reason = str(error)
-        raise Undecided(reason)
+    def is_damped(self, position: int) -> bool | None:
+        """Whether ∂F/∂t > −2 at a zero, so that iteration does not overshoot. None if it is −2 to every digit tried."""
+        if self.model.is_concave:
+            return True
+        for digits in self.working_digits():
+            t, bits = self.zeros(digits)[position].t, bits_for(digits) + 64
+            with ARB.precision(bits):
+                equation = Equation(self.model, exact.enclose(self.beta), bits, field=self.field)
+                if sign := ARB.sign(equation.slope(t.ball()) + 2):
+                    return sign > 0
+        return None
 
 
 class FixedPoint:
-    """A zero t ≥ 0 of F(β, ·). It is `stable` if ∂F/∂t < 0 there, and that is None at a multiple zero."""
+    """A zero t of F, with its `multiplicity`."""
 
     def __init__(self, problem: _Problem, position: int, zero: Zero) -> None:
-        self._problem, self._position = problem, position
+        self._problem, self._position, self._falls = problem, position, zero.right < 0
         self.t = Enclosure(zero.t.lo, zero.t.hi, problem.digits)
         self.multiplicity = zero.multiplicity
-        self.stable = zero.right < 0 if zero.multiplicity == 1 else None
+
+    @cached_property
+    def stable(self) -> bool | None:
+        """Whether −2 < ∂F/∂t < 0, so that belief propagation converges to it. None at either end of that range."""
+        if self.multiplicity > 1:
+            return None
+        return self._falls and self._problem.is_damped(self._position)
 
     @property
     def bethe(self) -> Enclosure:
-        """The Bethe value Φ(β, t)."""
+        """The Bethe value."""
         return self._problem.measured.values[self._position]["bethe"]
 
     @property
@@ -149,12 +157,12 @@ class FixedPoint:
 
     @property
     def energy(self) -> Enclosure:
-        """The mean energy per variable."""
+        """The mean energy per variable, without the field's share."""
         return self._problem.measured.values[self._position]["energy"]
 
     @property
     def dominant(self) -> bool | None:
-        """Whether no zero has a larger Bethe value. None if it ties with another to every digit tried."""
+        """Whether no fixed point has a larger Bethe value. None if it ties with another to every digit tried."""
         return self._problem.measured.dominant[self._position]
 
     @property
@@ -162,8 +170,8 @@ class FixedPoint:
         """Stability and dominance, in words."""
         if self.stable and self.dominant is False:
             return "metastable"
-        stability = {True: "stable", False: "unstable", None: f"marginal (multiplicity {self.multiplicity})"}
-        return stability[self.stable] + {True: ", dominant", False: "", None: ", tied for dominance"}[self.dominant]
+        cause = f"multiplicity {self.multiplicity}" if self.multiplicity > 1 else "∂F/∂t = −2 to every digit tried"
+        return {True: "stable", False: "unstable", None: f"marginal ({cause})"}[self.stable] + _rank(self.dominant)
 
     def to_json(self) -> dict[str, Any]:
         """As the command `solve` prints it."""
@@ -171,80 +179,138 @@ class FixedPoint:
         return {name: getattr(self, name).to_json() for name in _MEASURED} | facts
 
     def __repr__(self) -> str:
-        lines = (f"    {name:<13} = {getattr(self, name)!r}" for name in Quantities._fields)
-        return "\n".join([f"t = {self.t!r}: {self.kind}", *lines])
+        return f"t = {self.t!r}: {self.kind}{_listed(self)}"
 
     def _repr_markdown_(self) -> str:
         return FixedPoints([self])._repr_markdown_()
 
 
 @dataclass(frozen=True)
-class FreeEnergy:
-    """Bounds on the limiting free energy of every large-girth sequence. Without `upper`, `reason` says why."""
+class FrozenState:
+    """A fixed point at t = ±∞, where all spins agree. Only weights with zeros have one."""
 
-    lower: Enclosure
-    upper: Enclosure | None
-    reason: str | None = None
-    assumes: tuple[str, ...] = (_LOWER, _UPPER)
+    bethe: Enclosure
+    magnetisation: Enclosure
+    energy: Enclosure
+    dominant: bool | None
 
     def to_json(self) -> dict[str, Any]:
         """As the command `solve` prints it."""
-        upper = self.upper.to_json() if self.upper else None
-        return {"lower": self.lower.to_json(), "upper": upper, "reason": self.reason, "assumes": list(self.assumes)}
+        return {name: getattr(self, name).to_json() for name in Quantities._fields} | {"dominant": self.dominant}
 
     def __repr__(self) -> str:
-        if self.upper == self.lower:
-            return f"free energy = {self.lower!r}"
-        upper = f"free energy ≤ {self.upper!r}" if self.upper else f"no upper bound: {self.reason}"
-        return f"free energy ≥ {self.lower!r}\n{upper}"
+        return f"t = {'+' if self.magnetisation > 0 else '−'}∞: frozen{_rank(self.dominant)}{_listed(self)}"
+
+
+def _rank(dominant: bool | None) -> str:
+    return {True: ", dominant", False: "", None: ", tied for dominance"}[dominant]
+
+
+def _listed(point: FixedPoint | FrozenState) -> str:
+    return "".join(f"\n    {name:<13} = {getattr(point, name)!r}" for name in Quantities._fields)
+
+
+@dataclass(frozen=True)
+class FreeEnergy:
+    """The limit of (log Z)/n over every large-girth sequence.
+
+    `bethe` is the largest Bethe value. It is the limit, unless there is a `reason` why it is only a prediction.
+    """
+
+    bethe: Enclosure
+    reason: str | None = None
+
+    @property
+    def value(self) -> Enclosure | None:
+        """The limit, where the theorem gives it."""
+        return None if self.reason else self.bethe
+
+    lower = upper = value
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        """What `value` rests on, beyond computation."""
+        return () if self.reason else LIMIT_THEOREM
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command `solve` prints it."""
+        bethe = self.bethe.to_json()
+        limit = dict.fromkeys(("value", "lower", "upper"), None if self.reason else bethe)
+        return limit | {"bethe": bethe, "reason": self.reason, "assumes": list(self.assumes)}
+
+    def __repr__(self) -> str:
+        if self.reason:
+            return f"Bethe prediction = {self.bethe!r}\nThis is not known to be the free energy: {self.reason}."
+        return f"free energy = {self.bethe!r}"
 
 
 @dataclass(frozen=True)
 class Solution:
-    """The fixed points at one β, and the free energy."""
+    """The fixed points at one β and field, and the free energy."""
 
     fixed_points: FixedPoints
     free_energy: FreeEnergy
+    frozen_states: tuple[FrozenState, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """As the command `solve` prints it."""
-        return {"format": 1, "fixed_points": self.fixed_points.to_json(), "free_energy": self.free_energy.to_json()}
+        return {
+            "format": 1,
+            "fixed_points": self.fixed_points.to_json(),
+            "frozen_states": [state.to_json() for state in self.frozen_states],
+            "free_energy": self.free_energy.to_json(),
+        }
 
     def __repr__(self) -> str:
-        return f"{self.fixed_points!r}\n{self.free_energy!r}"
+        return "\n".join(map(repr, [self.fixed_points, *self.frozen_states, self.free_energy]))
 
     def _repr_markdown_(self) -> str:
-        return "\n\n".join([self.fixed_points._repr_markdown_(), *repr(self.free_energy).splitlines()])
+        rest = "\n".join(map(repr, [*self.frozen_states, self.free_energy]))
+        return "\n\n".join([self.fixed_points._repr_markdown_(), *rest.splitlines()])
 
 
-def fixed_points(model: Formulas, beta: object, digits: int = 30) -> FixedPoints:
-    """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others.
+def why_only_a_prediction(model: Formulas) -> str | None:
+    """Why the limit theorem does not cover this model at β > 0, or None if it does."""
+    numbers = exact_model(model)
+    if numbers.is_concave:
+        return None
+    if not numbers.is_soft:
+        cause = f"weights[{numbers.h.index(None)}] is 0, and the theorem needs positive weights"
+    elif w := model.weights:
+        i = next(i for i in range(1, numbers.k) if w[i] ** 2 > w[i - 1] * w[i + 1])
+        cause = f"the theorem needs log-convex weights, and weights[{i}]² > weights[{i - 1}]·weights[{i + 1}]"
+    else:
+        cause = f"the theorem needs a concave h, and {sequences.why_not_concave(numbers.finite)}"
+    return f"{cause}. The limit can then depend on the sequence of graphs"
+
+
+def fixed_points(model: Formulas, beta: object = None, digits: int = 30, *, field: object = 0) -> FixedPoints:
+    """Every zero of F, ascending, with proof that there are no others. If F is odd, only t ≥ 0 is listed.
 
     >>> [(point.t, point.stable) for point in fixed_points(Formulas(3, h=[0, 1, 0]), "log(4)", digits=8)]
     [(0, False), (1.9248473…, True)]
     """
-    return _Problem(model, beta, digits).points()
+    problem = _Problem(model, beta, field, digits)
+    return problem.points(problem.digits)
 
 
-def largest_bethe(model: Formulas, beta: object, digits: int = 30) -> Enclosure:
-    """The largest Φ(β, t) over the zeros t of F.
+def largest_bethe(model: Formulas, beta: object = None, digits: int = 30, *, field: object = 0) -> Enclosure:
+    """The largest Bethe value over the fixed points.
 
     >>> largest_bethe(Formulas(4, 5, "unanimity"), "log(17/7)", digits=6)
     0.0517223…
     """
-    return _Problem(model, beta, digits).measured.largest
+    return _Problem(model, beta, field, digits).measured.largest
 
 
-def solve(model: Formulas, beta: object, digits: int = 30) -> Solution:
-    """The fixed points, and bounds on the limiting free energy. The bounds meet until t⁺ first jumps.
+def solve(model: Formulas, beta: object = None, digits: int = 30, *, field: object = 0) -> Solution:
+    """The fixed points, and the limiting free energy or the Bethe prediction of it.
 
-    >>> solve(Formulas(4, 5, "unanimity"), "log(17/7)", digits=6).free_energy
-    free energy ≥ 0.0517223…
-    free energy ≤ 0.0524627…
+    >>> solve(Formulas(3, h=[0, 0, 0, -1]), 2, digits=6, field="-3/2").free_energy
+    free energy = 0.514461…
     """
-    problem = _Problem(model, beta, digits)
-    points, lower = problem.points(), problem.measured.largest
-    try:
-        return Solution(points, FreeEnergy(lower, problem.upper_bound(points)))
-    except Undecided as error:
-        return Solution(points, FreeEnergy(lower, None, str(error)))
+    problem = _Problem(model, beta, field, digits)
+    points, (values, dominant, largest) = problem.points(next(problem.working_digits())), problem.measured
+    frozen = tuple(FrozenState(**values[n], dominant=dominant[n]) for n in range(len(points), len(values)))
+    reason = why_only_a_prediction(model) if exact.sign(problem.beta) else None  # at β = 0 all weights are 1
+    return Solution(points, FreeEnergy(largest, reason), frozen)

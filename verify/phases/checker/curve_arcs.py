@@ -19,6 +19,7 @@ from flint import arb, arb_poly, arb_series, ctx, fmpq
 
 from verify.errors import Rejected
 from verify.numeric import exact
+from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact
 from verify.phases.checker.zeros_equation import terms_of_g
 
@@ -40,12 +41,12 @@ class Patch:
 @contextmanager
 def series_precision(bits: int, length: int) -> Iterator[None]:
     """Work with so many bits, and with power series of so many terms."""
-    before, ctx.cap = ctx.cap, length
-    try:
-        with ctx.workprec(bits):
+    with ARB.precision(bits):
+        before, ctx.cap = ctx.cap, length
+        try:
             yield
-    finally:
-        ctx.cap = before
+        finally:
+            ctx.cap = before
 
 
 class Surface:
@@ -124,7 +125,7 @@ class Arc:
 
     def derivative(self, order: int, x: int | None = None) -> arb:
         """Enclose a derivative of β with respect to x: at x = −1, 0 or 1, or over the whole patch."""
-        with ctx.workprec(self.patch.bits):
+        with ARB.precision(self.patch.bits):
             p = self.polynomial
             for _ in range(order):
                 p = p.derivative()

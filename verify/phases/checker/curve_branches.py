@@ -20,6 +20,7 @@ from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
 from verify.phases.checker.curve import Point, Stretch, check_cover, check_fold, check_onset
 from verify.phases.checker.curve_arcs import Patch
+from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros_equation import Equation
 from verify.phases.checker.zeros_quantities import Quantities, quantities
 
@@ -51,7 +52,7 @@ class Branches:
             raise Rejected("each fold needs a narrow patch")
         onset = Point(check_onset(d, h, patches[0], digits), Enclosure(fmpq(0), fmpq(0)))
         folds = [check_fold(d, h, *pair, digits) for pair in zip(turning, patches[1:], strict=True)]
-        self.d, self.h, self.onset, self.folds = d, h, onset, folds
+        self.model, self.onset, self.folds = ExactModel(d, h), onset, folds
         turns = [onset, *folds] if len(folds) % 2 else folds  # the curve ends rising
         self.starts: list[Point | None] = [None, *turns[1::2]]
         self.ends: list[Point | None] = [*turns[::2], None]
@@ -64,19 +65,17 @@ class Branches:
             if (start is None or is_below(start.beta, beta)) and (end is None or is_below(beta, end.beta))
         ]
 
-    def jumps(
-        self, bracket: Callable[[int, arb], Enclosure], top: Enclosure | None = None
-    ) -> Iterator[tuple[Enclosure, arb]]:
-        """Each β_j at which t⁺ jumps, with Φ(β_j, t⁺(β_j−)) − Φ(β_j, t⁺(β_j)), until t⁺ reaches `top`.
+    def jumps(self, bracket: Callable[[int, arb], Enclosure]) -> Iterator[tuple[Enclosure, arb]]:
+        """Each β_j at which t⁺ jumps, with Φ(β_j, t⁺(β_j−)) − Φ(β_j, t⁺(β_j)).
 
         t⁺ jumps to the start of a branch if no later one has started. `bracket` proposes a branch's zero at a β.
         """
-        starts = [(n, fold) for n, fold in enumerate(self.starts) if fold and (top is None or is_below(fold.t, top))]
+        starts = [(n, fold) for n, fold in enumerate(self.starts) if fold]
         for n, fold in starts:
             if all(is_below(fold.beta, later.beta) for m, later in starts if m > n):
                 left, beta = self.alive(fold.beta, n)[-1], fold.beta.ball()
                 before = self.measure(left, fold.beta, bracket(left, beta))
-                yield fold.beta, before.bethe - quantities(self.d, self.h, beta, fold.t.ball()).bethe
+                yield fold.beta, before.bethe - quantities(self.model, beta, fold.t.ball()).bethe
 
     def measure(self, branch: int, beta: Enclosure, t: Enclosure) -> Quantities:
         """The quantities on a branch, after checking that t holds its zero for every β in the enclosure."""
@@ -84,12 +83,12 @@ class Branches:
         if t.lo == t.hi == 0:
             found = branch == 0 and is_below(beta, self.onset.beta)
         else:
-            equation = Equation(self.d, self.h, beta.ball(), ctx.prec)
+            equation = Equation(self.model, beta.ball(), ctx.prec)
             inside = start.t.hi < t.lo < t.hi and (end is None or t.hi < end.t.lo)
             found = inside and equation.at(t.lo) > 0 > equation.at(t.hi)
         if not found:
             raise Rejected("a bracket misses the zero on its branch")
-        return quantities(self.d, self.h, beta.ball(), t.ball())
+        return quantities(self.model, beta.ball(), t.ball())
 
     def check_exchanges(self, claims: Sequence[tuple[Enclosure, list[dict[int, Enclosure]]]]) -> list[Coexistence]:
         """All coexistence points. A claim is a β, with a bracket for each living branch at each of its two ends."""
@@ -105,7 +104,7 @@ class Branches:
             if beta.lo >= beta.hi or len(ranks[0]) < 2 or ranks[0] != ranks[1][::-1] or ranks[0][0] != leader:
                 raise Rejected("the two leading branches do not change places")
             old, new = (Enclosure(brackets[0][n].lo, brackets[1][n].hi, beta.digits) for n in ranks[0])
-            before, after = (quantities(self.d, self.h, beta.ball(), t.ball()).energy for t in (old, new))
+            before, after = (quantities(self.model, beta.ball(), t.ball()).energy for t in (old, new))
             points.append(Coexistence(beta, (old, new), Enclosure.of(before - after, beta.digits)))
             leader = ranks[1][0]
         if leader != len(self.starts) - 1:

@@ -1,18 +1,20 @@
-"""Check a list of all positive zeros of F(β, ·).
+"""Check a list of all zeros of F, at one β and field.
 
-A certificate cuts (0, ∞) into cells, and lists brackets that hold zeros. F changes sign across a bracket of
+A certificate cuts the line into cells, and lists brackets that hold zeros. F changes sign across a bracket of
 multiplicity 1; across any other, so does the factor of G of that multiplicity. So a cell has at least the zeros
 listed. It has no others by one of two rules.
 
-- *Step.* ∂F/∂t ≥ −1, because P₁/P₀ is a mean of the increasing ratios w_{i+1}/w_i, with weights that move to the
-  right as t grows. So (a, b) has no zero if F(a) > b − a, or if F(b) < a − b.
+- *Step.* If ∂F/∂t ≥ −L, then (a, b) has no zero if F(a) > L (b − a), or if F(b) < L (a − b). For a concave h, L = 1,
+  because P₁/P₀ is a mean of the increasing ratios w_{i+1}/w_i, with weights that move to the right as t grows. For any
+  h, L = 1 + (d − 1)(k − 1), because ∂m/∂t is a difference of two means of numbers from 0 to k − 1.
 - *Rolle.* N zeros, with multiplicity, need N − 1 zeros of ∂F/∂t between them, and one more at each end of the cell
   from which |F| grows inward. Descartes' rule bounds those. The signs at the ends give the parity of N.
 
-F(β, 0) = 0 by symmetry, and F → −∞ because m is bounded. Just right of 0, F has the sign of ∂F/∂t.
+If h is symmetric and there is no field, F is odd, and only t > 0 is cut. Just right of 0, F has the sign of ∂F/∂t.
 """
 
 import re
+from collections import deque
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -26,6 +28,7 @@ from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
+from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros_equation import Equation, RationalEquation
 
 _POINT = re.compile(r"([0-9]+)(?:/([1-9][0-9]*))?")
@@ -51,8 +54,8 @@ def most_points(k: int, bits: int) -> int:
 
 def is_step(equation: Equation, a: fmpq, at_a: Ball, b: fmpq, at_b: Ball) -> bool:
     """Whether the step rule leaves no zero between a and b, given F there."""
-    width, sign = equation.arithmetic.rational(b - a), equation.arithmetic.sign
-    return sign(at_a - width) == 1 or sign(at_b + width) == -1
+    fall, sign = equation.arithmetic.rational((b - a) * equation.steepest_fall), equation.arithmetic.sign
+    return sign(at_a - fall) == 1 or sign(at_b + fall) == -1
 
 
 def most_zeros(critical: tuple[int, int, int], sign_a: int, sign_b: int) -> int:
@@ -94,8 +97,8 @@ def _check_bracket(
     if multiplicity == 1:
         values = [equation.at(lo), equation.at(hi)]
     elif rational and multiplicity in rational.factors:
-        factor = equation.polynomial([*map(arithmetic.rational, rational.factors[multiplicity].coeffs())])
-        values = [factor(arithmetic.exp(arithmetic.rational(end / (equation.d - 1)))) for end in (lo, hi)]
+        factor, scale = equation.enclosed(rational.factors[multiplicity]), arithmetic.rational(fmpq(1, equation.d - 1))
+        values = [factor(arithmetic.exp((arithmetic.rational(end) - equation.field) * scale)) for end in (lo, hi)]
     else:
         raise Rejected("F has no zero of the multiplicity claimed")
     _require(arithmetic.sign(values[0] * values[1]) == -1, "a bracket shows no change of sign")
@@ -104,34 +107,37 @@ def _check_bracket(
 def check_cells(
     equation: Equation, rational: RationalEquation | None, cuts: list[fmpq], brackets: list[Bracket]
 ) -> tuple[Zero, ...]:
-    """Every zero t ≥ 0 of a valid model's equation. Raises Rejected unless the cuts and brackets show them all.
+    """Every zero of F, or if F is odd every zero t ≥ 0. Raises Rejected unless the cuts and brackets show them all.
 
-    >>> check_cells(Equation(3, [fmpq(0), fmpq(1), fmpq(0)], ARB.rational(fmpq(1)), 53), None, [], [])
+    >>> ising = ExactModel(3, [fmpq(0), fmpq(1), fmpq(0)])
+    >>> check_cells(Equation(ising, ARB.rational(fmpq(1)), 53), None, [], [])
     (Zero(t=0, left=1, right=-1, multiplicity=1),)
     """
-    if equation.d == equation.k == 2:  # ∂m/∂t is a difference of two means in (0, k − 1), so F decreases
-        _require(not cuts and not brackets, "F has no positive zero when d = k = 2")
-        return (Zero(_AT_ORIGIN, 1, -1, 1),)
-    order, sign = rational.order_at_origin if rational else 1, 0
+    start, (sign, last_sign) = _ORIGIN if equation.is_odd else None, equation.end_signs
     zeros: list[Zero] = []
-    for (a, at_a), (b, at_b) in pairwise([(_ORIGIN, None), *((cut, equation.at(cut)) for cut in cuts), (None, None)]):
-        sign_b = -1 if b is None else equation.arithmetic.sign(at_b) or 0
-        _require(b is None or a < b, "cuts must ascend")
-        if a and b and is_step(equation, a, at_a, b, at_b):
+    waiting = deque(brackets)
+    for (a, at_a), (b, at_b) in pairwise([(start, None), *((cut, equation.at(cut)) for cut in cuts), (None, None)]):
+        sign_b = last_sign if b is None else equation.arithmetic.sign(at_b)
+        _require(sign_b, "the sign of F at a cut is not certain")
+        _require(a is None or b is None or a < b, "cuts must ascend")
+        if at_a is not None and at_b is not None and is_step(equation, a, at_a, b, at_b):
             most = 0
+        elif at_a is None and equation.is_odd:
+            order = rational.order_at_origin if rational else 1
+            critical = equation.critical_points(a, b, order - 1)
+            sign = critical[1]
+            zeros.append(Zero(_AT_ORIGIN, -sign, sign, order))
+            most = most_zeros(critical, sign, sign_b or 0)
         else:
-            critical = equation.critical_points(a, b, 0 if a else order - 1)
-            if not a:
-                sign = critical[1]
-                zeros.append(Zero(_AT_ORIGIN, -sign, sign, order))
-            most = most_zeros(critical, sign, sign_b)
-        for lo, hi, multiplicity in brackets[len(zeros) - 1 :]:
-            if b is not None and hi >= b:
-                break
-            _require(a < lo < hi, "brackets must ascend, each inside a cell")
+            most = most_zeros(equation.critical_points(a, b), sign, sign_b or 0)
+        while waiting and (b is None or waiting[0][1] < b):
+            lo, hi, multiplicity = waiting.popleft()
+            _require((a is None or a < lo) and lo < hi, "brackets must ascend, each inside a cell")
             _check_bracket(equation, rational, lo, hi, multiplicity)
-            zeros.append(Zero(Enclosure(lo, hi), sign, sign := -sign if multiplicity % 2 else sign, multiplicity))
-            a, most = hi, most - multiplicity
+            is_origin = rational and lo < 0 < hi and rational.vanishes_at_origin
+            after = -sign if multiplicity % 2 else sign
+            zeros.append(Zero(_AT_ORIGIN if is_origin else Enclosure(lo, hi), sign, after, multiplicity))
+            a, most, sign = hi, most - multiplicity, after
         _require(sign == sign_b and most < 2, "a cell may hold more zeros")
     return tuple(zeros)
 
@@ -146,12 +152,12 @@ def check_all_zeros(
     (Zero(t=0, left=1, right=-1, multiplicity=3),)
     """
     try:
-        d, h = limits.within("d", d, 2, limits.MAX_D), sequences.symmetric_concave(h)
+        model = ExactModel(limits.within("d", d, 2, limits.MAX_D), sequences.symmetric_concave(h))
         _require(exact.sign(beta) >= 0, "β must not be negative")
-        bits, is_exact, cuts, brackets = _read(certificate, len(h) - 1)
-        rational = RationalEquation(d, h, beta) if is_exact else None
+        bits, is_exact, cuts, brackets = _read(certificate, model.k)
+        rational = RationalEquation(model, beta) if is_exact else None
         with arithmetic.precision(bits):
-            equation = Equation(d, h, exact.enclose(beta, arithmetic), bits, arithmetic)
+            equation = Equation(model, exact.enclose(beta, arithmetic), bits, arithmetic)
             return check_cells(equation, rational, cuts, brackets)
     except (InputError, Undecided) as error:
         raise Rejected(str(error)) from None
@@ -161,6 +167,8 @@ def check_zeros(
     d: int, h: tuple[Exact, ...], beta: Exact, certificate: object, arithmetic: Arithmetic = ARB
 ) -> tuple[Zero, ...]:
     """Every positive zero of F(β, ·), ascending. Raises Rejected unless the certificate shows them and no others.
+
+    This is for the paper's models: h is symmetric and concave, and there is no field.
 
     >>> certificate = {"bits": 64, "exact": False, "cuts": [], "zeros": [["19248/10000", "19249/10000", 1]]}
     >>> check_zeros(3, (fmpq(0), fmpq(1), fmpq(0)), exact.log(4), certificate)

@@ -1,30 +1,32 @@
-"""The equation F(β, t) = 0 at one β: its values, and two polynomials that share its signs.
+"""The equation F = B + (d − 1) m(t) − t = 0 at one β and field B: its values, and two polynomials with its signs.
 
-With z = eᵗ, the two sums in F are polynomials P₀(z) and P₁(z) with positive coefficients, and
+With z = eᵗ, the two sums in m are polynomials P₀(z) and P₁(z) with no negative coefficient, and
 
     Q(z) = P₀ P₁ ∂F/∂t = (d − 1) z (P₁′ P₀ − P₀′ P₁) − P₀ P₁,
-    G(u) = P₁ − u P₀, at u = e^{t/(d−1)}, has the sign of F and the same zeros.
+    G(u) = P₁ − u P₀, at u = e^{(t − B)/(d−1)}, has the sign of F and the same zeros.
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate, count, repeat, zip_longest
-from math import comb
+from functools import cached_property
+from itertools import accumulate, count, dropwhile, repeat, zip_longest
 from operator import mul
 from typing import Any
 
 from flint import arb_poly, fmpq, fmpq_poly
 
 from verify import limits
-from verify.errors import Rejected
+from verify.errors import InputError, Rejected
 from verify.factor_model import symbols
 from verify.factor_model.quantities import GENERAL, diagonal_sum
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
-from verify.numeric.exact import Exact, Logs
+from verify.numeric.exact import Exact
 from verify.numeric.programs import Program
+from verify.phases.checker.exact_model import ExactModel, binomials
 
-_F = Program([GENERAL.F], [symbols.d, symbols.t, diagonal_sum(symbols.k - 1, 0), diagonal_sum(symbols.k - 1, 1)])
+_SUMS = diagonal_sum(symbols.k - 1, 0), diagonal_sum(symbols.k - 1, 1)
+_F = Program([GENERAL.F_in_field], [symbols.d, symbols.field, symbols.t, *_SUMS])
+NO_FIELD = fmpq(0)
 
 
 class _Polynomial:
@@ -66,24 +68,15 @@ class _Polynomial:
         return value
 
 
-@lru_cache(maxsize=32)
-def binomials(n: int) -> tuple[int, ...]:
-    """Row n of Pascal's triangle.
-
-    >>> binomials(3)
-    (1, 3, 3, 1)
-    """
-    return tuple(comb(n, i) for i in range(n + 1))
-
-
-def weights(h: Sequence[Exact], beta: Ball, arithmetic: Arithmetic = ARB) -> list[Ball]:
-    """w_i = exp(−β (h_i − h_0)), for a symmetric h. A common factor of the weights does not change F."""
-    half = [arithmetic.exp(beta * exact.enclose(h[0] - value, arithmetic)) for value in h[: (len(h) + 1) // 2]]
-    return half + half[: len(h) // 2][::-1]
+def _polynomials(d: int, w: Sequence[Any], polynomial: Any) -> tuple[Any, Any, Any]:
+    """P₀, P₁ and Q, from the weights, in the given type of polynomial."""
+    row, scaled = binomials(len(w) - 2), polynomial([0, d - 1])
+    p0, p1 = polynomial(list(map(mul, row, w))), polynomial(list(map(mul, row, w[1:])))
+    return p0, p1, (scaled * p1.derivative() - p1) * p0 - scaled * p0.derivative() * p1
 
 
 def terms_of_g(d: int, k: int) -> list[tuple[int, int, int]]:
-    """The triples (c, i, n) with G(u) = Σ c·w_i·uⁿ.
+    """The triples (c, i, n) with G(u) = Σ c·w_i·uⁿ when there is no field.
 
     >>> terms_of_g(3, 2)
     [(1, 1, 0), (-1, 0, 1), (1, 2, 2), (-1, 1, 3)]
@@ -94,41 +87,72 @@ def terms_of_g(d: int, k: int) -> list[tuple[int, int, int]]:
 
 
 class Equation:
-    """F(β, ·) for every β in a ball. Build and use it inside `arithmetic.precision(bits)`."""
+    """F for every β in a ball, in one field. Build and use it inside `arithmetic.precision(bits)`.
 
-    def __init__(self, d: int, h: Sequence[Exact], beta: Ball, bits: int, arithmetic: Arithmetic = ARB) -> None:
-        self.d, self.k, self.arithmetic = d, len(h) - 1, arithmetic
+    It `is_odd` if h is symmetric and there is no field. `end_signs` are those of F near −∞ and near +∞.
+    """
+
+    def __init__(
+        self, model: ExactModel, beta: Ball, bits: int, arithmetic: Arithmetic = ARB, field: Exact = NO_FIELD
+    ) -> None:
+        self.model, self.d, self.k, self.arithmetic = model, model.d, model.k, arithmetic
         self.polynomial = arb_poly if arithmetic is ARB else _Polynomial
-        self._formula, self._degree = _F.bind(arithmetic, bits), arithmetic.rational(fmpq(d))
+        self.field, self.is_odd = exact.enclose(field, arithmetic), model.is_symmetric and not exact.sign(field)
+        self._formula, self._degree = _F.bind(arithmetic, bits), arithmetic.rational(fmpq(model.d))
         self._counted: dict[str, tuple[int, int, int]] = {}  # a search and its check ask about the same cells
-        w, row = weights(h, beta, arithmetic), binomials(len(h) - 2)
-        terms, scaled = list(map(mul, row, w)), self.polynomial([0, d - 1])
-        self.p0, self.p1 = p0, p1 = self.polynomial(terms), self.polynomial(terms[::-1])  # by the symmetry of h
-        self.q = (scaled * p1.derivative() - p1) * p0 - scaled * p0.derivative() * p1
+        if model.is_soft:
+            self.p0, self.p1, self.q = _polynomials(model.d, model.weights(beta, arithmetic), self.polynomial)
+            self.end_signs = 1, -1  # m is bounded
+        else:  # coefficients of Q may cancel, which only exact arithmetic can show
+            rational = RationalEquation(model, fmpq(1), field)
+            self.p0, self.p1, self.q = (self.enclosed(polynomial) for polynomial in rational.polynomials)
+            self.end_signs = rational.sign_at_infinity(-1), rational.sign_at_infinity(1)
+
+    def enclosed(self, polynomial: fmpq_poly) -> Any:
+        """An exact polynomial in this equation's arithmetic."""
+        return self.polynomial([*map(self.arithmetic.rational, polynomial.coeffs())])
+
+    @property
+    def steepest_fall(self) -> int:
+        """A bound on −∂F/∂t. verify.phases.checker.zeros gives the reasons."""
+        return 1 if self.model.is_concave else 1 + (self.d - 1) * (self.k - 1)
 
     def value(self, t: Ball) -> Ball:
-        """F(β, t)."""
+        """F at t."""
         z = self.arithmetic.exp(t)
-        return self._formula(self._degree, t, self.p0(z), self.p1(z))[0]
+        return self._formula(self._degree, self.field, t, self.p0(z), self.p1(z))[0]
 
     def at(self, t: fmpq) -> Ball:
-        """F(β, t) at a rational t."""
+        """F at a rational t."""
         return self.value(self.arithmetic.rational(t))
 
-    def critical_points(self, a: fmpq, b: fmpq | None, known: int = 0) -> tuple[int, int, int]:
-        """Descartes' bound on the zeros of ∂F/∂t between a and b (None is ∞), and its signs just inside both ends.
+    def slope(self, t: Ball) -> Ball:
+        """∂F/∂t."""
+        z = self.arithmetic.exp(t)
+        return self.q(z) * self.arithmetic.inverse(self.p0(z) * self.p1(z))
 
-        `known` is the order to which ∂F/∂t is known to vanish at a.
+    def critical_points(self, a: fmpq | None, b: fmpq | None, known: int = 0) -> tuple[int, int, int]:
+        """Descartes' bound on the zeros of ∂F/∂t between a and b, and its signs just inside both ends.
+
+        None is an infinite end. `known` is the order to which ∂F/∂t is known to vanish at a.
         """
+        if self.d == self.k == 2 and self.model.is_soft:  # ∂m/∂t is a difference of two means in (0, 1)
+            return 0, -1, -1
+        if not self.model.is_soft and not self.q.coeffs():  # F is a constant, and not 0
+            return 0, 0, 0
         if (cell := f"{a} {b} {known}") not in self._counted:
             self._counted[cell] = self._descartes(a, b, known)
         return self._counted[cell]
 
-    def _descartes(self, a: fmpq, b: fmpq | None, known: int) -> tuple[int, int, int]:
+    def _descartes(self, a: fmpq | None, b: fmpq | None, known: int) -> tuple[int, int, int]:
         arithmetic, polynomial = self.arithmetic, self.polynomial
-        left = arithmetic.exp(arithmetic.rational(a))
-        width = left if b is None else arithmetic.exp(arithmetic.rational(b)) - left
-        coefficients = self.q(polynomial([left, width])).coeffs()[known:]
+        right = None if b is None else arithmetic.exp(arithmetic.rational(b))
+        if a is None:
+            scaled = self.q if right is None else self.q(polynomial([0, right]))
+            coefficients = list(dropwhile(lambda c: arithmetic.sign(c) == 0, scaled.coeffs()))
+        else:
+            left = arithmetic.exp(arithmetic.rational(a))
+            coefficients = self.q(polynomial([left, left if right is None else right - left])).coeffs()[known:]
         first = last = arithmetic.sign(coefficients[0])
         if first and b is not None:
             coefficients = polynomial(coefficients[::-1])(polynomial([1, 1])).coeffs()[::-1]
@@ -142,33 +166,53 @@ class Equation:
 
 
 class RationalEquation:
-    """G with exact coefficients, which exist if the weights are rational. It tells multiple zeros."""
+    """The polynomials with exact coefficients, which exist if the weights are rational. They tell multiple zeros."""
 
-    def __init__(self, d: int, h: Sequence[Exact], beta: Exact) -> None:
-        w: list[fmpq] = []
-        size = 0
-        for value in h:
-            gap = h[0] - value
-            weight = None if isinstance(gap, Logs) and isinstance(beta, Logs) else exact.rational_exp(gap * beta)
-            if weight is None or (size := size + weight.height_bits()) > limits.MAX_EXACT_BITS:
-                raise Rejected("the weights are not rational numbers of a size that can be written out")
-            w.append(weight)
-        self._terms = [(c * w[i], n) for c, i, n in terms_of_g(d, len(h) - 1)]
-        self._size = max(n for _, n in self._terms) * max(64, size // len(h))
+    def __init__(self, model: ExactModel, beta: Exact, field: Exact = NO_FIELD) -> None:
+        self._d, self._k, self._field, self._weights = model.d, model.k, field, model.rational_weights(beta)
+
+    @cached_property
+    def polynomials(self) -> tuple[fmpq_poly, fmpq_poly, fmpq_poly]:
+        """P₀, P₁ and Q."""
+        return _polynomials(self._d, self._weights, fmpq_poly)
+
+    def sign_at_infinity(self, side: int) -> int:
+        """The sign of F near −∞ (side −1) or near +∞ (side 1), from the lowest or the highest terms."""
+        terms = [[(n, c) for n, c in enumerate(p.coeffs()) if c][::-side] for p in self.polynomials]
+        (power_0, coefficient_0), (power_1, coefficient_1) = terms[0][0], terms[1][0]
+        if growth := (self._d - 1) * (power_1 - power_0) - 1:
+            return side if growth > 0 else -side
+        if limit := exact.sign(self._field + exact.log(coefficient_1 / coefficient_0)):  # here d = 2
+            return limit
+        if not terms[2]:
+            raise InputError("with these weights and this field F is 0 everywhere, so every t is a fixed point")
+        return -side if terms[2][0][1] > 0 else side  # F tends to 0, from the side that its slope shows
+
+    @cached_property
+    def vanishes_at_origin(self) -> bool:
+        """Whether F is 0 at t = 0."""
+        row = binomials(self._k - 1)
+        ratio = sum(map(mul, row, self._weights[1:])) / sum(map(mul, row, self._weights))
+        return exact.sign(self._field + exact.log(ratio) * (self._d - 1)) == 0
 
     @cached_property
     def order_at_origin(self) -> int:
-        """The multiplicity of the zero t = 0: the first derivative of G(eˣ) that does not vanish there."""
-        return next(j for j in count(1, 2) if sum(c * n**j for c, n in self._terms))
+        """For an odd F, the multiplicity of the zero t = 0: the first derivative of G(eˣ) that is not 0 there."""
+        terms = [(c * self._weights[i], n) for c, i, n in terms_of_g(self._d, self._k)]
+        return next(j for j in count(1, 2) if sum(c * n**j for c, n in terms))
 
     @cached_property
     def factors(self) -> dict[int, fmpq_poly]:
         """For each multiplicity, the polynomial whose simple zeros are the zeros of G of that multiplicity."""
-        if self._size > limits.MAX_EXACT_BITS:
+        if (activity := exact.rational_exp(self._field)) is None:
+            raise Rejected("the exponential of the field is not rational")
+        degree, w = (self._d - 1) * (self._k - 1) + 1, self._weights
+        size = sum(weight.height_bits() for weight in w) // len(w) + (activity.height_bits() - 1) * self._k
+        if degree * max(64, size) > limits.MAX_EXACT_BITS:
             raise Rejected("G is too large to factor")
-        coefficients = [fmpq(0)] * (1 + max(n for _, n in self._terms))
-        for c, n in self._terms:
-            coefficients[n] += c
+        coefficients = [fmpq(0)] * (degree + 1)
+        for position, (c, i, n) in enumerate(terms_of_g(self._d, self._k)):  # two terms for each power of z
+            coefficients[n] += c * w[i] * activity ** (position // 2)
         factors: dict[int, fmpq_poly] = {}
         for factor, multiplicity in fmpq_poly(coefficients).factor_squarefree()[1]:
             factors[multiplicity] = factors.get(multiplicity, 1) * factor

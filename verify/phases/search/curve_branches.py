@@ -1,11 +1,9 @@
 """Search the stable branches for coexistence points and for the jumps of t⁺."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from flint import arb, ctx, fmpq
 
-from verify import limits
 from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.enclosure import Enclosure
@@ -17,18 +15,6 @@ from verify.phases.checker.zeros_quantities import quantities
 from verify.phases.search.curve import fold, onset
 from verify.phases.search.zeros import bits_for
 from verify.phases.search.zeros_newton import dyadic, root, with_slope
-
-
-def working_digits(digits: int, input_length: int = 0) -> Iterator[int]:
-    """The digits to work with in turn, when so many are wanted of a result that may cancel.
-
-    >>> list(working_digits(30))
-    [40, 70, 190, 670]
-    """
-    spare = 10
-    while spare < min(1_000 + 16 * input_length, 2 * limits.MAX_DIGITS):
-        yield digits + spare
-        spare *= 4
 
 
 def working_bits(digits: int) -> int:
@@ -44,11 +30,11 @@ def branches_of(d: int, h: tuple[Exact, ...], stretches: list[Stretch], digits: 
 
 def _zero(branches: Branches, branch: int, beta: arb) -> Enclosure:
     """A bracket of the branch's zero, wide enough for every β in the ball."""
-    start, end, h = branches.starts[branch] or branches.onset, branches.ends[branch], branches.h
+    start, end, model = branches.starts[branch] or branches.onset, branches.ends[branch], branches.model
     if branch == 0 and dyadic(beta) < branches.onset.beta.hi:
         return Enclosure(fmpq(0), fmpq(0))
-    top = arb(end.t.lo) if end else branches.d * beta.mid() * exact.enclose(h[1] - h[0]) + 1
-    function = with_slope(equation := Equation(branches.d, h, beta, ctx.prec))
+    top = arb(end.t.lo) if end else model.d * beta.mid() * exact.enclose(model.drops[1]) + 1
+    function = with_slope(equation := Equation(model, beta, ctx.prec))
     t = root(function, arb(start.t.hi), top.mid(), rising=False)
     value, slope = equation.value(t), function(t)[1]  # the checker's F, whose rounding the bracket must outgrow
     if not slope < 0:
@@ -63,7 +49,7 @@ def _crossing(branches: Branches, old: int, new: int) -> arb | None:
     ends = [end.beta.lo for n in (old, new) if (end := branches.ends[n])]
 
     def lead(beta: arb) -> tuple[arb, arb]:
-        a, b = (quantities(branches.d, branches.h, beta, _zero(branches, n, beta).ball()) for n in (old, new))
+        a, b = (quantities(branches.model, beta, _zero(branches, n, beta).ball()) for n in (old, new))
         return b.bethe - a.bethe, a.energy - b.energy
 
     margin = (min(ends) - max(starts)) / 2**48
@@ -83,6 +69,6 @@ def coexistence(branches: Branches, digits: int) -> list[Coexistence]:
     return branches.check_exchanges(claims)
 
 
-def jump_terms(branches: Branches, top: Enclosure | None = None) -> list[tuple[Enclosure, arb]]:
-    """Each β at which t⁺ jumps before it reaches `top`, with its term in the upper bound, checked."""
-    return list(branches.jumps(partial(_zero, branches), top))
+def jump_terms(branches: Branches) -> list[tuple[Enclosure, arb]]:
+    """Each β at which t⁺ jumps, with the fall of Φ(β, t⁺) there, checked."""
+    return list(branches.jumps(partial(_zero, branches)))

@@ -30,6 +30,8 @@ def magnitude(x: arb) -> int:
 
 def _between(lo: arb, hi: arb) -> arb:
     """A point that halves the bracket, or its exponents if the ends are of different sizes."""
+    if lo < _ZERO:
+        return _ZERO if hi > _ZERO else -_between(-hi, -lo)
     if hi < 4 * lo:
         return ((lo + hi) / 2).mid()
     return ((lo * hi).sqrt() if lo > 0 else hi * hi / (1 + 2 * hi) if hi < 1 else hi.sqrt() / 2).mid()
@@ -38,14 +40,15 @@ def _between(lo: arb, hi: arb) -> arb:
 def with_slope(equation: Equation) -> Callable[[arb], tuple[arb, arb]]:
     """F and ∂F/∂t as a function of t, with one logarithm fewer than the checker takes.
 
-    >>> [round(float(x), 3) for x in with_slope(Equation(3, [fmpq(0)] * 3, arb(1), 53))(arb(2))]
+    >>> from verify.phases.checker.exact_model import ExactModel
+    >>> [round(float(x), 3) for x in with_slope(Equation(ExactModel(3, [fmpq(0)] * 3), arb(1), 53))(arb(2))]
     [-2.0, -1.0]
     """
-    p0, p1, q, others = equation.p0, equation.p1, equation.q, arb(equation.d - 1)
+    p0, p1, q, others, field = equation.p0, equation.p1, equation.q, arb(equation.d - 1), equation.field
 
     def function(t: arb) -> tuple[arb, arb]:
         below, above = p0(z := t.exp()), p1(z)
-        return others * (above / below).log() - t, q(z) / (below * above)
+        return others * (above / below).log() + field - t, q(z) / (below * above)
 
     return function
 
@@ -53,14 +56,14 @@ def with_slope(equation: Equation) -> Callable[[arb], tuple[arb, arb]]:
 def root(
     function: Callable[[arb], tuple[arb, arb]], lo: arb, hi: arb, rising: bool, start: arb | None = None, bits: int = 0
 ) -> arb:
-    """The zero of a function that changes sign once in 0 ≤ lo < x < hi, to so many bits or to the working precision.
+    """The zero of a function that changes sign once in lo < x < hi, to so many bits or to the working precision.
 
     The function returns its value and its derivative.
 
     >>> print(root(lambda x: (x * x - 2, 2 * x), arb(0), arb(9), rising=True).str(10, radius=False))
     1.414213562
     """
-    x = start.mid() if start is not None and lo < start.mid() <= hi else _between(lo, hi)
+    x = start.mid() if start is not None and lo <= start.mid() <= hi else _between(lo, hi)
     tolerance, before, last, newton = arb((1, -(bits or ctx.prec))), hi - lo, hi - lo, _ZERO
     for _ in range(2 * ctx.prec):
         value, slope = function(x)
@@ -69,7 +72,7 @@ def root(
         lo, hi = (lo, x) if positive == rising else (x, hi)
         step = (value / slope).mid()
         proposal, size = (x - step).mid(), abs(step)
-        if proposal == x or size * size * size < tolerance * x * newton * newton:  # the next step, if quadratic
+        if proposal == x or size * size * size < tolerance * abs(x) * newton * newton:  # the next step, if quadratic
             return proposal
         if lo < proposal < hi and size * _THREE < before:
             newton = size
