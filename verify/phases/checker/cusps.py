@@ -15,6 +15,7 @@ from verify.phases.checker.spinodal import Box, Spinodal
 
 _MOST_WORK = 1_500_000  # boxes times the degree of R
 _FLATTEST = 256  # a box is halved in β if it would pass at one β, unless it is this much narrower than it is high
+_MOST_CONTRACTIONS = 50  # each doubles the digits
 _NEWTON_STEPS = 16
 _NEWTON_EVERY = 4  # levels of the subdivision
 
@@ -29,15 +30,12 @@ class Cusp:
 
 def tightened(spinodal: Spinodal, box: Box) -> Box:
     """A box around the same double zero, as small as the working precision allows."""
-    while True:
-        image = spinodal.krawczyk(box)
-        if not all(side.is_finite() for side in image):
-            return box
-        if not any(new.rad() * 1.001 < old.rad() for old, new in zip(box, image, strict=True)):
-            return box
-        if not all(new.rad() < 2 * old.rad() for old, new in zip(box, image, strict=True)):
-            return box
-        box = image
+    for _ in range(_MOST_CONTRACTIONS):
+        beta, x = spinodal.krawczyk(box)
+        if not (beta.is_finite() and x.is_finite() and beta.rad() * x.rad() < box[0].rad() * box[1].rad()):
+            break
+        box = beta, x
+    return box
 
 
 def _holds(region: Box, box: Box) -> bool:
@@ -141,8 +139,9 @@ def axis_zeros(spinodal: Spinodal, lo: fmpq, hi: fmpq) -> Iterator[arb]:
 
 def tightened_on_axis(spinodal: Spinodal, beta: arb) -> arb:
     """A ball around the same zero of R(β, 0), by the interval form of Newton's method."""
-    while True:
+    for _ in range(_MOST_CONTRACTIONS):
         image = beta.mid() - spinodal.at(beta.mid())[0] / spinodal.at(beta, 1)[0]
-        if not image.is_finite() or not (image := image.intersection(beta)).rad() * 1.001 < beta.rad():
-            return beta
+        if not image.is_finite() or not (image := image.intersection(beta)).rad() < beta.rad():
+            break
         beta = image
+    return beta
