@@ -6,7 +6,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from verify.factor_model.quantities import Formulas
-from verify.figures import new_figure
+from verify.figures import new_figure, own_style
 from verify.graphs.graph import FactorGraph
 from verify.graphs.plots import DIGITS, bethe_values, floats, free_energies, grid
 from verify.phases.solution import fixed_points
@@ -71,6 +71,7 @@ def _discontinuous_model() -> tuple[str, Figure]:
     return caption.replace(" -", " −"), figure
 
 
+@own_style()
 def figures() -> dict[str, tuple[str, Figure]]:
     """The caption and the figure for each claim that has one, by the claim's ID.
 

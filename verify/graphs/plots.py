@@ -39,6 +39,7 @@ def bethe_values(graph: FactorGraph, h: Energies, betas: Sequence[fmpq]) -> np.n
     return np.array([float(graph.bethe(h, beta, DIGITS)) for beta in betas])
 
 
+@figures.own_style()
 def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None) -> Figure:
     """The density of states, and Φ_G with its lower bound from β = 0 to well inside the ordered phase.
 

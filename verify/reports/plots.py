@@ -12,7 +12,7 @@ from verify.checker.counterexamples import Values, instance_at
 from verify.checker.statements import Relation, Statement
 from verify.factor_model.quantities import Formulas
 from verify.factor_model.symbols import Energy, OfZeros, beta, t
-from verify.figures import new_figure
+from verify.figures import new_figure, own_style
 from verify.numeric import exact
 from verify.numeric.arithmetic import ARB
 from verify.numeric.programs import Program
@@ -81,6 +81,7 @@ def _sides(axes: "Axes", statement: Statement, x: Expr, values: Values) -> str:
     return "The two sides as one variable moves within the hypotheses, with the others as in the counterexample"
 
 
+@own_style()
 def plot(statement: Statement, values: Values) -> "tuple[str, Figure] | None":
     """A caption and a figure: of F if the statement is about its zeros, and else of both sides along one variable."""
     instance = instance_at(statement, values)
