@@ -15,6 +15,7 @@ from benchmarks.phases_reference import (
     activity_for,
     misses,
     misses_in_a_field,
+    misses_in_the_plane,
     polynomial_g,
     polynomial_in_a_field,
     random_energies,
@@ -111,6 +112,12 @@ def _rows_in_a_field(generator: random.Random) -> Iterator[Row]:
     yield Row("solve", "1,000 random models in a field", note=note, holds=not missed)
 
 
+def _plane_against_algebra(generator: random.Random) -> Row:
+    missed, points = map(sum, zip(*(misses_in_the_plane(generator) for _ in range(100)), strict=True))
+    note = f"{points} critical points, {missed} missed or wrong"
+    return Row("phase_plane", "100 random models with k ≤ 5", note=note, holds=not missed)
+
+
 def rows(seed: int) -> Iterator[Row]:
     generator = random.Random(seed)
     for d, k, draw, where, count, least in (
@@ -133,6 +140,7 @@ def rows(seed: int) -> Iterator[Row]:
         slowest = max(timed(partial(phase_diagram, model), 1) for model in models)
         yield Row("phase_diagram", f"k = {k}, slowest of {count}", slowest, most_seconds=most)
     yield from _rows_in_a_field(generator)
+    yield _plane_against_algebra(generator)
     small, large = (",".join(map(str, sample_sequence(4, k, 2, seed))) for k in (16, 100))
     tilted = ",".join(map(str, random_energies(generator, 10, is_concave=True)))
     with tempfile.TemporaryDirectory() as folder:

@@ -7,7 +7,7 @@ from math import comb
 from typing import Any
 
 import mpmath
-from flint import ctx, fmpq, fmpq_poly
+from flint import ctx, fmpq, fmpq_poly, fmpz_mpoly_ctx, fmpz_poly
 
 from verify import Model
 from verify.errors import Undecided
@@ -195,3 +195,40 @@ def misses_in_a_field(generator: random.Random) -> tuple[int, int]:
         is_covered = all(w) and all(w[i] ** 2 <= w[i - 1] * w[i + 1] for i in range(1, k))
         wrong += (solution.free_energy.value is not None) != is_covered
         return wrong + _missed(pairs), len(us)
+
+
+def critical_points(d: int, h: Sequence[fmpq], top: float) -> list[tuple[float, float]]:
+    """β and t of each critical point with β ≤ top, for a whole h, from a discriminant in exact arithmetic."""
+    y, z = fmpz_mpoly_ctx.get(("y", "z")).gens()
+    k, w = len(h) - 1, [y ** int(energy - min(h)) for energy in h]
+    below, above = (sum(comb(k - 1, i) * w[i + ones] * z**i for i in range(k)) for ones in (0, 1))
+    numerator = (d - 1) * z * (above.derivative("z") * below - below.derivative("z") * above) - above * below
+    discriminant = {int(power): c for (power, _), c in numerator.discriminant("z").to_dict().items()}
+    found = []
+    with mpmath.workdps(100), ctx.workprec(330):
+        for root, _ in fmpz_poly([discriminant.get(n, 0) for n in range(max(discriminant) + 1)]).complex_roots():
+            if root.imag.is_zero() and mpmath.exp(-top) < (value := real(root.real.mid().fmpq())) < 1:
+                q = [mpmath.mpf(0)] * (2 * k - 1)
+                for (power, n), c in numerator.to_dict().items():
+                    q[-1 - int(n)] += int(c) * value ** int(power)
+                slope = [c * (len(q) - 1 - n) for n, c in enumerate(q[:-1])]
+                for x in mpmath.polyroots(slope, maxsteps=2_000, extraprec=400):
+                    is_positive = abs(x.imag) < 1e-20 and x.real > 0
+                    if is_positive and abs(mpmath.polyval(q, x)) < 1e-70 * mpmath.polyval([*map(abs, q)], x.real):
+                        found.append((float(-mpmath.log(value)), float(mpmath.log(x.real))))
+    return sorted(found)
+
+
+def misses_in_the_plane(generator: random.Random) -> tuple[int, int]:
+    """The wrong or missing critical points of a random small model, and how many it has."""
+    d, k = generator.randint(3, 9), generator.randint(3, 5)
+    h = random_energies(generator, k, is_concave=generator.random() < 0.6)
+    plane = Model(d, h=h).phase_plane("0..3", digits=15)
+    if plane.reason:
+        raise Undecided(plane.reason)
+    expected = critical_points(d, h, 3)
+    matched = sum(
+        any(abs(float(point.beta) - beta) + abs(float(point.t) - t) < 1e-12 for point in plane.critical_points)
+        for beta, t in expected
+    )
+    return max(len(expected), len(plane.critical_points)) - matched, len(expected)

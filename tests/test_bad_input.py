@@ -107,7 +107,7 @@ def test_a_tilde_that_the_shell_left_means_the_home_folder(typed, tmp_path, monk
 
 @pytest.mark.parametrize(("fault", "status"), [(KeyError("x"), 70), (MemoryError(), 3), (KeyboardInterrupt(), 130)])
 def test_a_crash_is_never_taken_for_a_refutation(typed, monkeypatch, fault, status):
-    def crash(*_):
+    def crash(*_, **__):
         raise fault
 
     monkeypatch.setattr("verify.phases.solution.solve", crash)

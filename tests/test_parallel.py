@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from verify import parallel
+
 SCRIPT = """
 import multiprocessing.util, os, signal, time
 from verify import parallel
@@ -39,3 +41,11 @@ def test_ctrl_c_while_a_worker_starts_prints_no_traceback(tmp_path, in_worker, i
     script.write_text(SCRIPT.format(in_worker=in_worker, in_parent=in_parent))
     run = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120, check=False)
     assert (run.stdout, run.stderr) == (printed, "")
+
+
+def test_windows_gets_no_more_workers_than_its_pools_allow(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(128), raising=False)
+    monkeypatch.setattr("sys.platform", "linux")
+    assert (parallel.job_count(None), parallel.job_count(100)) == (128, 100)
+    monkeypatch.setattr("sys.platform", "win32")
+    assert (parallel.job_count(None), parallel.job_count(100), parallel.job_count(8)) == (61, 61, 8)

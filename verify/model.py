@@ -122,7 +122,7 @@ class Model(Formulas):
         """`solve` at evenly spaced values of β or of the field, whichever is a range such as "0..2" or (0, 2).
 
         >>> Model(d=3, h=[0, 1, 0]).sweep(2, field=(-1, 1), steps=3)
-        3 steps of the field from -1 to 1, with 8 fixed points in all.
+        3 steps of the field from -1 to 1, with 4 fixed points in all.
         """
         from verify.phases.sweep import sweep
 

@@ -1,12 +1,14 @@
 import csv
+import os
+import signal
 import subprocess
 import sys
 
 import dask
 import pytest
-from distributed import LocalCluster
+from distributed import LocalCluster, Status
 
-from verify.errors import InputError
+from verify.errors import InputError, Undecided
 from verify.phases import atlas as module
 from verify.phases.atlas import atlas
 
@@ -51,6 +53,41 @@ def test_a_dask_cluster_gives_the_same_table(whole, tmp_path, monkeypatch):
     with dask.config.set(patience), LocalCluster(**options) as cluster:
         atlas(**RANGE, out=tmp_path, scheduler=cluster.scheduler_address)
     assert table(tmp_path) == table(whole)
+
+
+def test_a_cluster_that_loses_its_last_worker_says_so_and_the_run_resumes(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr("verify.phases.cluster._GRACE", 0.2)
+    monkeypatch.setattr("verify.phases.cluster._POLL", 0.1)
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**options) as cluster:
+
+        def kill(done, total):
+            if done == 100:
+                (nanny,) = cluster.workers.values()
+                nanny.status = Status.closing_gracefully  # so that it starts no other worker
+                os.kill(nanny.pid, signal.SIGKILL)
+
+        with pytest.raises(Undecided, match="no workers left"):
+            atlas(**RANGE, out=tmp_path, scheduler=cluster.scheduler_address, progress=kill)
+    atlas(**RANGE, out=tmp_path, jobs=1)
+    assert table(tmp_path) == table(whole)
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_a_map_of_the_users_own_is_not_overwritten(tmp_path, is_resumed):
+    small = {"d": 3, "k": 4, "samples": 1, "out": tmp_path, "jobs": 1}
+    if is_resumed:
+        atlas(**small)
+        assert atlas(**small).totals == {"holds": 1}
+    (tmp_path / "map.svg").write_text("<svg>mine</svg>")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(InputError, match=r"map\.svg was not written by an atlas"):
+        atlas(**small)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_map_has_no_bitmap_whose_bytes_could_differ_between_machines(whole):
+    assert b"<image" not in (whole / "map.svg").read_bytes()
 
 
 def test_a_table_saved_by_a_spreadsheet_still_resumes(whole, tmp_path):

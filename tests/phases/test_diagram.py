@@ -1,9 +1,11 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,7 +22,7 @@ from verify.phases.checker.curve_branches import Branches
 from verify.phases.diagram import phase_diagram
 from verify.phases.search import curve
 from verify.phases.search.curve_branches import branches_of
-from verify.phases.solution import fixed_points
+from verify.phases.solution import fixed_points, solve
 
 DOUBLE = Formulas(5, h="0,5,6,7,8,8,7,6,5,0")
 H = sequence("unanimity", 5)
@@ -59,6 +61,28 @@ def test_unanimity_is_continuous_up_to_and_at_the_tricritical_line(d, k):
     diagram = phase_diagram(Formulas(d, k, "unanimity"))
     assert f"log({1 + fmpq(2 ** (k - 1), (d - 1) * (k - 1) - 1)})" in diagram.beta_c
     assert diagram.lemma_2 == diagram.theorem_3 == ("holds" if (d - 1) * (k - 4) <= 2 else "fails")
+
+
+@pytest.mark.parametrize(("d", "k"), [(20_000, 600), (10**6, 1_000)])
+def test_a_model_with_large_d_and_k_is_decided(d, k):
+    diagram = phase_diagram(Formulas(d, k, "unanimity"))
+    assert verdicts(diagram) == ("discontinuous", "fails", "fails")
+    assert f"log({1 + fmpq(2 ** (k - 1), (d - 1) * (k - 1) - 1)})" in diagram.beta_c
+
+
+def test_four_threads_give_the_serial_results_and_leave_the_precision_alone():
+    def answers(n):
+        model = Formulas(3 + n % 4, 5 + n // 4, "unanimity")
+        return phase_diagram(model, 10 + 5 * n).to_json(), solve(model, 1, 5 + n, field=n).to_json()
+
+    serial, before, interval = [*map(answers, range(12))], (ctx.prec, ctx.cap), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert [*pool.map(answers, range(12))] == serial
+    finally:
+        sys.setswitchinterval(interval)
+    assert (ctx.prec, ctx.cap) == before
 
 
 @pytest.mark.parametrize("h", ["-0.3,0.4,0.4,0.4,0.4,-0.3", "0,1,1+1e-40,1+1e-40,1,0", ["1", *["log(2)+1"] * 4, "1"]])

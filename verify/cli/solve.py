@@ -35,12 +35,9 @@ def command(
             f"Missing option '{'--h' if h is None else '--beta'}': give --h and --beta, or --weights"
         )
 
-    from verify import figures
-    from verify.cli.progress import progress_bar
     from verify.factor_model.quantities import Formulas
     from verify.phases.inputs import is_range
     from verify.phases.solution import solve
-    from verify.phases.sweep import DEFAULT_STEPS, sweep
 
     model = Formulas(d, k, h, weights=weights)
     if not (is_range(beta) or is_range(field)):
@@ -48,6 +45,11 @@ def command(
             raise click.UsageError("--steps, --csv and --plot need a range, such as --beta 0..2 or --field -1..1")
         show(solve(model, beta, digits, field=field), as_json)
         return 0
+
+    from verify import figures
+    from verify.cli.progress import progress_bar
+    from verify.phases.sweep import DEFAULT_STEPS, sweep
+
     if plot:
         figures.file_format(plot)
     with progress_bar("Solving") as progress:

@@ -3,6 +3,7 @@
 import decimal
 import math
 import numbers
+import operator
 import re
 import sys
 from collections.abc import Callable
@@ -38,13 +39,18 @@ def _written(value: decimal.Decimal) -> str:
     return f"{value:f}" if -7 < value.adjusted() < 21 else f"{value:e}"
 
 
-def _binary(operation: Callable[["Enclosure", "Enclosure"], Any]) -> Callable[["Enclosure", object], Any]:
-    """An operator whose second operand may also be a plain number. A float means the decimal that it prints as."""
+def _binary(
+    operation: Callable[["Enclosure", "Enclosure"], Any], comparison: Callable[[float, float], bool] | None = None
+) -> Callable[["Enclosure", object], Any]:
+    """An operator whose second operand may also be a plain number. A float means the decimal that it prints as.
+
+    A `comparison` of floats serves against an infinity, where any finite number gives the same answer.
+    """
 
     def method(self: "Enclosure", other: object) -> Any:
         if isinstance(other, numbers.Real | decimal.Decimal | fmpq | fmpz):
             if isinstance(other, float) and not math.isfinite(other):
-                return NotImplemented
+                return comparison(0.0, other) if comparison else NotImplemented
             value = notation.number(int(other) if isinstance(other, bool) else other)
             other = Enclosure(value, value, self.digits)
         return operation(self, other) if isinstance(other, Enclosure) else NotImplemented
@@ -153,10 +159,10 @@ class Enclosure:
     __truediv__ = _binary(_quotient)
     __rtruediv__ = _binary(lambda x, y: _quotient(y, x))
     __eq__ = _binary(_is_equal)
-    __lt__ = _binary(_is_less)
-    __gt__ = _binary(lambda x, y: _is_less(y, x))
-    __le__ = _binary(lambda x, y: not _is_less(y, x))
-    __ge__ = _binary(lambda x, y: not _is_less(x, y))
+    __lt__ = _binary(_is_less, operator.lt)
+    __gt__ = _binary(lambda x, y: _is_less(y, x), operator.gt)
+    __le__ = _binary(lambda x, y: not _is_less(y, x), operator.le)
+    __ge__ = _binary(lambda x, y: not _is_less(x, y), operator.ge)
 
     def __hash__(self) -> int:
         return hash(Fraction(int(self.lo.p), int(self.lo.q)))

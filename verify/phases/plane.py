@@ -95,17 +95,15 @@ def _place(point: LinePoint) -> str:
 
 def _short(value: Exact) -> str:
     """An exact number, as a decimal if it is a short one."""
-    decimal = f"{float(value):g}"
+    decimal = f"{float(exact.enclose(value)):g}"
     return decimal if notation.number(decimal) == value else notation.text(value)
 
 
 def _bend(model: ExactModel) -> float:
     """How far h is from the line through its ends."""
-    h = model.finite
-    gaps = [value - h[0] - (h[-1] - h[0]) * fmpq(i, model.k) for i, value in enumerate(h)]
     with ARB.precision(128 + 4 * model.input_length):
-        size = max((abs(exact.enclose(gap)).upper() for gap in gaps if exact.sign(gap)), default=0)
-        if size and not 1 / limits.MAX_DRAWN < size < limits.MAX_DRAWN:
+        size = max((abs(exact.enclose(gap)).upper() for gap in model.levelled.finite if exact.sign(gap)), default=0)
+        if max(size, abs(exact.enclose(model.tilt))) > limits.MAX_DRAWN or 0 < size * limits.MAX_DRAWN < 1:
             raise InputError("the energies are too extreme for the plane of β and field; rescale h")
         return float(size)
 
@@ -117,8 +115,11 @@ def _range(beta: object, model: ExactModel, bend: float) -> tuple[Exact, Exact]:
     lo, hi = map(inverse_temperature, ends_of(beta, "β"))
     if exact.sign(hi - lo) <= 0:
         raise InputError("β: the range must ascend, as in 0..2")
-    if not float(hi) * max(abs(float(drop)) for drop in model.drops) <= limits.MAX_PHASE_PLANE_STRENGTH:
-        raise InputError(f"β: in the plane, β times a step of h may be at most {limits.MAX_PHASE_PLANE_STRENGTH:,}")
+    if exact.enclose(hi) * bend > limits.MAX_PHASE_PLANE_STRENGTH:
+        most = limits.MAX_PHASE_PLANE_STRENGTH
+        raise InputError(f"β: in the plane, β times the distance of h from a line may be at most {most:,}")
+    if not 1 / limits.MAX_DRAWN < exact.enclose(hi) < limits.MAX_DRAWN:
+        raise InputError("β: the range is too extreme for the plane of β and field")
     return lo, hi
 
 

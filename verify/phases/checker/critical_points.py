@@ -50,9 +50,7 @@ class CriticalPoints:
     """The search for one soft model whose h is not linear."""
 
     def __init__(self, model: ExactModel, digits: int) -> None:
-        h, self._digits = model.finite, digits
-        self._tilt = (h[-1] - h[0]) / model.k
-        self._model = ExactModel(model.d, [value - h[0] - self._tilt * i for i, value in enumerate(h)])
+        self._model, self._tilt, self._digits = model.levelled, model.tilt, digits
         self._terms = terms_of_r(self._model)
         self._spinodals: dict[int, Spinodal] = {}
 

@@ -69,6 +69,16 @@ class ExactModel:
         return self if self.is_symmetric else ExactModel(self.d, self.h[::-1])
 
     @cached_property
+    def tilt(self) -> Exact:
+        """(h_k − h_0)/k, for a soft model."""
+        return (self.finite[-1] - self.base) / self.k
+
+    @cached_property
+    def levelled(self) -> "ExactModel":
+        """The soft model less the line through its ends. That lowers t by β·tilt, and the field by d·β·tilt."""
+        return ExactModel(self.d, [value - self.base - self.tilt * i for i, value in enumerate(self.finite)])
+
+    @cached_property
     def drops(self) -> tuple[Exact, Exact]:
         """The least and the greatest h_i − h_{i+1}, over the finite energies. In a soft model they bound m/β."""
         drops = [a - b for a, b in pairwise(self.finite)] or [fmpq(0)]

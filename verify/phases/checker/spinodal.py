@@ -39,7 +39,7 @@ def terms_of_r(model: ExactModel) -> dict[Exact, fmpz_poly]:
     """For each energy E, the polynomial in x that multiplies exp(−βE) in R.
 
     >>> terms_of_r(ExactModel(3, [fmpq(0), fmpq(1), fmpq(0)]))
-    {1: (-1)*x + (-2), 0: 1, 2: (-3)}
+    {1: (-1)*x + (-2), 2: (-3), 0: 1}
     """
     k, row = model.k, binomials(model.k - 1)
     h = [model.finite[min(i, k - i)] for i in range(k + 1)] if model.is_symmetric else model.finite

@@ -88,7 +88,8 @@ def _first_guess(h: tuple[Exact, ...]) -> arb:
 def onset(d: int, h: tuple[Exact, ...], digits: int) -> Patch:
     """A patch at t = 0 that is narrow enough to give β_c to so many digits."""
     accuracy = bits_for(digits) + 2 * (d * len(h)).bit_length() + 32
-    return _fit(d, h, fmpq(0), fmpq(1, 2**accuracy), _first_guess(h), 3, 2 * accuracy + 64)
+    spare = 96 + 2 * (d * len(h)).bit_length()  # the terms that an arc neglects must be below the radius squared
+    return _fit(d, h, fmpq(0), fmpq(1, 2**accuracy), _first_guess(h), 3, 2 * accuracy + spare)
 
 
 def critical_beta(d: int, h: tuple[Exact, ...], digits: int) -> Enclosure:

@@ -34,15 +34,15 @@ Line = tuple[LinePoint, ...]
 
 
 class Isotherm:
-    """The model at one β. `turns` are the zeros of ∂F/∂t, and F falls on every other interval between them."""
+    """The levelled model at one β. `turns` are the zeros of ∂F/∂t, and F falls on every other interval between them."""
 
     def __init__(self, model: ExactModel, beta: float) -> None:
-        self.model, self.beta = model, beta
-        steepest = beta * max(abs(float(drop)) for drop in model.drops)
+        self.model, self.beta, self._shift = model.levelled, beta, beta * float(model.tilt)
+        steepest = beta * max(abs(float(drop)) for drop in self.model.drops)
         self._reach = arb(steepest + math.log(model.d * model.k) + 1)  # beyond it ∂m/∂t < 1/(d − 1)
         self._bits = 128 + (64 * math.ceil(steepest / 16) if model.d == 2 else 0)  # at d = 2 terms of Q cancel
         with ARB.precision(self._bits):
-            self._equation = Equation(model, arb(beta), self._bits)
+            self._equation = Equation(self.model, arb(beta), self._bits)
             self._function = with_slope(self._equation)
             self.turns = self._turns()
 
@@ -68,7 +68,8 @@ class Isotherm:
         raise Rejected("the spinodals could not be told apart")
 
     def _point(self, field: arb, *ts: arb) -> LinePoint:
-        return LinePoint(self.beta, _tidy(field), tuple(map(_tidy, ts)))
+        shift = self._shift
+        return LinePoint(self.beta, _tidy(field + self.model.d * shift), tuple(_tidy(t + shift) for t in ts))
 
     def spinodal_points(self) -> list[LinePoint]:
         with ARB.precision(self._bits):
@@ -150,7 +151,7 @@ def plane_lines(
             return tuple(map(len, samples[beta]))
         return None
 
-    for a, b in pairwise(sorted({lo, hi, *critical})):
+    for a, b in pairwise(sorted({lo, hi, *critical}) if lo < hi else []):
         count = max(_LEAST_SAMPLES, round(_SAMPLES * (b - a) / (hi - lo)))
         shares = [(1 - math.cos(math.pi * n / count)) / 2 for n in range(1, count)]
         shares = [1e-7 if a in critical else 0, *shares, 1 - 1e-7 if b in critical else 1]
