@@ -84,7 +84,7 @@ def _cut(a: fmpq, b: fmpq | None) -> fmpq:
 
 def cusps(spinodal: Spinodal, lo: fmpq, hi: fmpq) -> Iterator[Cusp]:
     """Each double zero with lo ≤ β ≤ hi and x ≥ 0, once, and perhaps some just outside. May end in Undecided."""
-    hull, thin = cache(spinodal.hull), cache(lambda beta: spinodal.at(arb(beta)))
+    hull = cache(spinodal.hull)
     known: list[Cusp] = []
     boxes: list[tuple[fmpq, fmpq, fmpq, fmpq | None, int]] = [(lo, hi, fmpq(0), None, 0)]
     for _ in range(_MOST_WORK // max(spinodal.degree, 16)):
@@ -106,7 +106,7 @@ def cusps(spinodal: Spinodal, lo: fmpq, hi: fmpq) -> Iterator[Cusp]:
                 yield cusp
         if depth > ctx.prec:
             raise Undecided(f"a critical point near β = {float(middle):.8g} may be degenerate")
-        if width > 4 or (width * _FLATTEST > height**2 and spinodal.excludes([thin(middle)], a, b)):
+        if width > 4 or (width * _FLATTEST > height**2 and spinodal.excludes([spinodal.exactly_at(middle)], a, b)):
             boxes += [(middle, last, a, b, depth + 1), (first, middle, a, b, depth + 1)]
         else:
             cut = _cut(a, b)
@@ -125,7 +125,7 @@ def axis_zeros(spinodal: Spinodal, lo: fmpq, hi: fmpq) -> Iterator[arb]:
         if (left > 0 and right > 0) or (left < 0 and right < 0):
             continue
         beta = arb(first).union(arb(last))
-        ends = spinodal.at(arb(first))[0] * spinodal.at(arb(last))[0]
+        ends = spinodal.exactly_at(first)[0] * spinodal.exactly_at(last)[0]
         if spinodal.at(beta, 1)[0] != 0 and ends != 0:
             if ends < 0:
                 yield beta

@@ -77,6 +77,7 @@ class Spinodal:
         self.offset = 2 if model.is_symmetric else 0
         self._rates = [-exact.enclose(energy) for energy in terms]
         self._table = arb_mat([[polynomial[n] for n in range(self.degree + 1)] for polynomial in terms.values()])
+        self._known: dict[fmpq, arb_poly] = {}
         self.steepest = max(abs(rate).upper() for rate in self._rates)
 
     def at(self, beta: arb, order: int = 0) -> arb_poly:
@@ -86,11 +87,17 @@ class Spinodal:
             factors = [factor * rate for factor, rate in zip(factors, self._rates, strict=True)]
         return arb_poly((arb_mat([factors]) * self._table).entries())
 
+    def exactly_at(self, beta: fmpq) -> arb_poly:
+        """R at a rational β. Neighbouring boxes share their ends, so it is remembered."""
+        if beta not in self._known:
+            self._known[beta] = self.at(arb(beta))
+        return self._known[beta]
+
     def hull(self, lo: fmpq, hi: fmpq) -> tuple[arb_poly, arb_poly]:
         """Two polynomials of which R is a mean, at each β from lo to hi."""
         share = arb((hi - lo) ** 2 / 8).union(arb(0))
         bend = self.at(arb(lo).union(arb(hi)), 2) * share
-        return self.at(arb(lo)) - bend, self.at(arb(hi)) - bend
+        return self.exactly_at(lo) - bend, self.exactly_at(hi) - bend
 
     def excludes(self, polynomials: Sequence[arb_poly], a: fmpq, b: fmpq | None) -> bool:
         """Whether no mean of the polynomials has a double zero in the closed cell."""

@@ -75,6 +75,14 @@ def _polynomials(d: int, w: Sequence[Any], polynomial: Any) -> tuple[Any, Any, A
     return p0, p1, (scaled * p1.derivative() - p1) * p0 - scaled * p0.derivative() * p1
 
 
+def _q_term_by_term(p0: arb_poly, p1: arb_poly) -> arb_poly:
+    """Q for d = 2. Some of its terms then cancel, and without concavity they can be by far the largest."""
+    below, q = p0.coeffs(), arb_poly([])
+    for i, above in enumerate(p1.coeffs()):
+        q += (arb_poly([(i - j - 1) * c for j, c in enumerate(below)]) * above).left_shift(i)
+    return q
+
+
 def terms_of_g(d: int, k: int) -> list[tuple[int, int, int]]:
     """The triples (c, i, n) with G(u) = Σ c·w_i·uⁿ when there is no field.
 
@@ -102,6 +110,8 @@ class Equation:
         self._counted: dict[str, tuple[int, int, int]] = {}  # a search and its check ask about the same cells
         if model.is_soft:
             self.p0, self.p1, self.q = _polynomials(model.d, model.weights(beta, arithmetic), self.polynomial)
+            if model.d == 2 and not model.is_concave:
+                self.q = _q_term_by_term(self.p0, self.p1)
             self.end_signs = 1, -1  # m is bounded
         else:  # coefficients of Q may cancel, which only exact arithmetic can show
             rational = RationalEquation(model, fmpq(1), field)
