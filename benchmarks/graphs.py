@@ -1,6 +1,5 @@
 """Exact counting on finite graphs: reference values, brute force, and cotengra's floating-point curve."""
 
-import math
 import random
 import subprocess
 import sys
@@ -16,7 +15,6 @@ import numpy as np
 from flint import fmpq
 
 from benchmarks.harness import Row, command, timed
-from verify.errors import InputError
 from verify.factor_model.sequences import from_rays
 from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
@@ -34,7 +32,7 @@ REFERENCES = {  # Z for unanimity at e^β = 2
     "W(3)": Fraction(1874827792433, 2**33),
     "hexagon": Fraction(6528689977740712563658835, 2**62),
 }
-GENERIC = {4: "0,1,1.37,1,0", 6: "0,1,1.37,1.5,1.37,1,0"}  # below k = 4 every h is unanimity, scaled and shifted
+GENERIC = {2: "0,1.37,0.21", 3: "0,1,1.37,0.21", 4: "0,1,1.37,1,0", 6: "0,1,1.37,1.5,1.37,1,0"}
 CUBIC_GRAPHS = 5  # both sides vary severalfold from one to the next
 POINTS = 100  # of the peer's curve
 PEER = f"cotengra, {POINTS} points"
@@ -44,8 +42,11 @@ LARGEST_TENSOR = 2**26  # entries; a wider contraction is sliced, so that the pe
 BRUTE_FORCE_GRAPHS = 200
 
 
-def _peer(name: str) -> tuple[float, float]:
-    """The time of a curve with the best of three path searches, the search counted once; and Z at e^β = 2."""
+def _peer(name: str) -> tuple[float, float, float, float]:
+    """With the best of three path searches: the times of a curve, of one point and of a contraction alone; and Z.
+
+    The first two count the search once. Z is at e^β = 2.
+    """
     graph = FactorGraph(name)
     inputs = [[cotengra.get_symbol(v) for v in members] for members in graph.members]
     sizes = {symbol: 2 for symbols in inputs for symbol in symbols}
@@ -68,26 +69,18 @@ def _peer(name: str) -> tuple[float, float]:
         piece = timed(
             lambda tree=tree: values.update({tree.nslices: tree.contract_slice(tensors, 0)}), TIMED_POINTS, 10
         )
-        totals.append(searching + POINTS * piece * tree.nslices)
-    return min(totals), float(values.get(1, np.nan))
+        contraction = piece * tree.nslices
+        totals.append((searching + POINTS * contraction, searching + contraction, contraction))
+    return *np.min(totals, axis=0).tolist(), float(values.get(1, np.nan))
 
 
-def _has_the_mean_energy(graph: FactorGraph, h: str) -> bool:
-    """Among all configurations, the number of ones at a factor is binomial."""
-    mean = sum(math.comb(graph.k, i) * entry for i, entry in enumerate(graph.sequence(h))) / 2**graph.k
-    total = sum(energy * count for energy, count in graph.density_of_states(h).items())
-    return total == Fraction(str(mean)) * graph.factors * 2**graph.variables
-
-
-def _other_h(name: str, h: str, peer_seconds: float) -> Row:
-    """The peer's time is the same for every h. Ours is not, and on a random graph it may pass the limit on steps."""
-    graph, case = FactorGraph(name), f"{name}, h = {h}"
-    try:
-        seconds = timed(lambda: graph.density_of_states(h), repeats=1)
-    except InputError as refusal:
-        return Row("density of states", case, note=str(refusal), holds=name not in REFERENCES)
-    holds = _has_the_mean_energy(graph, h)
-    return Row("density of states", case, seconds, PEER, peer_seconds, least_ratio=2, holds=holds)
+def _one_beta(name: str, h: str, peer_seconds: float, contraction_seconds: float) -> Row:
+    """Z at one β, planning included on both sides. The peer's time is the same for every h."""
+    found = []
+    seconds = timed(lambda: found.append(FactorGraph(name).free_energy(h, "log(2)", digits=12)), repeats=3)
+    holds = float(found[0].hi - found[0].lo) * FactorGraph(name).variables < 1e-12  # the relative width of Z
+    note = f"cotengra's contraction alone takes {contraction_seconds:.3g} s"
+    return Row("Z at one β", f"{name}, h = {h}", seconds, "cotengra", peer_seconds, 2, note=note, holds=holds)
 
 
 def _against_peer(name: str) -> Iterator[Row]:
@@ -101,14 +94,14 @@ def _against_peer(name: str) -> Iterator[Row]:
     z = graphs[0].partition_function("unanimity", "log(2)")
     program = f"from benchmarks.graphs import _peer; print(*_peer({name!r}))"  # apart, or its memory counts as ours
     output = subprocess.check_output([sys.executable, "-c", program], cwd=Path(__file__).parents[1])
-    peer_seconds, peer_z = map(float, output.split())
+    peer_seconds, point_seconds, contraction_seconds, peer_z = map(float, output.split())
     agrees = z == REFERENCES.get(name, z) and not abs(peer_z / float(z) - 1) > 1e-9
     note = "; ".join(["Z is the reference value"] * (name in REFERENCES) + ["cotengra agrees"] * (peer_z > 0))
     yield Row("density of states", name, seconds, PEER, peer_seconds, least_ratio=2, note=note, holds=agrees)
     seconds, megabytes = command("graph", name, "--h", "unanimity", "--json")
     yield Row("graph --h", name, seconds, megabytes=megabytes, most_megabytes=4000)
-    if graphs[0].k in GENERIC:
-        yield from (_other_h(name, h, peer_seconds) for h in ("quadratic", GENERIC[graphs[0].k]))
+    for h in ("unanimity", GENERIC[graphs[0].k]):
+        yield _one_beta(name, h, point_seconds, contraction_seconds)
 
 
 def _agrees_with_brute_force(generator: random.Random) -> bool:
@@ -122,7 +115,7 @@ def _agrees_with_brute_force(generator: random.Random) -> bool:
     for ones, count in Counter(map(bytes, np.sort(spins[:, graph.members].sum(2, dtype=np.uint8)))).items():
         expected[Fraction(str(sum(h[i] for i in ones)))] += count
     # A graph this small is enumerated, so the sweeps are run by name.
-    table, energy = levels(tuple(h), graph.factors)
+    table, totals = levels([h], graph.factors)
     order = np.array(generator.sample(range(variables), variables))
     problem = Incidence(np.array(graph.members)), [table] * graph.factors, order
     plans = [FrontierSweep(*problem), *(RunningCountSweep(*problem, sparse, 100) for sparse in (False, True))]
@@ -132,7 +125,7 @@ def _agrees_with_brute_force(generator: random.Random) -> bool:
     for plan in plans:
         densities.append(Counter())
         for level, count in plan.run(lambda share: None).items():
-            densities[-1][Fraction(str(energy(level)))] += count
+            densities[-1][Fraction(str(totals(level)[0]))] += count
     return all(density == dict(expected) for density in densities)
 
 

@@ -66,9 +66,9 @@ def test_the_density_agrees_with_brute_force_for_any_rational_h(graph, weights, 
     assert graph.density_of_states(h) == dict(brute_force(graph, h))
 
 
-@given(small_graphs(), st.lists(st.integers(0, 4), min_size=3, max_size=3), st.randoms())
-def test_each_sweep_is_right_in_any_order(graph, weights, random):
-    h = tuple(concave(graph.k, weights))
+@given(small_graphs(), st.lists(st.integers(0, 3), min_size=8, max_size=8), st.booleans(), st.randoms())
+def test_each_sweep_is_right_for_any_table_in_any_order(graph, entries, is_symmetric, random):
+    h = tuple(entries[min(i, graph.k - i) if is_symmetric else i] for i in range(graph.k + 1))
     order = np.array(random.sample(range(graph.variables), graph.variables))
     problem, expected = (incidence(graph), [h] * graph.factors, order), brute_force(graph, h)
     assert run(FrontierSweep(*problem)) == run(Enumeration(*problem[:2])) == expected
@@ -127,8 +127,8 @@ def test_an_enumeration_in_many_tasks_counts_each_configuration_once(monkeypatch
 def test_a_level_gives_back_the_energy_and_does_not_grow_with_the_denominators(k, weights, data):
     h = tuple(fmpq(*Fraction(entry - 2).as_integer_ratio()) for entry in concave(k, weights))
     ones = data.draw(st.lists(st.integers(0, k), min_size=1, max_size=6))
-    table, energy = levels(h, len(ones))
-    assert energy(sum(table[i] for i in ones)) == sum(h[i] for i in ones)
+    table, totals = levels([h], len(ones))
+    assert totals(sum(table[i] for i in ones)) == [sum(h[i] for i in ones)]
     assert max(table) < (len(ones) + 1) ** (k // 2)
     assert table == table[::-1]
     assert (np.diff(table, 2) <= 0).all()

@@ -70,10 +70,13 @@ def test_the_gallery_is_the_same_each_time_and_its_captions_give_the_values_draw
     first, again = gallery.figures(), gallery.figures()
     for key, (caption, figure) in first.items():
         assert (caption, figures.rendered(figure)) == (again[key][0], figures.rendered(again[key][1]))
-    for axes in first["theorem-1"][1].axes:
+    for axes in first["theorem-1"][1].subfigs[0].axes:
         peaks = [line.get_ydata().max() for line in axes.lines]
         assert peaks == sorted(peaks, reverse=True)
         assert f"{peaks[-1]:.3f}" in first["theorem-1"][0]
+    gaps = [line.get_ydata() for line in first["theorem-1"][1].subfigs[1].axes[1].lines]
+    assert all(gap.min() > 0 for gap in gaps)
+    assert [gap.max() for gap in gaps] == sorted((gap.max() for gap in gaps), reverse=True)
     assert "the paper's value is −0.1" in first["theorem-3"][0]
 
 
@@ -110,7 +113,8 @@ def test_the_length_of_h_chooses_the_reading_of_a_bipartite_cage(cli):
         ("fano --h unanimity --beta 1 --digits 0", "digits must be from 1"),
         ("fano --h unanimity --k 4", "the model has k = 4, but the graph's factors have degree 3"),
         ("petersen --h 0,1,1,0", "transposed, it has k = 3"),
-        ("fano --h 1,0,0,1", "not concave"),
+        ("fano --h 0,1,1,0 --field 1", "--field needs"),
+        ("petersen --weights 0,1,0", "forbid every configuration"),
         ("fano --h 0,log(2),log(2),0", "h must be rational"),
         ("fano --h 0,1e999,1e999,0 --plot a.svg", "too large or too small to draw"),
         ("missing.alist", "neither a file nor"),

@@ -1,4 +1,4 @@
-"""The exact density of states: plan several sweeps, estimate what each would cost, and run the cheapest."""
+"""Choosing how to count: plan several sweeps, estimate what each would cost, and run the cheapest."""
 
 import logging
 import math
@@ -13,6 +13,7 @@ from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
 from verify.graphs.incidence import Incidence
 from verify.graphs.running_counts import RunningCountSweep, state_bits
+from verify.graphs.transfer import TransferSweep
 
 Plan = Enumeration | FrontierSweep | RunningCountSweep
 Progress = Callable[[int, int], None]
@@ -23,7 +24,9 @@ _PILOTS = ((1_000, 0.5), (4_000, 0.25), (16_000, 0.0), (64_000, 0.4))  # states 
 _ORDERS_PER_PILOT = 8
 _SEARCH_STEPS, _PILOT_STEPS = 120_000, 60  # for each variable: of one search for an order, and of a state followed
 _SEARCH_SHARE = 0.1  # of the steps of the count
+_TRANSFER_ORDERS, _TRANSFER_SEARCH_SHARE = 16, 0.5
 _SPARSE_FROM, _DENSE_UP_TO = 16, 10**6  # of a factor's highest energy
+_LARGEST_TRANSFER_K = 20  # a transfer matrix has an axis for each variable of a factor
 _EVEN_UP_TO = 4  # at a higher degree there are more even subgraphs than spin configurations
 _HOPELESS = 10**6  # times the limit: no better order would help
 
@@ -65,35 +68,64 @@ def _steps(plan: Plan) -> float:
     return plan.steps if plan.bytes <= limits.MAX_COUNTING_BYTES else math.inf
 
 
-def cheapest_plan(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Plan:
-    """The best plan found in a small share of the steps that it will take. If none is within the limits, refuse.
-
-    No clock is read, so the plan and the refusal are the same on every run.
-    """
+def _check_size(graph: Incidence) -> int:
+    """The number of variables, unless they are too many to plan for."""
     variables = len(graph.memberships)
     if variables > limits.MAX_COUNTED_VARIABLES:
         raise InputError(
             f"too large to count exactly: it has {variables:,} variables, and so 2^{variables} configurations, "
             f"where the limit is {limits.MAX_COUNTED_VARIABLES:,} variables"
         )
-    plans, spent = [], 0
+    return variables
+
+
+def _search(graph: Incidence, energies: Sequence[tuple[int, ...]], most_steps: float) -> list[Plan]:
+    """The plans found in a small share of the steps that the best will take, or of `most_steps` if that is less.
+
+    No clock is read, so the plans are the same on every run.
+    """
+    plans, spent, variables = [], 0, _check_size(graph)
     for batch, effort in _plans(graph, energies):
         plans += batch
-        best, spent = min(plans, key=_steps), spent + effort * variables
-        if not spent / _SEARCH_SHARE < _steps(best) < limits.MAX_COUNTING_STEPS * _HOPELESS:
+        steps, spent = min(map(_steps, plans)), spent + effort * variables
+        if spent >= _SEARCH_SHARE * min(steps, most_steps) or steps >= limits.MAX_COUNTING_STEPS * _HOPELESS:
             break
+    return plans
+
+
+def plan_within(graph: Incidence, energies: Sequence[tuple[int, ...]], most_steps: float) -> Plan | None:
+    """A plan for the exact count that takes at most so many steps, if one is found."""
+    best = min(_search(graph, energies, most_steps), key=_steps)
+    return best if _steps(best) <= most_steps else None
+
+
+def cheapest_plan(graph: Incidence, energies: Sequence[tuple[int, ...]]) -> Plan:
+    """The best plan found for the exact count. If none is within the limits, refuse."""
+    plans = _search(graph, energies, math.inf)
+    best = min(plans, key=_steps)
     if _steps(best) > limits.MAX_COUNTING_STEPS:
         raise _refusal(plans, max(best.steps, limits.MAX_COUNTING_STEPS))
     return best
 
 
-def count_by_energy(
-    graph: Incidence, energies: Sequence[tuple[int, ...]], progress: Progress | None = None
-) -> Counter[int]:
-    """The number of configurations x for each value of Σ_a energies[a][number of ones of x at a].
+def transfer_plan(graph: Incidence, is_symmetric: bool) -> TransferSweep | None:
+    """The best plan found for a sum in floating point, if one is within the limits."""
+    variables, plans = _check_size(graph), []
+    if graph.members.shape[1] > _LARGEST_TRANSFER_K:
+        return None
+    for seed in range(_TRANSFER_ORDERS):
+        plans.append(TransferSweep(graph, orders.for_frontier(graph, seed), is_symmetric))
+        best = min(plans, key=lambda plan: plan.steps)
+        spent = len(plans) * _SEARCH_STEPS * variables
+        if spent >= _TRANSFER_SEARCH_SHARE * best.steps or best.steps > 100 * limits.MAX_COUNTING_STEPS:
+            break
+    return best if best.steps <= limits.MAX_COUNTING_STEPS and best.bytes <= limits.MAX_COUNTING_BYTES else None
 
-    Each table is symmetric and concave, and starts at 0. `progress` is told the per cent done, and 100.
-    A long count first logs its estimate, which Python prints on standard error.
+
+def announce(steps: float, progress: Progress | None) -> Callable[[float], None]:
+    """Log the estimate of a long count, and return the function that a plan tells each share of its work.
+
+    `progress` is told the per cent done, and 100. Python prints the log on standard error.
     """
     done = 0.0
 
@@ -103,8 +135,7 @@ def count_by_energy(
         if progress:
             progress(round(100 * done), 100)
 
-    plan = cheapest_plan(graph, energies)
-    if (seconds := plan.steps / _STEPS_PER_SECOND) >= _WORTH_SAYING:
+    if (seconds := steps / _STEPS_PER_SECOND) >= _WORTH_SAYING:
         wait = f"{math.ceil(seconds / 60)} minutes" if seconds > 90 else f"{10 * math.ceil(seconds / 10)} seconds"
-        logging.getLogger(__name__).warning(f"Counting takes about {plan.steps:.1e} steps: allow {wait}.")
-    return plan.run(advance)
+        logging.getLogger(__name__).warning(f"Counting takes about {steps:.1e} steps: allow {wait}.")
+    return advance

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from verify import limits
-from verify.errors import InputError, Undecided
+from verify.errors import InputError
+from verify.graphs.weights import Counts, Weights
 from verify.numeric import exact
-from verify.numeric.arithmetic import ARB, precisions
 from verify.numeric.enclosure import Enclosure
-from verify.numeric.exact import Exact
 from verify.phases.inputs import inverse_temperature
+
+_PRINTABLE_BITS = 2_000  # Python prints at least 640 digits, whatever its limit is set to
 
 
 class DensityOfStates(dict[Fraction, int]):
@@ -42,15 +42,9 @@ class DensityOfStates(dict[Fraction, int]):
         left, right = (max(map(len, column)) for column in zip(*rows, strict=True))
         return "\n".join(f"{energy:>{left}}  {count:>{right}}" for energy, count in rows)
 
-    def rational_value(self, beta: Exact) -> fmpq | None:
-        """Z(β), if every exp(−βH) is rational and small enough to write out."""
-        unit = reduce(fmpq.gcd, (energy for energy, _ in self._terms), fmpq(0)) or fmpq(1)
-        powers = [((energy / unit).p, count) for energy, count in self._terms]
-        total = sum(abs(power) for power, _ in powers)
-        base = exact.rational_exp(-beta * unit) if total else fmpq(1)
-        if base is None or (base != 1 and total * base.height_bits() > limits.MAX_EXACT_BITS):
-            return None
-        return sum((count * base ** (0 if base == 1 else int(power)) for power, count in powers), fmpq(0))
+    def _at(self, beta: object) -> tuple[Weights, Counts]:
+        weights = Weights(sequences=(), couplings=(-inverse_temperature(beta),))
+        return weights, {(energy,): count for energy, count in self._terms}
 
     def partition_function(self, beta: object = None) -> Any:
         """Z as a SymPy expression in the symbol `beta`; or, given a β such as "log(2)", as a rational number."""
@@ -60,21 +54,21 @@ class DensityOfStates(dict[Fraction, int]):
 
         if beta is None:
             return sympy.Add(*(n * sympy.exp(-exact.to_sympy(energy) * symbols.beta) for energy, n in self._terms))
-        if (value := self.rational_value(inverse_temperature(beta))) is None:
-            raise InputError("at this beta Z is not a rational number that can be written out; use free_energy")
-        return exact.to_sympy(value)
+        weights, counts = self._at(beta)
+        return written_out(weights.rational_value(counts))
 
     def free_energy(self, beta: object, digits: int = 30) -> Enclosure:
         """Φ_G(β) = log Z(β) / |V|, enclosed to so many significant digits."""
-        value, digits = inverse_temperature(beta), limits.within("digits", digits, 1, limits.MAX_DIGITS)
-        lowest = self._terms[0][0]
-        for bits in precisions(4 * digits + 32):
-            with ARB.precision(bits):
-                ball = exact.enclose(value)
-                total = sum((n * (ball * (lowest - energy)).exp() for energy, n in self._terms), arb(0))
-                result = (total.log() - ball * lowest) / self.variables
-                if result.is_finite() and (enclosure := Enclosure.of(result, digits)).is_tight:
-                    return enclosure
-            if self.rational_value(value) == 1:
-                return Enclosure(fmpq(0), fmpq(0), digits)
-        raise Undecided(f"the free energy is too near 0 to give {digits} significant digits")
+        weights, counts = self._at(beta)
+        return weights.free_energy(counts, self.variables, limits.within("digits", digits, 1, limits.MAX_DIGITS))
+
+
+def written_out(value: fmpq | None) -> Any:
+    """A rational Z as a SymPy number, which prints however many digits it has. None is refused."""
+    if value is None:
+        raise InputError("at this beta Z is not a rational number that can be written out; use free_energy")
+    if value.height_bits() < _PRINTABLE_BITS:
+        return exact.to_sympy(value)
+    from verify.graphs.long_numbers import long_number
+
+    return long_number(value)

@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 
 from verify import parallel
-from verify.graphs.frontier import sums, thread_count
+from verify.graphs.frontier import are_symmetric, subset_sums, thread_count
 from verify.graphs.incidence import Incidence
 
 _ARRAY_BITS = 17
@@ -26,11 +26,12 @@ class Enumeration:
 
     def __init__(self, graph: Incidence, energies: Sequence[tuple[int, ...]]) -> None:
         self.graph, self.energies = graph, energies
+        self.is_symmetric = are_symmetric(energies)
         variables, d = graph.memberships.shape
         self.bits, self.length = min(2 * variables // 3, _ARRAY_BITS), sum(map(max, energies)) + 1
         self.bytes = float(4 * graph.members.size * 2**self.bits + 16 * _TASK_BITS * self.length)
         each = _CALL_STEPS + (_BINNING_STEPS + d) * 2**self.bits + _BINNING_STEPS * self.length
-        self.steps = self.bytes + each * 2.0 ** min(variables - 1 - self.bits, 200)
+        self.steps = self.bytes + each * 2.0 ** min(variables - self.is_symmetric - self.bits, 200)
 
     def run(self, advance: Callable[[float], None]) -> Counter[int]:
         """The number of configurations of each energy. `advance` is told each share of the work that is done."""
@@ -39,7 +40,7 @@ class Enumeration:
         known: list[list[tuple[int, list[np.ndarray]]]] = [[] for _ in range(variables)]
         for members, table in zip(self.graph.members.tolist(), self.energies, strict=True):
             outside = [v for v in members if v >= self.bits]
-            ones = sums([v in members for v in range(self.bits)])
+            ones = subset_sums([v in members for v in range(self.bits)])
             shares = [np.array(table[more:], kind)[ones] for more in range(len(outside) + 1)]
             known[min(outside, default=variables - 1)].append((sum(1 << v for v in outside), shares))
 
@@ -55,8 +56,10 @@ class Enumeration:
         searched = min(variables - 1 - self.bits, _TASK_BITS)
         fixed = variables - 1 - self.bits - searched
 
+        first, copies = ((0,), 2) if self.is_symmetric else ((0, 1), 1)
+
         def task(spins: tuple[tuple[int], ...]) -> np.ndarray:
-            choices = ((0,), *spins, *[(0, 1)] * searched)  # flipping every spin keeps the energy
+            choices = (first, *spins, *[(0, 1)] * searched)
             return search(variables - 1, 0, np.zeros(1 << self.bits, kind), choices)
 
         total = np.zeros(self.length, np.int64)
@@ -65,4 +68,4 @@ class Enumeration:
             for counts in parallel.completed(pool, task, product([(0,), (1,)], repeat=fixed), 2 * threads):
                 total += counts
                 advance(1 / 2**fixed)
-        return Counter({energy: 2 * int(total[energy]) for energy in np.flatnonzero(total).tolist()})
+        return Counter({energy: copies * int(total[energy]) for energy in np.flatnonzero(total).tolist()})

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpz_poly
 
-from verify.graphs.frontier import FrontierSweep, sums
+from verify.graphs.frontier import FrontierSweep, subset_sums
 from verify.graphs.tables import Table
 
 _CHANGED_BITS = 8  # parities that one pass changes
@@ -60,14 +60,14 @@ class EvenSubgraphSweep(FrontierSweep):
         joining, staying = ([v for v in part if v not in leaving] for part in (arriving, before))
         passing = [v for v in arriving if v in leaving]
         place = {v: 1 << position for position, v in enumerate(before + joining + passing)}
-        toggles = sums([place.get(u, 0) ^ place.get(v, 0) for u, v in self._edges[step]], np.bitwise_xor)
+        toggles = subset_sums([place.get(u, 0) ^ place.get(v, 0) for u, v in self._edges[step]], np.bitwise_xor)
         # The sets that give the parities of those that join are a coset, so there are equally many, or none.
         patterns, old = np.divmod(toggles, 1 << len(before))
         subsets = np.argsort(patterns).reshape(-1, np.count_nonzero(patterns == 0)).T
         subsets = subsets[:, patterns[subsets[0]] < 1 << len(joining)]
         sources, edges = np.zeros((2, len(subsets), 1 + (1 << len(staying + joining))), np.intp)
         states = 1 + (patterns[subsets[0], None] << len(staying)) + np.arange(1 << len(staying))
-        sources[:, states] = 1 + (old[subsets][:, :, None] ^ sums([place[v] for v in staying]))
+        sources[:, states] = 1 + (old[subsets][:, :, None] ^ subset_sums([place[v] for v in staying]))
         edges[:, states] = subsets[:, :, None]
         return staying + joining, sources, edges
 
@@ -93,7 +93,7 @@ class EvenSubgraphSweep(FrontierSweep):
         while first < len(self.costs):
             steps, changed, bits = self._next_steps(first, frontier)
             others, beside = [v for v in frontier if v not in changed], max(_CACHED_BITS - bits, 0)
-            rows, groups = (sums([1 << frontier.index(v) for v in part]) for part in (changed, others))
+            rows, groups = (subset_sums([1 << frontier.index(v) for v in part]) for part in (changed, others))
             stages = []
             for step in steps:
                 changed, sources, edges = self._stage(step, changed)
@@ -107,7 +107,9 @@ class EvenSubgraphSweep(FrontierSweep):
             stages = []
             for step, (sources, edges) in zip(steps, terms, strict=True):
                 flips = [spins.get(u, 0) ^ spins.get(v, 0) for u, v in self._edges[step]]
-                stages.append((sources, sums([1] * len(flips))[edges], 1 - 2 * sums(flips, np.bitwise_xor)[edges]))
+                stages.append(
+                    (sources, subset_sums([1] * len(flips))[edges], 1 - 2 * subset_sums(flips, np.bitwise_xor)[edges])
+                )
             table.stages(rows, groups, run, stages, int(self.lengths[max(steps.start - 1, 0) : steps.stop].max()))
             yield self.costs[steps].sum()
 

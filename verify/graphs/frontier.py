@@ -1,8 +1,8 @@
 """The sweep whose state is the spins of the frontier: the variables that share a factor with an eliminated one.
 
 Eliminating a variable sums over its two spins, and takes in the energy of its factors. A few variables that would
-stay long on the frontier are fixed instead, and the sweep is run once for each choice of their spins. The first of
-them is always 0, because flipping every spin keeps the energy.
+stay long on the frontier are fixed instead, and the sweep is run once for each choice of their spins. If flipping
+every spin keeps the energy, the first of them is always 0, and the counts are doubled.
 """
 
 import threading
@@ -27,12 +27,23 @@ _MOST_FIXED = 40
 _REPETITION = 1.1  # a table half the size is worth this much more work
 
 
-def sums(weights: Sequence[int], add: np.ufunc = np.add) -> np.ndarray:
+def subset_sums(weights: Sequence[int], add: np.ufunc = np.add) -> np.ndarray:
     """Entry i is the sum of the weights at the positions where i has a binary digit 1."""
     result = np.zeros(1 << len(weights), np.intp)
     for position, weight in enumerate(weights):
         add(result[: 1 << position], weight, out=result[1 << position : 2 << position])
     return result
+
+
+def are_symmetric(energies: Sequence[tuple[int, ...]]) -> bool:
+    """Whether flipping every spin keeps the energy of each factor."""
+    return all(table == table[::-1] for table in set(energies))
+
+
+def fixed_spins(fixed: list[int], is_symmetric: bool) -> Iterator[dict[int, int]]:
+    """Every choice of spins for the fixed variables. With flip symmetry, only those in which the first is 0."""
+    choices = [(0,) if is_symmetric and v == fixed[0] else (0, 1) for v in fixed]
+    return (dict(zip(fixed, spins, strict=True)) for spins in product(*choices))
 
 
 def thread_count(size: float) -> int:
@@ -61,12 +72,16 @@ class FrontierSweep:
     def __init__(self, graph: Incidence, energies: Sequence[tuple[int, ...]], order: np.ndarray) -> None:
         self.graph, self.energies, self.order = graph, energies, order
         self.highest = np.array([max(table) for table in energies], float)
+        self.is_symmetric = are_symmetric(energies)
         self.fixed: list[int] = []
         self._schedule()
         self.width = int(self.widths.max())
-        while len(self.fixed) < _MOST_FIXED and len(self.order) > 1 and (not self.fixed or self.bytes > _CACHE_BYTES):
+        while len(self.fixed) < _MOST_FIXED and len(self.order) > 1:
+            is_free = self.is_symmetric and not self.fixed
+            if not is_free and self.bytes <= _CACHE_BYTES:
+                break
             before, order = self.steps, self.order
-            must = not self.fixed or 2 * self.bytes > limits.MAX_COUNTING_BYTES  # leave room for a second thread
+            must = is_free or 2 * self.bytes > limits.MAX_COUNTING_BYTES  # leave room for a second thread
             spent = np.concatenate([[0], self.costs.cumsum()])
             longest = int(np.argmax(spent[self.leaves + 1] - spent[self.joins]))
             self.fixed.append(int(order[longest]))
@@ -99,7 +114,8 @@ class FrontierSweep:
         self.bytes = 2 * float(((states[stops] + 4) * size).max())
         each = term_steps(size) + np.bincount(self.taken, minlength=len(stops))  # a step for each factor's energy
         self.costs = states[stops] * (terms + self._WRITING) * each * self._PRICE + _CALL_STEPS
-        self.steps = float(self.costs.sum()) * 2 ** max(len(self.fixed) - 1, 0) + _FRESH_STEPS * self.bytes
+        self.runs = 2 ** max(len(self.fixed) - self.is_symmetric, 0)
+        self.steps = float(self.costs.sum()) * self.runs + _FRESH_STEPS * self.bytes
 
     def _growth(self, energy: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The highest power of y and the bits of the largest count, after each turn.
@@ -117,18 +133,18 @@ class FrontierSweep:
         leaving = self._moving(step)[1]
         low, high, shape = after[:_BLOCK_BITS] + leaving, after[_BLOCK_BITS:], (1 << len(leaving), -1)
         place = {v: 1 << position for position, v in enumerate(before)}
-        sources = sums([place.get(v, 0) for v in low]).reshape(shape)
+        sources = subset_sums([place.get(v, 0) for v in low]).reshape(shape)
         common, lookups = np.zeros_like(sources), []
         for factor in np.flatnonzero(self.taken == step).tolist():
             members = self.graph.members[factor].tolist()
-            near, far = (sums([v in members for v in part]) for part in (low, high))
+            near, far = (subset_sums([v in members for v in part]) for part in (low, high))
             table = np.array(self.energies[factor][sum(spins.get(v, 0) for v in members) :])
             powers = [table[more:].take(near).reshape(shape) for more in range(far[-1] + 1)]
             if far[-1]:
                 lookups.append((powers, far))
             else:
                 common += powers[0]
-        for block, offset in enumerate(sums([place.get(v, 0) for v in high])):
+        for block, offset in enumerate(subset_sums([place.get(v, 0) for v in high])):
             yield sources + offset, sum((powers[far[block]] for powers, far in lookups), common)
 
     def _sweep(self, table: Table, spins: dict[int, int]) -> Iterator[float]:
@@ -145,24 +161,25 @@ class FrontierSweep:
 
     def _density(self, total: fmpz_poly) -> Counter[int]:
         """The density of states, from the sum of the last rows of all runs."""
-        return Counter({energy: 2 * int(count) for energy, count in enumerate(total.coeffs()) if count})
+        copies = 2 if self.is_symmetric else 1
+        return Counter({energy: copies * int(count) for energy, count in enumerate(total.coeffs()) if count})
 
     def run(self, advance: Callable[[float], None]) -> Counter[int]:
         """The number of configurations of each energy. `advance` is told each share of the work that is done."""
-        whole = self.costs.sum() * 2 ** (len(self.fixed) - 1)
+        whole = self.costs.sum() * self.runs
         threads = thread_count(self.bytes)
         own, stopped = threading.local(), threading.Event()
 
-        def sweep(choice: tuple[int, ...]) -> fmpz_poly:
+        def sweep(spins: dict[int, int]) -> fmpz_poly:
             table = own.table = getattr(own, "table", None) or Table(self.reach, int(self.bytes) // 2)
             table.restart()
-            for cost in self._sweep(table, dict(zip(self.fixed, choice, strict=True))):
+            for cost in self._sweep(table, spins):
                 if stopped.is_set():
                     raise CancelledError
                 advance(cost / whole)
             return fmpz_poly(table.rows()[0])
 
-        choices = product((0,), *[(0, 1)] * (len(self.fixed) - 1))
+        choices = fixed_spins(self.fixed, self.is_symmetric)
         with ThreadPoolExecutor(threads) as pool:  # NumPy works without the interpreter's lock
             try:
                 return self._density(sum(parallel.completed(pool, sweep, choices, 2 * threads), fmpz_poly()))

@@ -3,7 +3,7 @@
 import numpy as np
 from flint import fmpq
 from matplotlib import colormaps
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from verify.factor_model.quantities import Formulas
 from verify.figures import new_figure, own_style
@@ -14,13 +14,13 @@ from verify.phases.solution import fixed_points
 _H = "unanimity"
 
 
-def _growing_girth() -> tuple[str, Figure]:
+def _continuous_transitions(figure: SubFigure) -> str:
     """Φ_G − Φ on the cubic cages, read as Ising models and as graphs with k = 3. For k ≤ 4 the theorem stands."""
     families = [
         ([FactorGraph(f"cage(3,{girth})") for girth in (3, 4, 5, 6, 7, 8, 10)], fmpq(2)),
         ([FactorGraph(f"cage(3,{girth})", k=3) for girth in (6, 8, 10)], fmpq(2)),
     ]
-    figure, sentences = new_figure(9, 3.8), []
+    sentences = []
     for axes, (graphs, end) in zip(figure.subplots(1, 2, sharey=True), families, strict=True):
         betas, first, last = grid(end)[1:], graphs[0], graphs[-1]
         bethe = bethe_values(first, _H, betas)
@@ -35,11 +35,40 @@ def _growing_girth() -> tuple[str, Figure]:
             f"for k = {first.k} its largest value drawn is {gaps[0].max():.3f} at girth {first.girth} "
             f"and {gaps[-1].max():.3f} at girth {last.girth}"
         )
-    caption = (
-        "The exact free energy density of the cubic cages, less the Bethe value, for h = (0, 1, …, 1, 0): "
+    return (
+        "the exact free energy density of the cubic cages, less the Bethe value, for h = (0, 1, …, 1, 0): "
         f"{'; '.join(sentences)}. Girth counts the edges between variables and factors."
     )
-    return caption, figure
+
+
+def _discontinuous_transition(figure: SubFigure) -> str:
+    """Graphs of growing girth beside the limit, for a model whose limit has a kink as the field grows."""
+    h, beta = (0, 0, 0, -1), 2
+    graphs = [FactorGraph.random(3, 3, 4), *(FactorGraph(f"cage(3,{girth})", k=3) for girth in (6, 8, 10))]
+    fields = [step - fmpq(12, 5) for step in grid(fmpq(11, 10), 22)]
+    limit = np.array([float(graphs[0].bethe(h, beta, DIGITS, field=field)) for field in fields])
+
+    (left, right), x, largest_gaps = figure.subplots(1, 2), floats(fields), []
+    for graph, colour in zip(graphs, colormaps["viridis"](np.linspace(0.85, 0, len(graphs))), strict=True):
+        values = np.array([float(graph.free_energy(h, beta, DIGITS, field=field)) for field in fields])
+        left.plot(x, values, color=colour, label=f"girth {graph.girth}, {graph.variables} variables")
+        right.plot(x, values - limit, color=colour)
+        largest_gaps.append(f"{(values - limit).max():.3f} at girth {graph.girth}")
+    left.plot(x, limit, "k--", label="the limit")
+    left.set(xlabel="field B", ylabel="free energy density", title=f"d = 3, h = (0, 0, 0, −1), β = {beta}")
+    left.legend(fontsize="x-small")
+    right.set(xlabel="field B", ylabel=r"$\Phi_G$ − limit", title="distance from the limit", ylim=(0, None))
+    return (
+        "free energy densities of graphs of growing girth, from enclosures, across a discontinuous transition. "
+        "The limit is the largest Bethe value over the zeros of F, and has a kink where two zeros exchange that role. "
+        f"The largest distance drawn is {', '.join(largest_gaps)}."
+    )
+
+
+def _growing_girth() -> tuple[str, Figure]:
+    figure = new_figure(9, 7.4)
+    above, below = figure.subfigures(2, 1)
+    return f"Above: {_continuous_transitions(above)} Below: {_discontinuous_transition(below)}", figure
 
 
 def _discontinuous_model() -> tuple[str, Figure]:

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from verify import figures, limits
 from verify.errors import InputError
-from verify.graphs.graph import Energies, FactorGraph
+from verify.factor_model import sequences
+from verify.graphs.graph import ROUNDED_DIGITS, Energies, FactorGraph
 from verify.numeric import exact
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.exact import Exact
@@ -28,27 +29,27 @@ def floats(values: Sequence[fmpq]) -> np.ndarray:
     return np.array([FLOATS.rational(value) for value in values])
 
 
-def free_energies(graph: FactorGraph, h: Energies, betas: Sequence[fmpq]) -> np.ndarray:
+def free_energies(graph: FactorGraph, h: Energies, betas: Sequence[fmpq], field: object = 0) -> np.ndarray:
     """Φ_G at each β."""
-    density = graph.density_of_states(h)
-    return np.array([float(density.free_energy(beta, DIGITS)) for beta in betas])
+    digits = ROUNDED_DIGITS + 1  # so that one exact count serves every β
+    return np.array([float(graph.free_energy(h, beta, digits, field=field)) for beta in betas])
 
 
-def bethe_values(graph: FactorGraph, h: Energies, betas: Sequence[fmpq]) -> np.ndarray:
+def bethe_values(graph: FactorGraph, h: Energies, betas: Sequence[fmpq], field: object = 0) -> np.ndarray:
     """The largest Bethe value at each β."""
-    return np.array([float(graph.bethe(h, beta, DIGITS)) for beta in betas])
+    return np.array([float(graph.bethe(h, beta, DIGITS, field=field)) for beta in betas])
 
 
 @figures.own_style()
-def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None) -> Figure:
-    """The density of states, and Φ_G with its lower bound from β = 0 to well inside the ordered phase.
+def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None, field: object = 0) -> Figure:
+    """The density of states, and Φ_G with the Bethe value from β = 0 to well inside the ordered phase.
 
     >>> len(graph_figure(FactorGraph("fano"), "unanimity").axes)
     2
     """
     entries, density = graph.sequence(h), graph.density_of_states(h)
     # Around this β the ordered states, with no entropy, overtake the typical ones, with log 2 a variable.
-    typical = sum(math.comb(graph.k, i) * (entry - entries[0]) for i, entry in enumerate(entries)) / 2**graph.k
+    typical = sum(math.comb(graph.k, i) * (entry - min(entries)) for i, entry in enumerate(entries)) / 2**graph.k
     end = 3 * graph.k / (graph.d * typical) if typical else fmpq(1)
     marked = 0.0 if beta is None else float(exact.enclose(beta))
     if not max(*np.abs(floats([*entries, end])), marked) < limits.MAX_DRAWN:
@@ -60,8 +61,9 @@ def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None) -> 
     left, right = figure.subplots(1, 2)
     left.plot(list(map(float, density)), list(map(math.log10, density.values())), ".")
     left.set(xlabel="energy", ylabel="log₁₀ of the number of states")
-    right.plot(floats(betas), free_energies(graph, h, betas), label="this graph")
-    right.plot(floats(betas), bethe_values(graph, h, betas), "k--", label="Bethe lower bound")
+    right.plot(floats(betas), free_energies(graph, h, betas, field), label="this graph")
+    label = "Bethe lower bound" if sequences.is_concave(entries) else "Bethe prediction"
+    right.plot(floats(betas), bethe_values(graph, h, betas, field), "k--", label=label)
     if beta is not None:
         right.axvline(marked, color="grey", linewidth=0.7)
     right.set(xlabel="β", ylabel="free energy density")

@@ -1,18 +1,11 @@
-"""Files, networkx graphs and 0/1 matrices, read as factor graphs."""
+"""Networkx graphs and 0/1 matrices, read as factor graphs."""
 
-import re
-from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from verify import files
 from verify.errors import InputError
-from verify.graphs.alist import content_lines, read_alist
 from verify.graphs.incidence import Reading, common_degree
-
-_NAUTY = re.compile(r"(?:>>(?:graph|sparse)6<<)?(?P<sparse>:?)(?P<code>[?-~]+)")
 
 
 def from_matrix(matrix: Any) -> Reading:
@@ -60,6 +53,12 @@ def from_networkx(graph: Any, k: int | None) -> Reading:
         raise InputError("the graph is directed; give an undirected one")
     for node in networkx.nodes_with_selfloops(graph):
         raise InputError(f"node {node!r} has a loop")
+    for u, v, weight in graph.edges(data="weight", default=1):
+        if weight not in (1, "1", "1.0"):
+            raise InputError(
+                f"the edge from {u!r} to {v!r} has the weight {weight!r}, but every factor here has the same h; "
+                "remove the edge weights"
+            )
 
     def degree_of(nodes: list[Any]) -> int:
         return common_degree(np.array([graph.degree[v] for v in nodes], int), lambda i: f"node {nodes[i]!r}")
@@ -81,32 +80,3 @@ def from_networkx(graph: Any, k: int | None) -> Reading:
     index = {node: i for i, node in enumerate(variables)}
     members = np.array([[index[v] for v in graph[a]] for a in factors])
     return Reading(members, f"{rule} in the bipartite graph", "the other side's nodes")
-
-
-def _from_nauty(line: re.Match[str]) -> Any:
-    import networkx
-
-    code = line["code"].encode()
-    try:
-        # networkx would make every node that a short line claims, however many.
-        if networkx.readwrite.graph6.data_to_n([byte - 63 for byte in code[:8]])[0] > 6 * len(code):
-            raise networkx.NetworkXError("it has more nodes than edges")
-        return networkx.from_sparse6_bytes(b":" + code) if line["sparse"] else networkx.from_graph6_bytes(code)
-    except (networkx.NetworkXError, IndexError) as error:
-        kind = "sparse6" if line["sparse"] else "graph6"
-        raise InputError(f"not an alist file, and as {kind} its line is cut short or damaged ({error})") from None
-
-
-def from_file(path: Path, k: int | None) -> Reading:
-    """An alist, graph6 or sparse6 file. The contents tell which, as the last two have no digits after their header."""
-    text = files.read_text(path)
-    try:
-        lines = [(number, _NAUTY.fullmatch(line)) for number, line in islice(content_lines(text), 2)]
-        matches = [match for _, match in lines if match]
-        if not lines or len(matches) < len(lines):
-            return read_alist(text)
-        if len(lines) > 1:
-            raise InputError(f"line {lines[1][0]}: a second graph begins; give one graph in a file")
-        return from_networkx(_from_nauty(matches[0]), k)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

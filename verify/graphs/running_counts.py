@@ -1,7 +1,8 @@
 """The sweep whose state is the number of ones so far in each open factor. Only the states that occur are stored.
 
-Two running counts of a factor are one class if the energy still to come is the same for both, up to a constant.
-For unanimity that leaves three classes: all zeros, mixed, all ones. A state and its flip share a row.
+Two neighbouring counts of a factor are one class if the energy still to come is the same for both, up to a constant.
+For unanimity that leaves three classes: all zeros, mixed, all ones. If the energies are symmetric, a state and its
+flip share a row.
 """
 
 from collections import Counter
@@ -13,6 +14,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from verify import limits
+from verify.graphs.frontier import are_symmetric
 from verify.graphs.incidence import Incidence
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
@@ -36,13 +38,18 @@ class _Move:
 
 @lru_cache(maxsize=4)
 def _moves(table: tuple[int, ...]) -> list[_Move]:
-    """The k moves of a factor. It pays at each the rise of the least energy that it can still end with.
+    """The k moves of a factor. Each adds the increase in the least energy that the factor can still end with.
 
-    The table is concave, so a class is a run of counts. It is symmetric, so a flip reverses the classes.
+    After j spins, the counts c and c + 1 are one class if the table is linear from c to c + 1 + k − j. So a class is
+    a run of counts, and if the table is symmetric a flip reverses the order of the classes.
     """
     k, rises = len(table) - 1, [b - a for a, b in pairwise(table)]
-    classes = [np.array([0, *accumulate(rises[c] != rises[c + k - j] for c in range(j))]) for j in range(k + 1)]
-    least = [np.array([min(table[c], table[c + k - j]) for c in range(j + 1)], object) for j in range(k + 1)]
+    bends = [0, *accumulate(a != b for a, b in pairwise(rises))]
+    classes = [np.array([0, *accumulate(bends[c] != bends[c + k - j] for c in range(j))]) for j in range(k + 1)]
+    least = [np.array(table, object)]
+    for _ in range(k - 1):
+        least.append(np.minimum(least[-1][:-1], least[-1][1:]))
+    least = [np.zeros(1, object), *reversed(least)]  # nothing is added before the first move
     moves = []
     for j in range(k):
         names, counts = np.unique(classes[j], return_index=True)
@@ -75,7 +82,7 @@ class RunningCountSweep:
         self, graph: Incidence, energies: Sequence[tuple[int, ...]], order: np.ndarray, sparse: bool, pilot: int
     ) -> None:
         self.graph, self.energies, self.order = graph, energies, order
-        self.k = graph.members.shape[1]
+        self.k, self.is_symmetric = graph.members.shape[1], are_symmetric(energies)
         self.digit_bits = max(1, *(int(np.ceil(state_bits(table).max())) for table in set(energies)))
         turns = np.argsort(order)[graph.members]
         changes = np.bincount(turns.min(1), minlength=len(order)) - np.bincount(turns.max(1) + 1)[: len(order)]
@@ -163,10 +170,11 @@ class RunningCountSweep:
                 amounts = (move.energy >> _PIECE_BITS * piece) % (1 << _PIECE_BITS)
                 both[self.words + piece] += amounts.astype(np.int64).take(digits, axis=1)
         keys = both.reshape(len(keys), -1)
-        flip = np.zeros(2 * states, bool)
-        for row, total in zip(keys, mirror, strict=False):
-            flip = (2 * row > total) | ((2 * row == total) & flip)
-        keys[: self.words] = np.where(flip, mirror - keys[: self.words], keys[: self.words])
+        if self.is_symmetric:  # keep the lesser of each state and its flip
+            flip = np.zeros(2 * states, bool)
+            for row, total in zip(keys, mirror, strict=False):
+                flip = (2 * row > total) | ((2 * row == total) & flip)
+            keys[: self.words] = np.where(flip, mirror - keys[: self.words], keys[: self.words])
         ranks, starts = _grouped(keys)
         terms = np.diff(starts, append=2 * states)
         starts = starts[np.argsort(terms.astype(np.min_scalar_type(terms.max())), kind="stable")]
