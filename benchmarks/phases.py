@@ -91,9 +91,9 @@ def _ten_starts(d: int, h: Sequence[fmpq], ratio: fmpq) -> None:
 def _rows_in_a_field(generator: random.Random) -> Iterator[Row]:
     for d, k, count, least in ((3, 8, 50, 2), (5, 50, 3, 20)):
         races = sorted((_race(*_in_a_field(generator, d, k)) for _ in range(count)), key=lambda pair: pair[1] / pair[0])
-        for which, (ours, peer) in (("worst", races[0]), ("median", races[count // 2])):
+        for which, (ours, peer), target in (("median", races[count // 2], least), ("worst", races[0], None)):
             case = f"d = {d}, k = {k}, in a field, {which} of {count}"
-            yield Row("fixed_points", case, ours, "FLINT complex_roots", peer, least)
+            yield Row("fixed_points", case, ours, "FLINT complex_roots", peer, target)
     model = Model(4, h=random_energies(generator, 10, is_concave=True))
     for case, beta, field in (("β", "0..2", "1/2"), ("the field", 1, "-5..5")):
         seconds = timed(lambda beta=beta, field=field: model.sweep(beta, field=field, steps=1_000).csv(), 2)

@@ -11,8 +11,8 @@ from verify.factor_model.quantities import Formulas
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
 from verify.numeric.exact import Exact
-from verify.phases.checker.critical_points import CriticalPoint, CriticalPoints
 from verify.phases.checker.exact_model import ExactModel
+from verify.phases.critical_points import CriticalPoint, CriticalPoints
 from verify.phases.inputs import ends_of, inverse_temperature
 from verify.phases.plots import plane_figure
 from verify.phases.search.plane_lines import Line, LinePoint, last_change, plane_lines
