@@ -34,7 +34,7 @@ if TYPE_CHECKING:  # the same names as in _EXPORTS
 _EXPORTS = {
     "errors": "InputError Undecided",
     "numeric.enclosure": "Enclosure",
-    "factor_model.symbols": "beta d k t",
+    "factor_model.symbols": "beta d field k t",
     "language.statements": "Relation Equal",
     "provers.result": "Result prove",
     "claims.claim": "Claim",

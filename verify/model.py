@@ -12,21 +12,24 @@ from verify.factor_model import symbols
 from verify.factor_model.quantities import Formulas
 from verify.language.functions import ARGUMENTS
 from verify.language.statements import Formula, Given, Statement
-from verify.numeric import notation
+from verify.numeric import exact, notation
 
 if TYPE_CHECKING:
     from verify.factor_model.values import ModelTheory
     from verify.kernel.rules import Theorem
     from verify.phases.diagram import PhaseDiagram
+    from verify.phases.plane import PhasePlane
     from verify.phases.solution import FixedPoints, Solution
+    from verify.phases.sweep import Sweep
     from verify.provers.result import Result
 
 
 class Model(Formulas):
     """A factor model on (d, k)-biregular graphs, or all models with whichever of d, k and h are left out.
 
-    Each variable lies in d factors, and a factor whose k spins hold i ones has the weight exp(−β·h[i]). The sequence
-    h is symmetric and concave. The attributes F, m, bethe and the others are SymPy expressions in t, β and h.
+    Each variable lies in d factors, and a factor whose k spins hold i ones has the weight exp(−β·h[i]). A given h
+    may be any sequence, and `weights` may stand in place of h and β. An h that is left out is concave, and symmetric
+    unless `symmetric=False`. The attributes F, m, bethe and the others are SymPy expressions in t, β and h.
 
     >>> Model(d=3, h=[0, 1, 0]).F
     -t + 2*log(exp(t) + exp(-beta)) - 2*log(exp(-beta + t) + 1)
@@ -68,46 +71,72 @@ class Model(Formulas):
     def _theory(self) -> "ModelTheory":
         from verify.factor_model.values import ModelTheory
 
-        entries = tuple(map(notation.text, self.sequence)) if self.sequence else None
-        given = {"d": self.d, "k": self.k, "h": entries}
-        values = tuple((name, value) for name, value in given.items() if isinstance(value, int | tuple))
-        return ModelTheory(self.k if self.has_k else None, given=values)
+        self._require_energies()
+        values = tuple((name, tuple(v) if isinstance(v, list) else v) for name, v in self.values.items())
+        return ModelTheory(self.k if self.has_k else None, self.is_symmetric, values)
 
-    def fixed_points(self, beta: object, digits: int = 30) -> "FixedPoints":
-        """Every zero t ≥ 0 of F(β, ·), ascending, with proof that there are no others. The model needs d and h.
+    def fixed_points(self, beta: object = None, digits: int = 30, *, field: object = 0) -> "FixedPoints":
+        """Every zero of F, ascending, with proof that there are no others. The model needs d, and h or weights.
+
+        If h is symmetric and the field is 0, F is odd and only t ≥ 0 is listed.
 
         >>> [point.t for point in Model(d=3, h=[0, 1, 0]).fixed_points("log(4)", digits=8)]
         [0, 1.9248473…]
         """
         from verify.phases.solution import fixed_points
 
-        return fixed_points(self, beta, digits)
+        return fixed_points(self, beta, digits, field=field)
 
-    def solve(self, beta: object, digits: int = 30) -> "Solution":
-        """The fixed points at β, and bounds on the limiting free energy, which meet until the largest zero jumps.
+    def solve(self, beta: object = None, digits: int = 30, *, field: object = 0) -> "Solution":
+        """The fixed points and the limiting free energy. For an h that is not concave, that is only a prediction.
 
-        >>> Model(d=3, h=[0, 1, 0]).solve(0, digits=6).free_energy
-        free energy = 0.693147…
+        >>> Model(d=3, h=[0, 0, 0, -1]).solve(2, digits=6, field="-3/2").free_energy
+        free energy = 0.514461…
         """
         from verify.phases.solution import solve
 
-        return solve(self, beta, digits)
+        return solve(self, beta, digits, field=field)
 
-    def phase_diagram(self, digits: int = 30) -> "PhaseDiagram":
+    def sweep(self, beta: object = None, *, field: object = 0, steps: int = 101, digits: int = 30) -> "Sweep":
+        """`solve` at evenly spaced values of β or of the field, whichever is a range such as "0..2" or (0, 2).
+
+        >>> Model(d=3, h=[0, 1, 0]).sweep(2, field=(-1, 1), steps=3)
+        3 steps of the field from -1 to 1, with 4 fixed points in all.
+        """
+        from verify.phases.sweep import sweep
+
+        return sweep(self, beta, field, steps, digits)
+
+    def phase_diagram(self, digits: int = 30) -> "PhaseDiagram | PhasePlane":
         """β_c, the folds and the coexistence points over all β ≥ 0, and whether Lemma 2 and Theorem 3 hold here.
+
+        For an h that is not symmetric or not concave, this is `phase_plane`.
 
         >>> Model(d=3, h=[0, 1, 0]).phase_diagram(digits=6).beta_c
         1.09861…
         """
-        from verify.phases.diagram import phase_diagram
+        from verify.phases.diagram import has_diagram, phase_diagram
 
-        return phase_diagram(self, digits)
+        return phase_diagram(self, digits) if has_diagram(self) else self.phase_plane(digits=digits)
+
+    def phase_plane(self, beta: object = None, digits: int = 30) -> "PhasePlane":
+        """Every critical point in a range of β such as "0..2", at any field; the spinodals and coexistence lines.
+
+        >>> [(point.beta, point.field) for point in Model(d=3, h=[0, 0, 0, -1]).phase_plane(digits=6).critical_points]
+        [(1.60943…, -1.38629…)]
+        """
+        from verify.phases.plane import phase_plane
+
+        return phase_plane(self, beta, digits)
 
     def _parts(self) -> dict[str, object]:
         """What was given, each as Python would read it."""
         entries = [notation.text(value) for value in self.sequence or ()]
         h = [int(entry) if len(entry) < 100 and entry.lstrip("-").isdigit() else entry for entry in entries]
-        parts = {"d": self.d, "k": None if h else self.k, "h": h or None}
+        w = [int(value.p) if value.q == 1 and value < 10**99 else str(value) for value in self.weights or ()]
+        parts = {"d": self.d, "k": None if h or w else self.k, "h": h or None, "weights": w or None}
+        if not (h or w or self.is_symmetric):
+            parts["symmetric"] = False
         return {name: value for name, value in parts.items() if isinstance(value, int | list)}
 
     def __repr__(self) -> str:
@@ -116,7 +145,12 @@ class Model(Formulas):
     def _repr_latex_(self) -> str:
         d = rf"d = {self.d}" if isinstance(self.d, int) else r"d \ge 2"
         k = rf"k = {self.k}" if self.has_k else r"k \ge 2"
-        h = r"h \text{ symmetric and concave}" if self.sequence is None else f"h = {sympy.latex(self.h)}"
+        if self.weights is not None:
+            h = f"w = {sympy.latex(tuple(map(exact.to_sympy, self.weights)))}"
+        elif self.sequence is not None:
+            h = f"h = {sympy.latex(self.h)}"
+        else:
+            h = r"h \text{ symmetric and concave}" if self.is_symmetric else r"h \text{ concave}"
         return rf"$\text{{Model:}}\quad {d},\quad {k},\quad {h}$"
 
 

@@ -1,9 +1,11 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -61,6 +63,28 @@ def test_unanimity_is_continuous_up_to_and_at_the_tricritical_line(d, k):
     assert diagram.lemma_2 == diagram.theorem_3 == ("holds" if (d - 1) * (k - 4) <= 2 else "fails")
 
 
+@pytest.mark.parametrize(("d", "k"), [(20_000, 600), (10**6, 1_000)])
+def test_a_model_with_large_d_and_k_is_decided(d, k):
+    diagram = phase_diagram(Formulas(d, k, "unanimity"))
+    assert verdicts(diagram) == ("discontinuous", "fails", "fails")
+    assert f"log({1 + fmpq(2 ** (k - 1), (d - 1) * (k - 1) - 1)})" in diagram.beta_c
+
+
+def test_four_threads_give_the_serial_results_and_leave_the_precision_alone():
+    def answers(n):
+        model = Formulas(3 + n % 4, 5 + n // 4, "unanimity")
+        return phase_diagram(model, 10 + 5 * n).to_json(), solve(model, 1, 5 + n, field=n).to_json()
+
+    serial, before, interval = [*map(answers, range(12))], (ctx.prec, ctx.cap), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert [*pool.map(answers, range(12))] == serial
+    finally:
+        sys.setswitchinterval(interval)
+    assert (ctx.prec, ctx.cap) == before
+
+
 @pytest.mark.parametrize("h", ["-0.3,0.4,0.4,0.4,0.4,-0.3", "0,1,1+1e-40,1+1e-40,1,0", ["1", *["log(2)+1"] * 4, "1"]])
 def test_a_rescaled_or_nearly_tricritical_model_is_decided(h):
     assert verdicts(phase_diagram(Formulas(3, h=h))) == ("continuous", "holds", "holds")
@@ -94,10 +118,9 @@ def test_some_models_have_no_transition(model):
 
 def test_a_spent_budget_gives_no_verdict(monkeypatch):
     monkeypatch.setattr(curve, "_MOST_PATCHES", 2)
-    diagram, bounds = phase_diagram(DOUBLE), solve(DOUBLE, 1).free_energy
+    diagram = phase_diagram(DOUBLE)
     assert set(verdicts(diagram)) == {"undecided"}
     assert "budget" in diagram.sentence
-    assert bounds.upper is None and "budget" in bounds.reason
 
 
 @given(st.integers(2, 12), st.lists(st.sampled_from([0, 0, 1, 5, 40]), min_size=2, max_size=8), st.integers(1, 300))
@@ -193,5 +216,6 @@ def test_with_three_stable_branches_each_exchange_is_one_that_solve_sees(ray, fi
         for side, t in zip((-1, 1), point.t, strict=True):
             (leader,) = (p for p in fixed_points(model, point.beta.lo + side * fmpq(1, 10**12)) if p.dominant)
             assert float(leader.t) == pytest.approx(float(t))
-    bounds = solve(model, 1).free_energy
-    assert float(bounds.upper) - float(bounds.lower) == pytest.approx(sum(float(j.term) for j in diagram.jumps))
+    for jump in diagram.jumps:
+        before, after = (fixed_points(model, jump.beta.lo + side * fmpq(1, 10**12))[-1].bethe for side in (-1, 1))
+        assert float(before - after) == pytest.approx(float(jump.term))

@@ -7,7 +7,7 @@ import numpy as np
 from flint import arb
 
 from verify.claims.paper import Picture
-from verify.figures import new_figure
+from verify.figures import new_figure, own_style
 from verify.kernel.terms import RELATIONS, Term
 from verify.language.latex import latex
 from verify.numeric.arithmetic import ARB
@@ -71,6 +71,7 @@ def _draw(axes: "Axes", sides: Sequence[Circuit], op: str, x: Term, point: AtPoi
     axes.legend(fontsize="small")
 
 
+@own_style()
 def plot(point: AtPoint) -> Picture | None:
     """Both sides along one variable, if there is a real one that can move. A model's parameters are the last choice."""
     conclusion, theory = point.instance.proposition.conclusion, point.instance.theory

@@ -1,1 +1,0 @@
-"""The only source of a verdict. Nothing here imports a prover or a search."""
