@@ -9,6 +9,7 @@ from verify.numeric.programs import Program
 
 both = pytest.mark.parametrize("arithmetic", [ARB, MPMATH], ids=lambda a: a.name)
 x, y = sympy.symbols("x y")
+FUNCTIONS = [sympy.exp, sympy.log, sympy.tanh, sympy.sqrt, sympy.sin, sympy.cos, sympy.atan, sympy.Abs, sympy.floor]
 rationals = st.one_of(
     st.builds(fmpq, st.integers(-(10**30), 10**30), st.integers(1, 10**30)),
     st.builds(lambda n, e, near: near + fmpq(n, 2**e), st.integers(-99, 99), st.integers(0, 200), st.integers(0, 1)),
@@ -16,7 +17,7 @@ rationals = st.one_of(
 expressions = st.recursive(
     st.sampled_from([x, y, sympy.Rational(1, 3), sympy.Integer(-2)]),
     lambda inner: st.one_of(
-        st.builds(lambda f, a: f(a, evaluate=False), st.sampled_from([sympy.exp, sympy.log, sympy.tanh]), inner),
+        st.builds(lambda f, a: f(a, evaluate=False), st.sampled_from(FUNCTIONS), inner),
         st.builds(lambda f, a, b: f(a, b, evaluate=False), st.sampled_from([sympy.Add, sympy.Mul]), inner, inner),
         st.builds(lambda a, n: sympy.Pow(a, n, evaluate=False), inner, st.sampled_from([-2, -1, 2, 3, y])),
     ),

@@ -9,9 +9,9 @@ from flint import fmpq
 
 from verify import Model, beta, d, t
 from verify.factor_model import sequences
+from verify.factor_model.sampling import random_sequence
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.programs import Program
-from verify.provers.sampling import random_sequence
 
 
 def weight(h, b, tail, fields, times=lambda ones: 1):

@@ -143,7 +143,10 @@ def _positive_zeros(
 def bounds(term: Term, value: Callable[[Term], Exact], arithmetic: Arithmetic, bits: int) -> tuple[fmpq, fmpq]:
     """t⁺ or n⁺, by the checker of zeros."""
     degree, size, inverse_temperature = map(value, term.args[:3])
-    if not all(type(n) is fmpq and n.q == 1 and n >= 2 for n in (degree, size)) or exact.sign(inverse_temperature) < 0:
+    if (
+        not all(isinstance(n, fmpq) and n.q == 1 and n >= 2 for n in (degree, size))
+        or exact.sign(inverse_temperature) < 0
+    ):
         raise Undecided("the zeros of F are computed only for whole d ≥ 2 and k ≥ 2, and β ≥ 0")
     sequence = tuple(map(value, _arguments(term, int(fmpq(size).p))))
     is_count = term.data.body.op == "count"
@@ -183,7 +186,7 @@ def from_json(theory: FactorTheory, data: Mapping[str, Any]) -> Mapping[str, Any
         if theory.is_symmetric and sequence != sequence[::-1]:
             sequences.sequence(sequence)
         found |= {"k": size} | {f"h_{i}": entry for i, entry in enumerate(sequence)}
-    if isinstance(size := found.get("k"), int) and f"t_{size - 1}" in data:
-        found.setdefault("t_{k-1}", data[f"t_{size - 1}"])
+    if isinstance(found.get("k"), int) and (last := f"t_{found['k'] - 1}") in data:
+        found.setdefault("t_{k-1}", data[last])
     family = ARGUMENTS.data[0]
     return {family + name[1:]: value for name, value in data.items() if name.startswith("t_")} | found

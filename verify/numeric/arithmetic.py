@@ -44,6 +44,9 @@ class Arithmetic(Protocol):
     def log(self, x: Ball, /) -> Ball:
         """Enclose the natural logarithm."""
 
+    def __hash__(self) -> int:
+        """What is computed in an arithmetic is remembered under it."""
+
     def function(self, name: str, x: Ball, /) -> Ball:
         """Enclose sqrt, sin, cos or atan. A root is that of the part of x which is not negative."""
 

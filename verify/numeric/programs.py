@@ -98,7 +98,7 @@ class CircuitProgram:
         if missing := [node.data for node in self._gates if node.op == "input"]:
             raise CannotUnroll(f"there is no value for {missing[0]}")
         operands = [*outputs, *[arg for node in self._gates for arg in node.args]]
-        self._numbers = list(dict.fromkeys([arg for arg in operands if type(arg) is not Gate]))
+        self._numbers = list(dict.fromkeys([arg for arg in operands if not isinstance(arg, Gate)]))
         places = {item: n for n, item in enumerate([*self._numbers, *leaves, *self._gates])}
 
         def getter(items: Sequence[Circuit]) -> Callable[[list[Any]], Any]:

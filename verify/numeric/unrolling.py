@@ -18,6 +18,7 @@ from verify.kernel.terms import (
     INTEGER,
     REAL,
     RELATIONS,
+    ZERO,
     Definition,
     Term,
     equal,
@@ -33,7 +34,6 @@ from verify.numeric.circuits import Circuit, Gate, gate
 
 Bound = tuple[Any, ...]  # the values of the bound variables, innermost first
 _PLAIN = {"add", "mul", "power", "inverse", "exp", "log", "sqrt", "sin", "cos", "atan", "floor", "pi"}
-_ROOT_SHAPE = [(">=", "number"), ("<=", "number"), ("==", "number")]
 _UNDEFINED = make("inverse", 0)
 
 
@@ -52,14 +52,21 @@ def root(x: Term, value: Term, low: fmpq, high: fmpq) -> Term:
     return make("choose", function(x, make("and", x >= low, x <= high, equal(value, 0))))
 
 
-def root_parts(term: Term) -> tuple[Term, Term, Term] | None:
-    """For a term that `root` made: its function, and the two ends."""
-    if term.op != "choose" or term.args[0].op != "function" or term.args[0].args[0].op != "and":
-        return None
-    parts = term.args[0].args[0].args
-    if [(part.op, part.args[1].op) for part in parts if part.op in RELATIONS] != _ROOT_SHAPE or len(parts) != 3:
-        return None
-    return make("function", parts[2].args[0]), parts[0].args[1], parts[1].args[1]
+def is_root(term: Term) -> bool:
+    """Whether the term is a number that `root` made."""
+    if term.op != "choose" or term.args[0].op != "function" or term.variables or term.loose:
+        return False
+    body, x = term.args[0].args[0], Term("bound", (), 0)
+    if body.op != "and" or [part.op for part in body.args] != [">=", "<=", "=="]:
+        return False
+    (first, low), (second, high), (_, zero) = (part.args for part in body.args)
+    return first is second is x and low.op == high.op == "number" and zero is ZERO
+
+
+def root_parts(number: Term) -> tuple[Term, Term, Term]:
+    """A root's function, and the two ends of its interval."""
+    above, below, vanishing = number.args[0].args[0].args
+    return make("function", vanishing.args[0]), above.args[1], below.args[1]
 
 
 def _rate(term: Term, x: Term) -> tuple[Term, Term]:
@@ -199,8 +206,8 @@ class Unroller:
             return circuits.connect("and" if op == "forall" else "or", cases)
         if op in ("sum", "elementary", "binomial", "factorial"):
             return self._counted(term, [self._whole(arg, bound) for arg in args[:2]], bound)
-        if (parts := root_parts(term)) is not None and not term.variables and not term.loose:
-            return gate("root", tuple([circuits.number(end.data) for end in parts[1:]]), term)
+        if is_root(term):
+            return gate("root", tuple([circuits.number(end.data) for end in root_parts(term)[1:]]), term)
         raise CannotUnroll(f"a term with {op} cannot be computed at a point")
 
     def _input(self, term: Term) -> Circuit:

@@ -101,8 +101,8 @@ def _relation(relation: Term, context: Context) -> Theorem:
     with suppress(Rejected):
         equation = tie(equal(*relation.args), context)
         return linear(relation if "=" in relation.op else negation(relation), Context([equation]))
-    if theorem := _by_balls(relation, context, _LATER_BITS):
-        return theorem
+    if by_balls := _by_balls(relation, context, _LATER_BITS):
+        return by_balls
     for goal in (relation, negation(relation)):
         with suppress(Rejected):
             return algebra(goal, context)

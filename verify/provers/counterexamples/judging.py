@@ -86,7 +86,7 @@ class Evaluation:
 
     def _exact(self, term: Term) -> Exact:
         circuit = self.instance.unroll(term)
-        is_unknown = type(circuit) is Gate and circuit.op == "input"
+        is_unknown = isinstance(circuit, Gate) and circuit.op == "input"
         value = as_exact(self.values[circuit.data] if is_unknown else circuits.substituted(circuit, self.values))
         if value is None:
             raise Undecided("the model's parameters are neither rationals nor their logarithms")
@@ -200,7 +200,7 @@ class Evaluation:
                 own = circuits.gate("input", (), x)
                 first |= {value: own, circuits.mul(-1, value): circuits.mul(-1, own)}
         yield ()
-        yield from ((pair,) for pair in found if type(pair[1]) is not Gate)
+        yield from ((pair,) for pair in found if not isinstance(pair[1], Gate))
         yield tuple(found)
 
     def _may_vanish(self, comparison: Gate, inputs: list[Term], pattern: Pattern) -> bool:
@@ -220,7 +220,7 @@ class Evaluation:
                     _identities(comparison)[:] = [pattern, *_identities(comparison)[:_PATTERNS_KEPT]]
                     return 0
         value = circuits.substituted(gap, self.values)
-        if type(value) is not Gate:
+        if not isinstance(value, Gate):
             return circuits.sign_of(value)
         return 0 if self.arithmetic.is_finite(enclosure) and vanishes(value) else None
 

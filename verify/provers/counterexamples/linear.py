@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -26,12 +26,13 @@ def combined(*parts: tuple[fmpq | int, Form]) -> Form:
 @lru_cache(maxsize=1 << 14)
 def linear_form(circuit: Circuit) -> Form | None:
     """The circuit, or a comparison's gap, if it is linear in the unknowns with rational coefficients."""
-    if type(circuit) is not Gate:
+    if not isinstance(circuit, Gate):
         return {ONE: fmpq(circuit)}
     if circuit.op == "input":
         return None if circuit.data.op == "defined" else {circuit.data: fmpq(1)}
-    if circuit.op == "mul" and len(circuit.args) == 2 and type(circuit.args[0]) is not Gate:
-        weights, args = [circuit.args[0]], circuit.args[1:]
+    if circuit.op == "mul" and len(circuit.args) == 2 and not isinstance(circuit.args[0], Gate):
+        weights: list[Any] = [circuit.args[0]]
+        args: Sequence[Circuit] = circuit.args[1:]
     elif circuit.op == "add" or circuit.op in SIGNS:
         weights, args = [1] * len(circuit.args) if circuit.op == "add" else [1, -1], circuit.args
     else:

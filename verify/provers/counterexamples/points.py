@@ -56,7 +56,7 @@ def _ball(value: Gate, arithmetic: Arithmetic, bits: int) -> Ball:
 
 def ball(value: Circuit, bits: int, arithmetic: Arithmetic = ARB) -> Ball:
     """A ball around a number. Call it at that precision."""
-    return _ball(value, arithmetic, bits) if type(value) is Gate else arithmetic.rational(fmpq(value))
+    return _ball(value, arithmetic, bits) if isinstance(value, Gate) else arithmetic.rational(fmpq(value))
 
 
 def midpoint(value: arb) -> fmpq:
@@ -71,7 +71,7 @@ def midpoint(value: arb) -> fmpq:
 
 def approximation(value: Circuit, bits: int = 256) -> fmpq:
     """The number if it is rational, and otherwise a rational very near it."""
-    if type(value) is not Gate:
+    if not isinstance(value, Gate):
         return fmpq(value)
     with ARB.precision(bits):
         return midpoint(ball(value, bits))
@@ -79,7 +79,7 @@ def approximation(value: Circuit, bits: int = 256) -> fmpq:
 
 def as_exact(value: Circuit) -> Exact | None:
     """The number as a rational or a sum of logarithms of rationals, if its form shows it to be one."""
-    if type(value) is not Gate:
+    if not isinstance(value, Gate):
         return fmpq(value)
     parts: list[Any] = [as_exact(arg) for arg in value.args]
     if any(part is None for part in parts):

@@ -16,7 +16,7 @@ from verify.kernel.terms import REAL, ZERO, Term, function, make, replaced, subt
 from verify.language.functions import looked_up
 from verify.language.propositions import Proposition
 from verify.language.theory import Theory
-from verify.numeric.unrolling import CannotUnroll, is_implicit, root_parts
+from verify.numeric.unrolling import CannotUnroll, is_implicit, is_root, root_parts
 from verify.provers.counterexamples.deciding import decided, knowing, proved
 from verify.provers.counterexamples.judging import Truth
 from verify.provers.counterexamples.points import Point, family_and_indices
@@ -84,7 +84,7 @@ class _Names:
 
 def _about_root(number: Term, names: _Names) -> list[Theorem]:
     """That a root lies between its ends and is a zero of its function, by the intermediate value theorem."""
-    f, low, high = root_parts(number) or ()
+    f, low, high = root_parts(number)
     f, context, z = names.named(f), names.context, variable("z")
     falls = decided(f(low) >= 0, context).conclusion.op != "not"
     curve = f if falls else function(z, -f(z))
@@ -124,7 +124,7 @@ def _refutation(statement: Term, names: _Names) -> Theorem:
 def _with_names(statement: Term, theory: Theory, bits: int) -> Theorem:
     names, equations = _Names(), []
     for node in subterms(statement):
-        if root_parts(node) is not None and not node.loose:
+        if is_root(node):
             names.add(node, _about_root(node, names))
         elif node.op == "defined" and not node.loose:
             facts = theory.facts_about(node, bits)

@@ -34,7 +34,7 @@ class Place:
     is_rational: bool = True
 
     def put(self, x: Term, value: Circuit) -> None:
-        if type(value) is Gate:
+        if isinstance(value, Gate):
             self.values[x], self.near[x], self.is_rational = value, approximation(value), False
         else:
             self.values[x] = self.near[x] = value if type(value) is fmpq else fmpq(value)
@@ -180,7 +180,7 @@ class Sampler:
         if place.is_rational and (affine := _affine(comparison, x)) and (found := affine.edge(place)):
             return [(found[0], found[0])] if allowed.admits(found[0]) else []
         gap = circuits.substituted(circuits.gap(comparison), {y: v for y, v in place.values.items() if y is not x})
-        if type(gap) is not Gate and not gap:
+        if not isinstance(gap, Gate) and not gap:
             return [(drawn(x, allowed, draw),) * 2]
         return zeros(gap, x, allowed, lambda: drawn(x, allowed, draw, 12))
 
@@ -264,7 +264,7 @@ class Sampler:
                 return min(found, key=lambda zero: abs(zero[1] - near))[0] if found else None
             if x.is_integer:
                 return allowed.nearest(fmpq((near + fmpq(1, 2)).floor()))
-            if allowed.admits(near) or (type(wanted) is Gate and abs(allowed.nearest(near) - near) < _TWO**-200):
+            if allowed.admits(near) or (isinstance(wanted, Gate) and abs(allowed.nearest(near) - near) < _TWO**-200):
                 return wanted
             return allowed.nearest(near) if allowed.admits(allowed.nearest(near)) else None
 

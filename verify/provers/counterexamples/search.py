@@ -58,7 +58,7 @@ class _InstanceSearch:
         self.sampler, self.instance, self.owner, self.draw = sampler, sampler.instance, owner, owner.draw
         self.formulas = (sampler.curved, self.instance.domain, self.instance.conclusion)
         self.gates = circuits.gates_of((self.instance.hypotheses, *self.formulas))
-        numbers = [fmpq(arg) for node in self.gates for arg in node.args if type(arg) is not Gate]
+        numbers = [fmpq(arg) for node in self.gates for arg in node.args if not isinstance(arg, Gate)]
         self.constant_bits = min(max((n.height_bits() for n in numbers), default=0), limits.MAX_BOX_BITS // 8)
         self.reach, self.bits, self.ties, self.close_calls = 0, 0, 0, 0
 
@@ -198,7 +198,9 @@ class _InstanceSearch:
         self.bits, self.ties, self.close_calls = min(128 + 4 * self.reach, limits.MAX_BOX_BITS), 0, 0
         with ARB.precision(self.bits):
             scored = [(self.score(place), place) for place in self._places(count, effort) if place is not None]
-            for score, place in scored:
+            best = [place for _, place in sorted(scored, key=lambda pair: pair[0])[: effort + 1]]
+            hinted = [sampler.nearest((best[0].near if best else {}) | hint) for hint in hints]
+            for score, place in (*scored, *[(self.score(place), place) for place in hinted]):
                 self._note_contact(place, score)
             if self.instance.is_implicit or not sampler.order:
                 return
@@ -206,8 +208,7 @@ class _InstanceSearch:
                 self._aim_at_failure(count // 20 + 2, 1 + 3 * effort)
             if effort < 2 or not sampler.free:
                 return
-            best = [place for _, place in sorted(scored, key=lambda pair: pair[0])[:effort]]
-            starts = [sampler.nearest(best[0].near | hint) for hint in hints] + best if best else []
+            starts = [*hinted, *best[:effort]]
             ordinary = [sampler.draw(self.draw) for _ in range(2**effort)]
             iterations = min(min(len(sampler.free), 3) ** 2 * (30 * (effort - 1) + self.constant_bits // 2 + 10), 2_000)
             for n, start in enumerate(starts + ordinary):
@@ -216,7 +217,7 @@ class _InstanceSearch:
 
 
 def _rationals(place: Place) -> Iterator[fmpq]:
-    return (value for value in place.values.values() if type(value) is not Gate)
+    return (value for value in place.values.values() if not isinstance(value, Gate))
 
 
 class Search:

@@ -19,7 +19,7 @@ from verify.language.propositions import Proposition
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB
 from verify.numeric.circuits import Circuit, Gate
-from verify.numeric.unrolling import CannotUnroll, root, root_parts
+from verify.numeric.unrolling import CannotUnroll, is_root, root, root_parts
 from verify.provers.counterexamples.instances import Integers, instance, opposite, shapes
 from verify.provers.counterexamples.judging import Truth
 from verify.provers.counterexamples.points import Point, Values, approximation, ball, midpoint, to_point, to_values
@@ -38,7 +38,7 @@ _SIMPLEST_FIRST = (fmpq(0), *[value for value in PLAIN_NUMBERS if value])
 
 
 def _height(value: Circuit) -> int:
-    if type(value) is not Gate:
+    if not isinstance(value, Gate):
         return int(abs(value.numerator) + value.denominator)
     return sum(map(_height, value.args), 2)
 
@@ -61,9 +61,9 @@ def _logarithm(value: fmpq) -> Circuit:
 def _simpler(value: Circuit, as_logarithm: bool) -> Iterator[Circuit]:
     """Candidates that close in on the value, the simplest first."""
     yield fmpq(0)
-    if type(value) is Gate and approximation(value) < 0:
+    if isinstance(value, Gate) and approximation(value) < 0:
         yield circuits.mul(-1, value)
-    is_logarithm = type(value) is Gate and value.op == "log"
+    is_logarithm = isinstance(value, Gate) and value.op == "log"
     height = _height(value)
     if as_logarithm and abs(approximation(value)) < 40:
         with ARB.precision(512):
@@ -71,7 +71,7 @@ def _simpler(value: Circuit, as_logarithm: bool) -> Iterator[Circuit]:
         logarithms = (_logarithm(x) for x in _roundings(weight) if x > 0 and x != 1)
         yield from (x for x in logarithms if _height(x) < (height if is_logarithm else _IRRATIONAL))
     if not (as_logarithm and is_logarithm and height < _IRRATIONAL):
-        limit = max(height, _IRRATIONAL) if type(value) is Gate else height
+        limit = max(height, _IRRATIONAL) if isinstance(value, Gate) else height
         yield from (x for x in _roundings(approximation(value, 512)) if _height(x) < limit)
 
 
@@ -182,7 +182,7 @@ def _with_short_intervals(proposition: Proposition, point: Point) -> Point:
     """The same point, with each root in as wide an interval as its refutation can bear."""
     for position in reversed(range(len(_roots(point)))):
         number = _roots(point)[position]
-        f, low, _ = root_parts(number) or ()
+        f, low, _ = root_parts(number)
         for digits in _ROOT_DIGITS:
             step = fmpq(10) ** (decimal_exponent(low.data) - digits)
             start = (low.data / step).floor() * step
@@ -195,7 +195,7 @@ def _with_short_intervals(proposition: Proposition, point: Point) -> Point:
 
 
 def _roots(point: Point) -> list[Term]:
-    return [node for node in subterms(*point.values()) if root_parts(node) is not None]
+    return [node for node in subterms(*point.values()) if is_root(node)]
 
 
 def shrink(proposition: Proposition, point: Point) -> Point:

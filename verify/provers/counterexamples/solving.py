@@ -36,13 +36,13 @@ _INVERSES: dict[str, Callable[[Circuit], Circuit]] = {
 
 
 def _has(x: Term, circuit: Circuit) -> bool:
-    return type(circuit) is Gate and x in circuit.inputs
+    return isinstance(circuit, Gate) and x in circuit.inputs
 
 
 @lru_cache(maxsize=4_096)
 def degree(circuit: Circuit, x: Term) -> float:
     """A bound on the degree in x, which is infinite if the circuit is no polynomial in x."""
-    if type(circuit) is not Gate or x not in circuit.inputs:
+    if not isinstance(circuit, Gate) or x not in circuit.inputs:
         return 0
     degrees = [degree(arg, x) for arg in circuit.args]
     if circuit.op == "power":
@@ -65,7 +65,7 @@ def _product(first: Polynomial, second: Polynomial) -> Polynomial:
 
 def _fraction(circuit: Circuit, x: Term) -> tuple[Polynomial, Polynomial]:
     """The numerator and the denominator. It raises Undecided if the circuit is no such fraction in x."""
-    if type(circuit) is not Gate or x not in circuit.inputs:
+    if not isinstance(circuit, Gate) or x not in circuit.inputs:
         return [circuit], [1]
     if circuit.op == "input":
         return [0, 1], [1]
@@ -84,7 +84,7 @@ def _fraction(circuit: Circuit, x: Term) -> tuple[Polynomial, Polynomial]:
 
 def _square_root(value: Circuit) -> Circuit:
     """With the small square factors of a rational taken out."""
-    if type(value) is Gate:
+    if isinstance(value, Gate):
         return build("sqrt", [value])
     inside, outside = int(value.numerator * value.denominator), fmpq(1, value.denominator)
     for prime in (2, 3, 5, 7, 11, 13):
@@ -194,7 +194,7 @@ def _on_branches(circuit: Gate, x: Term, probe: Callable[[], fmpq]) -> Iterator[
 
 def _zeros(circuit: Circuit, x: Term, probe: Callable[[], fmpq]) -> Iterator[Circuit]:
     check_time()
-    if type(circuit) is not Gate or x not in circuit.inputs or "floor" in circuit.operations:
+    if not isinstance(circuit, Gate) or x not in circuit.inputs or "floor" in circuit.operations:
         return
     if circuit.has_branches:
         yield from _on_branches(circuit, x, probe)
@@ -214,7 +214,7 @@ def _zeros(circuit: Circuit, x: Term, probe: Callable[[], fmpq]) -> Iterator[Cir
         coefficients.pop()
     if not coefficients:
         yield probe()
-    elif all(type(c) is not Gate for c in coefficients):
+    elif all(not isinstance(c, Gate) for c in coefficients):
         yield from polynomial_zeros(fmpq_poly(coefficients))
     elif len(coefficients) > 1:
         yield from _by_radicals(coefficients) if len(coefficients) <= 3 else _by_bracketing(circuit, x, probe)
@@ -229,6 +229,6 @@ def zeros(circuit: Circuit, x: Term, allowed: Range, probe: Callable[[], fmpq]) 
     for zero in _zeros(circuit, x, probe):
         with suppress(Undecided):
             near = approximation(zero)
-            if allowed.admits(near) and (not x.is_integer or (type(zero) is not Gate and near.q == 1)):
-                found.append((zero if type(zero) is Gate else near, near))
+            if allowed.admits(near) and (not x.is_integer or (not isinstance(zero, Gate) and near.q == 1)):
+                found.append((zero if isinstance(zero, Gate) else near, near))
     return found

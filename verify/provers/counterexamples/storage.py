@@ -14,9 +14,11 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, Rejected, Undecided
 from verify.kernel.terms import REAL, Term, replaced, subterms, variable
+from verify.language.parser import parse
 from verify.language.propositions import Proposition
+from verify.language.text import text
 from verify.numeric import circuits, notation
-from verify.numeric.unrolling import CannotUnroll, Unroller, root, root_parts
+from verify.numeric.unrolling import CannotUnroll, Unroller, is_root, root, root_parts
 from verify.provers.counterexamples.instances import instance, shapes
 from verify.provers.counterexamples.points import (
     Point,
@@ -39,14 +41,13 @@ def _decimal(value: fmpq) -> str:
 
 
 def _expression(term: Term) -> str:
-    from verify.language.text import text
-
-    roots = {node: variable(f"root{n}_") for n, node in enumerate(subterms(term)) if root_parts(node) is not None}
+    roots = {node: variable(f"root{n}_") for n, node in enumerate(subterms(term)) if is_root(node)}
     written = text(replaced(term, roots))
     for node, name in roots.items():
-        if name.data[0] in written and (parts := root_parts(node)) is not None:
-            f, low, high = _expression(parts[0](X)), _decimal(parts[1].data), _decimal(parts[2].data)
-            written = written.replace(name.data[0], f"root({f}, {low}, {high})")
+        if name.data[0] in written:
+            f, low, high = root_parts(node)
+            arguments = _expression(f(X)), _decimal(low.data), _decimal(high.data)
+            written = written.replace(name.data[0], f"root({', '.join(arguments)})")
     return written
 
 
@@ -68,8 +69,6 @@ def read_value(value: object, name: str) -> Term:
     except InputError:
         if not isinstance(value, str) or len(value) > limits.MAX_NUMBER_LENGTH:
             raise
-    from verify.language.parser import parse
-
     names = {"x": X}
     while found := _INNERMOST_ROOT.search(value):
         ends = [fmpq(notation.number(end, name)) for end in found.groups()[1:]]
@@ -122,7 +121,7 @@ def from_json(proposition: Proposition, data: Any) -> Point:
     if not isinstance(data, Mapping) or not all(isinstance(name, str) for name in data):
         raise Rejected("a counterexample is a JSON object")
     try:
-        data, names = proposition.theory.from_json(data), {}
+        data, names = proposition.theory.from_json(data), dict[Term, str]()
         for x in proposition.variables:
             names |= {x: x.data[0]} if x.sort == REAL else _entries(x, proposition, data)
         point = {x: read_value(data[name], name) for x, name in names.items() if name in data}

@@ -9,7 +9,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ZERO, Term, equal, make, subterms
 from verify.numeric import circuits
 from verify.numeric.circuits import Circuit, Gate
-from verify.numeric.unrolling import root_parts
+from verify.numeric.unrolling import is_root, root_parts
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import numerically
 from verify.tactics.context import Context
@@ -53,7 +53,7 @@ def tie(goal: Term, context: Context) -> Theorem:
 @lru_cache(maxsize=4_096)
 def vanishes(circuit: Circuit) -> bool:
     """Whether the circuit is shown to be 0 wherever it is defined."""
-    if type(circuit) is not Gate:
+    if not isinstance(circuit, Gate):
         return not circuit
     with suppress(Rejected):
         term = circuits.term_of(circuit)
@@ -63,7 +63,7 @@ def vanishes(circuit: Circuit) -> bool:
             return True
         known = divisors + [node.args[0] > 0 for node in nodes if node.op == "log"]
         known += [node.args[0] >= 0 for node in nodes if node.op == "sqrt"]
-        known += [equal(parts[0](node), 0) for node in nodes if (parts := root_parts(node)) is not None]
+        known += [equal(root_parts(node)[0](node), 0) for node in nodes if is_root(node)]
         tie(equal(term, 0), Context().assuming(*known))
         return True
     return False
