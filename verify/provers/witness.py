@@ -92,10 +92,10 @@ def _number(value: int | str) -> Any:
 
 def _expression(value: Term) -> Any:
     from verify.language.exporter import to_sympy, zero_between
-    from verify.numeric.unrolling import root_parts
+    from verify.numeric.unrolling import is_root, root_parts
 
     roots: dict[Term, Any] = {}
     for node in subterms(value):
-        if (parts := root_parts(node)) is not None:
-            roots[node] = zero_between(*parts, roots)
+        if is_root(node):
+            roots[node] = zero_between(*root_parts(node), roots)
     return to_sympy(value, {}, roots)
