@@ -1,10 +1,12 @@
 """Signs that the form of a term shows: a sum of products of exponentials is positive, and so on."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from flint import fmpq
 
+from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import all_of
 from verify.kernel.expansion import Monomial, Polynomial, comparison, expanded
@@ -72,7 +74,9 @@ def _by_groups(term: Term, context: Context) -> Theorem | None:
             return linear(goal, inner) if unknown is None else by_cases(unknown > 0, goal, inner, with_signs)
         return rules.linear(goal, [found], [fmpq(1)])
 
-    return with_signs(_sign(term, bool(implied(total(coefficients) > 0, context))), context)
+    with suppress(Rejected):
+        return with_signs(_sign(term, bool(implied(total(coefficients) > 0, context))), context)
+    return None
 
 
 def _of_sum(term: Term, context: Context) -> Theorem | None:

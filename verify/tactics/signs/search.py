@@ -8,7 +8,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from verify.errors import Rejected
-from verify.kernel.signs import Problem, check_sign, each_term, plain_sign, shifted
+from verify.kernel.signs import Problem, check_sign, plain_sign, shifted
 from verify.tactics.signs.combination import combinations_of_facts
 from verify.tactics.signs.domination import dominate
 from verify.tactics.signs.encoding import Certificate, encoded
@@ -41,13 +41,13 @@ def _by_division(problem: Problem) -> Iterator[Certificate]:
         yield {"terms": terms}
 
 
-def _by_dividing_fact(problem: Problem) -> Iterator[Certificate]:
+def _by_dividing_fact(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
     """Take out a fact that divides the goal."""
     one = encoded(problem.goal**0)
     for number, (fact, kind) in enumerate(problem.facts):
         if kind in (">", problem.kind) and 1 < len(fact) <= len(problem.goal) and problem.kind != "==":
             quotient, rest = divmod(problem.goal, fact)
-            if rest.is_zero() and (proof := certify(replace(problem, goal=quotient))) is not None:
+            if rest.is_zero() and (proof := certify(replace(problem, goal=quotient), is_quick)) is not None:
                 yield {
                     "factors": [[encoded(fact), 1, {"terms": [[one, [number], one]]}], [encoded(quotient), 1, proof]]
                 }
@@ -64,7 +64,7 @@ def _by_multiple(problem: Problem) -> Iterator[Certificate]:
                 yield {"times": encoded(sign * quotient), "terms": [[encoded(sign * one), [number], encoded(one)]]}
 
 
-def _by_factors(problem: Problem) -> Iterator[Certificate]:
+def _by_factors(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
     """Find the sign of each irreducible factor apart."""
     if len(problem.goal) > _LONGEST_FACTORED or problem.kind == "==" or max(problem.goal.degrees()) > 1_000:
         return
@@ -77,18 +77,18 @@ def _by_factors(problem: Problem) -> Iterator[Certificate]:
             parts.append([encoded(factor), int(power), None])
             continue
         for sign in (1, -1):
-            if (proof := certify(replace(problem, goal=sign * factor))) is not None:
+            if (proof := certify(replace(problem, goal=sign * factor), is_quick)) is not None:
                 parts.append([encoded(sign * factor), int(power), proof])
                 unsigned *= sign**power
                 break
         else:
             unsigned *= factor**power
-    if parts and (proof := certify(replace(problem, goal=unsigned))) is not None:
+    if parts and (proof := certify(replace(problem, goal=unsigned), is_quick)) is not None:
         yield {"factors": [*parts, [encoded(unsigned), 1, proof]]}
 
 
-def _candidates(problem: Problem) -> Iterator[Certificate]:
-    if plain_sign(each_term(problem.goal), problem.ranges):
+def _candidates(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
+    if plain_sign(problem.goal.terms(), problem.ranges):
         yield {}
     if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
         yield from filter(None, [dominate(problem)])  # dense methods would exhaust memory
@@ -110,17 +110,19 @@ def _candidates(problem: Problem) -> Iterator[Certificate]:
         if moves := dominate(shifted(problem, [n])):
             yield {"shift": [n]} | moves
         break
-    yield from _by_dividing_fact(problem)
-    yield from _by_factors(problem)
+    yield from _by_dividing_fact(problem, is_quick)
+    yield from _by_factors(problem, is_quick)
+    if is_quick:
+        return
     yield from combinations_of_facts(problem)
     if large and dense <= 1_000:
         yield from ({"shift": large} | found for found in combinations_of_facts(shifted(problem, large)))
 
 
-def certify(problem: Problem) -> Certificate | None:
-    """A certificate that the checker accepts, or None."""
+def certify(problem: Problem, is_quick: bool = False) -> Certificate | None:
+    """A certificate that the checker accepts, or None. With `is_quick`, no linear program is tried."""
     with suppress(Rejected):  # a polynomial grew too large
-        for candidate in _candidates(problem):
+        for candidate in _candidates(problem, is_quick):
             with suppress(Rejected):
                 check_sign(problem, candidate)
                 return candidate
