@@ -27,6 +27,7 @@ from verify.tactics.signs.subdivision import can_subdivide, settle, subdivide
 _MOST_SIDES = 6
 _FIRST_WORK = 6_000  # coefficients that subdivision may look at; each round allows six times as many
 _LONGEST_SAMPLED = 3_000
+_SHORT = 16  # terms of a polynomial
 
 
 def _has_margin_at_corners(goal: Term, region: Region, bits: int) -> bool:
@@ -64,11 +65,11 @@ def sign_search(effort: int) -> SignSearch:
         if (found := settle(problem)) is not None or _fails_somewhere(problem):
             return found
         work = _FIRST_WORK * 6**effort
-        if problem.kind == "==" or not can_subdivide(problem, work):
-            return certify(problem)
-        if (found := subdivide(problem, work)) is None and effort:
-            return certify(problem)
-        return found
+        found = certify(problem, is_quick=True)
+        if found is None:
+            found = subdivide(problem, work)
+        is_time = effort >= (1 if len(problem.goal) <= _SHORT or not can_subdivide(problem, work) else 2)
+        return certify(problem) if found is None and is_time else found
 
     return search
 

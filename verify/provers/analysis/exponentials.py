@@ -1,12 +1,10 @@
 """Take the exponential or the logarithm of both sides."""
 
-import math
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
 from flint import fmpq
 
-from verify import limits
 from verify.kernel import rules
 from verify.kernel.axioms import exp, log
 from verify.kernel.expansion import comparison
@@ -19,23 +17,23 @@ from verify.tactics import lemmas
 from verify.tactics.logic import axiom, follow, instance
 from verify.tactics.polynomials import atoms_in, gap, monomial_term, sole_atom
 
-_HIGH_POWER = 8
+_HIGH_POWER, _HIGHEST_POWER = 8, 100
 
 
-def clearing_rate(relation: Term) -> int | None:
-    """The least n for which exp(n·gap) has no logarithm, if each logarithm in the gap has a rational coefficient."""
+def clearing_rate(relation: Term) -> fmpq | None:
+    """The least r for which exp(r·gap) has no logarithm, if each logarithm in the gap has a rational coefficient."""
     logarithms = {m: c for m, c in gap(relation).items() if any(atom.op == "log" for atom, _ in m)}
     if not logarithms or not all(sole_atom(monomial) is not None for monomial in logarithms):
         return None
-    rate = math.lcm(*(int(c.q) for c in logarithms.values()))
-    return rate if max(rate, *(abs(c) * rate for c in logarithms.values())) <= limits.MAX_PLAN_POWER else None
+    rate = 1 / reduce(fmpq.gcd, logarithms.values(), fmpq(0))
+    return rate if max(abs(c) * rate for c in logarithms.values()) <= _HIGHEST_POWER else None
 
 
-def exponentiated(relation: Term, rate: int) -> Term:
+def exponentiated(relation: Term, rate: fmpq) -> Term:
     return make(kind_of(relation), exp(scaled(rate, gap_of(relation))), 1)
 
 
-def from_exponential(goal: Term, rate: int, theorem: Theorem) -> Theorem:
+def from_exponential(goal: Term, rate: fmpq, theorem: Theorem) -> Theorem:
     """The goal, from its `exponentiated` form."""
     power, kind = theorem.conclusion.args[0], kind_of(goal)
     if kind == "==":
@@ -45,10 +43,10 @@ def from_exponential(goal: Term, rate: int, theorem: Theorem) -> Theorem:
         one, above = lemma.conclusion.args[0].args
         order = follow(lemma, combined(one), combined(above, (1, theorem)))
     steps = (order, 1), (axiom("log_exp", x=power.args[0]), -1), (lemmas.log_one(), 1)
-    return rules.remark(combined(goal, *((fmpq(sign, rate), step) for step, sign in steps)), "exponentiate", [power])
+    return rules.remark(combined(goal, *((sign / rate, step) for step, sign in steps)), "exponentiate", [power])
 
 
-def to_exponential(fact: Theorem, rate: int) -> Theorem:
+def to_exponential(fact: Theorem, rate: fmpq) -> Theorem:
     """The `exponentiated` form of a fact."""
     wanted, kind = exponentiated(fact.conclusion, rate), kind_of(fact.conclusion)
     exponent = wanted.args[0].args[0]

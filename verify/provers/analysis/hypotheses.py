@@ -63,6 +63,12 @@ def contrapositive(goal: Term, region: Region, cost: int) -> Iterator[Move]:
         yield Move(cost, attempt)
 
 
+def dropping(goal: Term, region: Region) -> Iterator[Move]:
+    """Go on with the linear hypotheses alone, if the goal seems to need no others."""
+    if involved(region) and (rest := region.without(*involved(region))).is_plausible(goal):
+        yield Move(0, partial(rest.prove, goal))
+
+
 def _multipliers(goal: Term, hypothesis: Term) -> Iterator[Term]:
     """Multiples of the hypothesis that cancel an atom or a term of the goal."""
     own, other = gap(goal), gap(hypothesis)
@@ -90,9 +96,7 @@ def _subtracting(goal: Term, hypothesis: Term, multiplier: Term, left: Term, reg
 
 def subtractions(goal: Term, region: Region, cost: int) -> Iterator[Move]:
     """Take a multiple of a hypothesis from the goal, and prove what is left without that hypothesis."""
-    for hypothesis in reversed(region.hypotheses):
-        if not is_relation(hypothesis) or is_bound(hypothesis) or kind_of(hypothesis) == "!=":
-            continue
+    for hypothesis in reversed(involved(region)):
         kind, rest = kind_of(hypothesis), region.without(hypothesis)
         for multiplier in list(dict.fromkeys(_multipliers(goal, hypothesis)))[:_MOST_MULTIPLIERS]:
             left = make(">=" if kind == ">" else kind_of(goal), gap_of(goal) - multiplier * gap_of(hypothesis), 0)

@@ -21,7 +21,7 @@ from verify.provers.analysis.exponentials import (
     taking_logarithms,
     to_exponential,
 )
-from verify.provers.analysis.expressions import found_in, has_shape, is_algebraic, unknowns
+from verify.provers.analysis.expressions import found_in, has_shape, is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import combined, either_way, gap_of, kind_of
 from verify.provers.analysis.products import by_factors, is_reduced, varying_factors
@@ -65,10 +65,12 @@ def _simplified(goal: Term, region: Region) -> Move | None:
             )
     if equation := pinned(region):
         return Move(0, partial(with_equations, goal, [equation], context.facts, region))
+    if has_shape([goal, *region.hypotheses]) and (values := next(integers.each_value(goal, region), None)):
+        return values
     if floors := integers.naming_floors(goal, region):
         return floors
     if conditionals := found_in([goal, *(fact.conclusion for fact in context.relations)], "if"):
-        return Move(0, partial(by_branches, goal, conditionals[0], region))
+        return Move(0, partial(by_branches, goal, min(conditionals, key=lambda c: len(nodes(c.args[0]))), region))
     return None
 
 
@@ -147,9 +149,9 @@ def _lifted(region: Region) -> Context:
 
 def _without_samples(goal: Term, region: Region) -> Iterator[Move]:
     """The region is empty, or too thin for samples, as where a hypothesis is an equation."""
+    yield _closing(in_atoms, goal, _lifted(region), region.search.effort)
     yield from eliminations(goal, region)
     yield from hypotheses.contradictions(goal, region, 1)
-    yield _closing(in_atoms, goal, _lifted(region), min(region.search.effort, 1))
     yield from _excluded_points(goal, region)
     if goal is not FALSE:
         yield from hypotheses.subtractions(goal, region, 2)
@@ -227,6 +229,7 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     variables, effort = in_order(region.unknowns | unknowns(goal)), region.search.effort
     is_univariate = len(variables) == 1 and variables[0].op == "variable"
     is_plain = is_univariate and not hypotheses.involved(region)
+    yield from hypotheses.dropping(goal, region)
     yield _closing(on_boxes, goal, region)
     if not is_plain:
         yield _closing(in_atoms, goal, region.context, effort)
@@ -265,6 +268,7 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
         yield from exponentiating(goal, region, 2)
     elif depth:
         yield from taking_logarithms(goal, region, 1)
+        yield from several_variables.by_corners(goal, region)
         yield from several_variables.widened(goal, region)
         yield from several_variables.by_derivatives(goal, region)
         yield from exponentiating(goal, region, 2)

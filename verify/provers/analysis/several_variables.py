@@ -5,20 +5,22 @@ from contextlib import suppress
 from functools import partial
 
 from verify.errors import Rejected
+from verify.kernel.axioms import negation
+from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
 from verify.provers.analysis.expressions import unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.hypotheses import solved_ends
-from verify.provers.analysis.inference import gap_of, kind_of
+from verify.provers.analysis.inference import either_way, gap_of, kind_of
 from verify.provers.analysis.one_variable import middle
 from verify.provers.analysis.products import varying_factors
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.zeros import solutions
 from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.linear import implied
-from verify.tactics.polynomials import canonical
+from verify.tactics.polynomials import atoms_in, canonical
 
 _MOST_VARIABLES = 8
 COST = 3
@@ -64,11 +66,25 @@ def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
         ends = [end for end in solved_ends(x, region) if end.conclusion not in region.hypotheses]
         if ends:
             yield Move(1, partial(region.search.prove_from, [*region.context, *ends], goal))
-    for quotient in candidates:
-        sides = {end.is_lower for end in linear_ends(quotient.x, region.context)}
-        if len(sides) == 2 and quotient.direction(region) is None and quotient.divisor is ONE:
-            if (factor := _deciding_factor(quotient, region)) is not None:
-                yield region.splitting(factor >= 0, goal, 0)
+
+
+def _at_both_ends(goal: Term, quotient: Quotient, factor: Term, region: Region, depth: int) -> Theorem:
+    def from_its_end(case: Term) -> Theorem:
+        move = next(from_ends(goal, quotient, region.assuming(case), COST), None)
+        return move.attempt(depth) if move else region.assuming(case).prove(goal, depth)
+
+    return either_way(factor >= 0, from_its_end(factor >= 0), from_its_end(negation(factor >= 0)))
+
+
+def by_corners(goal: Term, region: Region) -> Iterator[Move]:
+    """Between two ends, a gap that is monotone in x, in whichever direction, is least at one of them."""
+    for x in real_variables(goal):
+        if len({end.is_lower for end in linear_ends(x, region.context)}) == 2:
+            quotient = Quotient(canonical(gap_of(goal)), ONE, x, 0)
+            if sum(x in atom.variables for atom in atoms_in(quotient.gap)) == 1:
+                if quotient.direction(region) is None and (factor := _deciding_factor(quotient, region)) is not None:
+                    yield Move(2, partial(_at_both_ends, goal, quotient, factor, region))
+                    return
 
 
 def widened(goal: Term, region: Region) -> Iterator[Move]:
