@@ -22,7 +22,7 @@ from verify.proofs import (
     earlier,
     every,
     peel,
-)  # fmt: skip
+)
 
 non_negative = every(j, Argument(j) >= 0, given=[j >= 1, j <= k - 2])
 

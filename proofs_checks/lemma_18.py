@@ -9,16 +9,7 @@ from proofs_checks.common.letters import A, B, C, D, M, i, j, last, s, x, y
 from proofs_checks.common.named import message, message_with
 from proofs_checks.lemma_12 import ratio_in_letters
 from verify import Claim, Equal, Relation, d, k, t
-from verify.proofs import (
-    Algebra,
-    EachK,
-    Erratum,
-    Formulas,
-    Monotone,
-    Step,
-    Termwise,
-    field_sum,
-)
+from verify.proofs import Algebra, EachK, Erratum, Formulas, Monotone, Step, Termwise, field_sum
 
 _letters = {A: M.A, B: M.B, C: M.C, D: M.D}
 _m, _printed_rate = ratio_in_letters(last)

@@ -25,7 +25,7 @@ from verify.proofs import (
     field_sum,
     index,
     mirrored,
-)  # fmt: skip
+)
 
 _top, _mirrors = a_diagonal(beta, r), (mirrored(n=k, i=i), mirrored(n=k, i=j))
 

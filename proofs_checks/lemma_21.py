@@ -25,7 +25,7 @@ from verify.proofs import (
     mirrored,
     newton,
     peel,
-)  # fmt: skip
+)
 
 _below, _above = (every(j, bound, given=[j >= 1, j <= k]) for bound in (Argument(j) <= r, Argument(j) >= -r))
 in_box, z = [r >= 0, _above, _below], exp(r)

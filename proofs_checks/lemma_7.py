@@ -21,7 +21,7 @@ from verify.proofs import (
     diagonal_sum,
     index,
     mirrored,
-)  # fmt: skip
+)
 
 Z, counted, speed = diagonal_sum(k, 0), diagonal_sum(k, 0).diff(t), Symbol("t'")
 fixed, _by_t, _by_beta = Equal(F(beta, t), 0), Derivative(Phi(beta, t), t), Derivative(Phi(beta, t), beta)

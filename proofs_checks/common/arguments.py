@@ -18,7 +18,7 @@ from verify.proofs import (
     mirrored,
     peel,
     same_arguments,
-)  # fmt: skip
+)
 
 _place = Symbol("l", integer=True)
 _fields = Lambda(_place, Argument(_place))

@@ -2,8 +2,9 @@ import pytest
 from sympy import Derivative, IndexedBase, Sum, Symbol
 
 from verify import Equal, Model, k, t
+from verify.derivations import write
 from verify.errors import Inconsistent, Rejected
-from verify.kernel.certificates import check, write
+from verify.kernel.certificates import check
 from verify.proofs import Statement, every
 from verify.provers.counterexamples import confirm, from_json, refute, to_json
 

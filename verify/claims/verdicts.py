@@ -8,6 +8,7 @@ from typing import Any
 from verify.claims.claim import Claim, Sampled
 from verify.claims.evidence import Findings, Proof
 from verify.claims.obligations import Status, earned, require_refuted, step_of
+from verify.derivations import write
 from verify.errors import Inconsistent
 from verify.kernel import certificates
 from verify.kernel.certificates import Judgement
@@ -54,7 +55,7 @@ class Verdict:
         is_refuted = self.status == Status.REFUTED
         own = {"counterexample": self.counterexample, "part": self.part} if is_refuted else {"max_k": self.max_k}
         head = {"format": certificates.FORMAT, "id": self.claim.id, "status": str(self.status)}
-        return head | own | certificates.write(self.judgement)
+        return head | own | write(self.judgement)
 
     @property
     def grounds(self) -> str:

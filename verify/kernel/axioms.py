@@ -14,7 +14,7 @@ from verify.kernel.terms import (
     make,
     quantified,
     variable,
-)  # fmt: skip
+)
 
 x, y, z, u, v = map(variable, "xyzuv")
 a, b, i, j, m, n = (variable(name, INTEGER) for name in "abijmn")

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify import limits
 from verify.errors import TooLarge
 from verify.kernel.expansion import comparison
-from verify.kernel.signs import Problem, Range, each_term, multiplied, plain_sign
+from verify.kernel.signs import Problem, Range, multiplied, plain_sign
 from verify.kernel.terms import ONE, ZERO, Term, require
 
 Formulas = tuple[Term, ...]
@@ -121,7 +121,7 @@ class Field:
             constant, powers = gap.constant, {}
             for factor, power in gap.powers.items():
                 if factor not in signs:
-                    signs[factor] = int(plain_sign(each_term(self.factors[factor]), self.ranges) == ">")
+                    signs[factor] = int(plain_sign(self.factors[factor].terms(), self.ranges) == ">")
                 if signs[factor]:
                     constant *= signs[factor] ** (power % 2)
                 elif power > 0 or (power % 2 and kind in (">", ">=")):

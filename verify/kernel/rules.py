@@ -15,19 +15,7 @@ from verify.kernel.expansion import CONSTANT, combination, comparison, expanded
 from verify.kernel.fractions import polynomial_problem
 from verify.kernel.signs import check_sign
 from verify.kernel.symbolic import differentiated, written_out
-from verify.kernel.terms import (
-    FALSE,
-    FORMULA,
-    INTEGER,
-    REAL,
-    Term,
-    equal,
-    fresh,
-    make,
-    replaced,
-    require,
-    unfolded,
-)  # fmt: skip
+from verify.kernel.terms import FALSE, FORMULA, INTEGER, REAL, Term, equal, fresh, make, replaced, require, unfolded
 
 Arguments = ParamSpec("Arguments")
 

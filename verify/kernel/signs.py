@@ -14,19 +14,17 @@ What is left must be plainly ≥ 0, term by term. A polynomial is a list of [coe
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly
+from flint import fmpq, fmpq_mpoly
 
 from verify import limits
 from verify.errors import InvalidProof, TooLarge
 from verify.kernel.terms import rational, require
 
 _HIGHEST_COMPOSED = 40
-_LONGEST_LISTED = 20_000
 
 
 @dataclass(frozen=True)
@@ -58,13 +56,6 @@ def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
     return first
 
 
-def each_term(polynomial: fmpq_mpoly) -> Iterator[tuple[Sequence[int], fmpq]]:
-    """The terms; of a long polynomial one at a time, since FLINT cannot be interrupted while it lists them."""
-    if len(polynomial) <= _LONGEST_LISTED:
-        return iter(polynomial.terms())
-    return ((polynomial.monomial(n), polynomial.coefficient(n)) for n in range(len(polynomial)))
-
-
 def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Range]) -> str | None:
     """ ">" or ">=" if every term is, by its coefficient and its variables' ranges alone; otherwise None."""
     free = [n for n, r in enumerate(ranges) if r.least is None]
@@ -78,16 +69,6 @@ def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Ran
     return found
 
 
-def _by_columns(polynomial: fmpq_mpoly, variable: int, top: fmpq_mpoly) -> fmpq_mpoly:
-    """Put a linear polynomial in the variable for it. At high degree, one call of `compose` would take minutes."""
-    columns: dict[Any, list[fmpq | int]] = defaultdict(lambda: [0] * (int(polynomial.degrees()[variable]) + 1))
-    for powers, coefficient in each_term(polynomial):
-        columns[powers[:variable], powers[variable + 1 :]][powers[variable]] = coefficient
-    line = fmpq_poly([top(*[0] * len(top.degrees())), top.leading_coefficient()])
-    moved = ((key, fmpq_poly(column)(line).coeffs()) for key, column in columns.items())
-    return polynomial.context().from_dict({(*a, n, *b): c for (a, b), row in moved for n, c in enumerate(row)})
-
-
 def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpoly | None, new: Range) -> Problem:
     """Put top/bottom for a variable, and clear the denominator, which is positive."""
 
@@ -98,14 +79,12 @@ def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpol
             raise TooLarge("a polynomial is too large to write out")
         if degrees[variable] <= 1:
             return polynomial
-        if bottom is None and max(degrees) > _HIGHEST_COMPOSED:
-            return _by_columns(polynomial, variable, top)
-        if bottom is None:
+        if bottom is None and max(degrees) <= _HIGHEST_COMPOSED:  # at a high degree, this call would take minutes
             return polynomial.compose(*(top if n == variable else x for n, x in enumerate(ring.gens())))
         result, power, x = ring.constant(0), ring.constant(1), ring.gen(variable)
         for _ in range(degrees[variable]):
             polynomial, lowest = divmod(polynomial, x)
-            result, power = result * bottom + lowest * power, power * top
+            result, power = (result if bottom is None else result * bottom) + lowest * power, power * top
         return result
 
     ranges = (*problem.ranges[:variable], new, *problem.ranges[variable + 1 :])
@@ -189,7 +168,7 @@ def _check(problem: Problem, certificate: Any) -> None:
     if problem.kind == "==":
         require(rest.is_zero(), "the two sides differ")
         return
-    monomials, coefficients = [powers for powers, _ in each_term(rest)], rest.coeffs()
+    monomials, coefficients = [powers for powers, _ in rest.terms()], rest.coeffs()
     for payers, target, amount in certificate.get("moves", []):
         *large, small = (monomials[_index(n, len(rest))] for n in (*payers, target))
         share = rational(amount) / len(large)

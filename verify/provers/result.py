@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from verify import limits
 from verify.budget import OutOfTime, budget
+from verify.derivations import write
 from verify.errors import Rejected
 from verify.kernel import certificates
 from verify.kernel.certificates import Judgement
@@ -86,7 +87,7 @@ class Result:
         if self.judgement is None:
             return None
         own = {} if self.counterexample is None else {"counterexample": self.counterexample.to_json()}
-        return certificates.write(self.judgement) | {"status": self.status} | own
+        return write(self.judgement) | {"status": self.status} | own
 
     @cached_property
     def methods(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from flint import fmpq, fmpq_mpoly
 
 from verify.errors import InputError, Rejected
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, each_term, plain_sign
+from verify.kernel.signs import Problem, plain_sign
 from verify.kernel.terms import Term
 from verify.language.propositions import Proposition
 from verify.language.text import brief
@@ -64,7 +64,7 @@ def obligation(proposition: Proposition) -> tuple[Problem, dict[int, Term]]:
     facts = tuple(
         (p, kind)
         for p, kind in problem.facts
-        if kind == "==" or plain_sign(each_term(p), problem.ranges) not in (">", kind)
+        if kind == "==" or plain_sign(p.terms(), problem.ranges) not in (">", kind)
     )
     used = {n for p in (problem.goal, *(p for p, _ in facts)) for n, degree in enumerate(p.degrees()) if degree > 0}
     return Problem(problem.goal, problem.kind, facts, problem.ranges), {n: atoms[n] for n in sorted(used)}

@@ -1,6 +1,7 @@
 """Write out the identity by which the kernel saw that a polynomial has a sign."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import count
@@ -11,7 +12,7 @@ from flint import fmpq, fmpq_mpoly
 from verify.kernel.expansion import comparison
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, each_term, plain_sign, shifted
+from verify.kernel.signs import Problem, plain_sign, shifted
 from verify.kernel.terms import ZERO, Term, as_term, variable
 from verify.reports import signs
 from verify.reports.document import Block, Inline, Paragraph, counted, joined, phrase, say, series
@@ -222,7 +223,7 @@ class Identity:
         ]
 
     def _is_plain(self, factor: fmpq_mpoly, power: int) -> bool:
-        sign = plain_sign(each_term(factor), self.problem.ranges)
+        sign = plain_sign(factor.terms(), self.problem.ranges)
         return sign == ">" or self._is_known(factor) or (self.kind == ">=" and (sign == ">=" or power % 2 == 0))
 
     def _of_polynomial(self, problem: Problem, certificate: Certificate, name: Term) -> list[Block]:
@@ -269,6 +270,14 @@ class Identity:
         blocks += self._of_factors(plain)
         blocks.append(say("It remains to see the sign of the factor {}.", self.setter.inline(name)))
         return blocks + self._of_polynomial(*core, name)
+
+    def in_factors(self) -> Term | None:
+        """The goal's gap as a product, if it has several factors."""
+        with suppress(TooLong):
+            constant, found = factors_in(self.field, self.larger - self.smaller)
+            if len(found) > 1:
+                return monomial(constant, ((self._written(factor), n) for factor, n in found))
+        return None
 
     def blocks(self, opening: str = "") -> list[Block]:
         """`opening` starts the first sentence, and says what has been done to the goal."""

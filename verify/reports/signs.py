@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.kernel.signs import Problem, each_term
+from verify.kernel.signs import Problem
 from verify.kernel.terms import ONE, Term, rational
 from verify.reports.document import counted
 from verify.reports.tidying import TooLong, factored, multiplied_out
@@ -65,7 +65,7 @@ def decomposition(problem: Problem, atoms: Sequence[Term], certificate: Certific
         squared = ONE if square.is_one() else factored(square, atoms) ** 2
         parts.append(product([factored(multiplier, atoms), *(facts[n] for n in numbers), squared]))
         rest = rest - reduce(mul, (square, square, *(problem.facts[n][0] for n in numbers)), multiplier)
-    monomials = [rest.context().term(1, powers) for powers, _ in each_term(rest)] if moves else []
+    monomials = [rest.context().term(1, powers) for powers, _ in rest.terms()] if moves else []
     for payers, target, amount in moves:
         excess = sum(monomials[n] for n in payers) - len(payers) * monomials[target]
         share, content = rational(amount) / len(payers), excess.term_content()

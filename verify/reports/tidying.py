@@ -13,7 +13,6 @@ from verify.errors import Rejected
 from verify.kernel.axioms import atan, cos, exp, log, negation, sin, sqrt
 from verify.kernel.expansion import NEGATED
 from verify.kernel.fractions import Field
-from verify.kernel.signs import each_term
 from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, fresh, function, make
 from verify.reports.widths import size
 from verify.tactics.polynomials import atoms_of_fractions, canonical, product, raised, total
@@ -40,7 +39,7 @@ def multiplied_out(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
     """The polynomial as a term, with its positive terms first."""
     if len(polynomial) > _MOST_TERMS or any(c.height_bits() > _MOST_BITS for c in polynomial.coeffs()):
         raise TooLong
-    terms = sorted(each_term(polynomial), key=lambda term: term[1] < 0)
+    terms = sorted(polynomial.terms(), key=lambda term: term[1] < 0)
     return total(monomial(c, zip(atoms, map(int, powers), strict=False)) for powers, c in terms)
 
 

@@ -9,7 +9,7 @@ from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, each_term, plain_sign
+from verify.kernel.signs import Problem, plain_sign
 from verify.kernel.terms import FALSE, Term
 from verify.tactics.context import Context, Tactic, is_relation, per_context
 from verify.tactics.linear import falsehood, implied, rounded
@@ -71,7 +71,7 @@ def after_solving(goal: Term, context: Context, tactic: Tactic) -> Theorem:
 def _is_plain(problem: Problem) -> bool:
     if problem.kind == "==":
         return bool(problem.goal.is_zero())
-    return plain_sign(each_term(problem.goal), problem.ranges) in (">", problem.kind)
+    return plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind)
 
 
 def setting_of(goal: Term, context: Context) -> Setting:

@@ -26,7 +26,7 @@ from verify.tactics.logic import (
     rewritten,
     specialised,
     use,
-)  # fmt: skip
+)
 
 
 def by_algebra(goal: Term, context: Context) -> Theorem:

@@ -28,7 +28,7 @@ from verify.kernel.axioms import (
     x,
     y,
     z,
-)  # fmt: skip
+)
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, equal, function, make
 from verify.tactics.context import Context, Tactic, assume
@@ -47,7 +47,7 @@ from verify.tactics.logic import (
     split,
     supposing,
     use,
-)  # fmt: skip
+)
 
 
 def plainly(goal: Term, *bounds: Theorem, equations: tuple[Theorem, ...] = ()) -> Theorem:

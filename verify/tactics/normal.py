@@ -16,19 +16,7 @@ from verify.kernel import rules
 from verify.kernel.axioms import all_of, exp, log, negation
 from verify.kernel.expansion import Polynomial, comparison, expanded
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import (
-    INTEGER,
-    ONE,
-    REAL,
-    ZERO,
-    Term,
-    as_term,
-    equal,
-    function,
-    make,
-    replaced,
-    subterms,
-)
+from verify.kernel.terms import INTEGER, ONE, REAL, ZERO, Term, as_term, equal, function, make, replaced, subterms
 from verify.language.definedness import conditions
 from verify.tactics import lemmas
 from verify.tactics.context import Context, Tactic, is_relation, opened, per_context
@@ -48,7 +36,7 @@ from verify.tactics.logic import (
     right_sides,
     specialised,
     use,
-)  # fmt: skip
+)
 from verify.tactics.polynomials import (
     as_sum,
     atoms_in,

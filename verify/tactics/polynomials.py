@@ -6,7 +6,6 @@ from functools import lru_cache
 from flint import fmpq, fmpq_mpoly
 
 from verify.kernel.expansion import CONSTANT, Monomial, Polynomial, combination, comparison, expanded, times
-from verify.kernel.signs import each_term
 from verify.kernel.terms import ONE, ZERO, Term, as_term, make
 
 RING_OPERATIONS = ("number", "add", "mul", "power")
@@ -67,7 +66,7 @@ def from_flint(polynomial: fmpq_mpoly, atoms: list[Term]) -> Term:
     """One of the kernel's polynomials in these atoms, as a term."""
     return total(
         product([as_term(coefficient), *(raised(atom, int(n)) for atom, n in zip(atoms, powers, strict=False) if n)])
-        for powers, coefficient in each_term(polynomial)
+        for powers, coefficient in polynomial.terms()
     )
 
 

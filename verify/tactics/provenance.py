@@ -1,6 +1,6 @@
 """What a theorem rests on, in words."""
 
-from verify.kernel.certificates import derivation
+from verify.derivations import derivation
 from verify.kernel.rules import Theorem
 
 _COMPUTING = {

@@ -33,7 +33,7 @@ from verify.tactics.logic import (
     specialised,
     split,
     use,
-)  # fmt: skip
+)
 
 _MOST_CUTS, _FEW_CUTS, _MOST_HALVINGS = 20_000, 30, 60
 _s = variable("s")

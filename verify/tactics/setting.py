@@ -31,7 +31,7 @@ from verify.tactics.polynomials import (
     order,
     sole_atom,
     substituted,
-)  # fmt: skip
+)
 from verify.tactics.positivity import best_sign, evident
 from verify.tactics.solving import chart
 

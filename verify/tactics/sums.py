@@ -10,14 +10,13 @@ from verify.kernel.axioms import all_of, negation
 from verify.kernel.expansion import comparison, expanded
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import each_term
 from verify.kernel.terms import ZERO, Term, as_term, equal, function, make
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.context import Context, Tactic
 from verify.tactics.linear import linear
 from verify.tactics.logic import axiom, chained, follow, instance, right_sides, symmetric, use
-from verify.tactics.normal import for_each_term, in_normal_form, normal_form, rewritten_right
+from verify.tactics.normal import normal_form, rewritten_right
 from verify.tactics.polynomials import (
     as_sum,
     atoms_in,
@@ -56,7 +55,7 @@ def _cleared(goal: Term, context: Context) -> tuple[Products, Term, Theorem]:
     nonzero += [algebra(negation(equal(written({f: 1}), 0)), context) for f, n in outside.items() if n < 0]
     numerator = field.polynomial(fraction.constant, {f: n for f, n in with_sums.items() if n > 0})
     grouped: dict[tuple[int, ...], list[Term]] = {}
-    for powers, coefficient in each_term(numerator):
+    for powers, coefficient in numerator.terms():
         rest = (raised(atom, int(powers[n])) for n, atom in enumerate(atoms) if powers[n] and n not in sums)
         grouped.setdefault(tuple(int(powers[n]) for n in sums), []).append(product([as_term(coefficient), *rest]))
     products = [

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, islice, product
 import numpy as np
 from flint import fmpq
 
-from verify.kernel.signs import Problem, each_term
+from verify.kernel.signs import Problem
 from verify.tactics.signs.encoding import Certificate
 
 Move = tuple[list[int], int, int]
@@ -85,7 +85,7 @@ def dominate(problem: Problem) -> Certificate | None:
     goal, ranges = problem.goal, problem.ranges
     if problem.kind == "==" or goal.is_zero() or max(goal.degrees()) >= 1 << 31:
         return None
-    powers = np.array([list(map(int, monomial)) for monomial, _ in each_term(goal)], dtype=np.int64)
+    powers = np.array([list(map(int, monomial)) for monomial, _ in goal.terms()], dtype=np.int64)
     if (powers[:, [n for n, r in enumerate(ranges) if r.least is None]] % 2).any():
         return None
     scale = 6 * math.lcm(*(int(c.q) for c in goal.coeffs()))

@@ -1,0 +1,54 @@
+"""List a theorem's derivation, and write it as a certificate. Only reading one needs the kernel."""
+
+import copyreg
+from typing import Any
+
+from flint import fmpq
+
+from verify.kernel.certificates import FORMAT, Judgement, check
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import Definition, Term
+
+
+def derivation(theorem: Theorem) -> list[Theorem]:
+    """The theorem and all that it rests on, each once and after its premises."""
+    done: dict[Theorem, None] = {}
+    path = [(theorem, iter(theorem.premises))]
+    while path:
+        premise = next((premise for premise in path[-1][1] if premise not in done), None)
+        if premise is None:
+            done[path.pop()[0]] = None
+        else:
+            path.append((premise, iter(premise.premises)))
+    return list(done)
+
+
+def write(judgement: Judgement) -> dict[str, Any]:
+    """The certificate. Steps that are alike are written once."""
+    terms: list[list[Any]] = []
+    steps: dict[str, tuple[int, list[Any]]] = {}
+    positions: dict[Term | Definition | Theorem, int] = {}
+
+    def encoded(item: Any) -> Any:
+        if isinstance(item, tuple):
+            return [encoded(part) for part in item]
+        if not isinstance(item, Term | Definition | Theorem):
+            return str(item) if isinstance(item, fmpq) else item
+        if item not in positions:
+            if isinstance(item, Term):
+                terms.append([item.op, encoded(item.data), *encoded(item.args)])
+            elif isinstance(item, Definition):
+                terms.append(["definition", item.name, *encoded((item.body, *item.parameters))])
+            positions[item] = len(terms) - 1
+        return positions[item]
+
+    statement, witness = encoded(judgement.statement), judgement.witness
+    values = None if witness is None else encoded(tuple(witness.items()))
+    for theorem in derivation(judgement.theorem):
+        step = [theorem.rule, *encoded(theorem.arguments)]
+        positions[theorem] = steps.setdefault(repr(step), (len(steps), step))[0]
+    listed = [step for _, step in steps.values()]
+    return {"format": FORMAT, "statement": statement, "witness": values, "terms": terms, "steps": listed}
+
+
+copyreg.pickle(Judgement, lambda judgement: (check, (write(judgement),)))  # another process checks it again
