@@ -16,7 +16,7 @@ from verify.tactics.algebra import algebra
 from verify.tactics.context import Context, Tactic
 from verify.tactics.linear import linear
 from verify.tactics.logic import axiom, chained, follow, instance, right_sides, symmetric, use
-from verify.tactics.normal import normal_form, rewritten_right
+from verify.tactics.normal import for_each_term, in_normal_form, normal_form, rewritten_right
 from verify.tactics.polynomials import (
     as_sum,
     atoms_in,
