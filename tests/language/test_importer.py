@@ -117,6 +117,7 @@ def test_a_definition_stays_folded_and_keeps_its_conditions():
         (Symbol("h") > Model(k=2).h[0], "two ways"),
         (Model().h[0] > Model(k=2).h[0], "both h_0"),
         (Model(k=3).h[1] > Model(k=2).h[0], "different models"),
+        (define("f", [x], x + 1)(y) > define("f", [x], x - 1)(y), "another function"),
         (Symbol("p", prime=True) > x, "declared prime"),
         (IndexedBase("b", positive=True)[0] > x, "family b"),
         (sympy.binomial(x, 2) > 0, "declared an integer"),

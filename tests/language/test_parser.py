@@ -25,6 +25,7 @@ from verify.numeric.notation import number
         ("x^2 ≤ π·y − 1", "x**2 <= pi*y - 1"),
         ("x² + y⁻¹ ≥ 0", "x**2 + y**-1 >= 0"),
         ("\ufeffln(abs(x))\t≠\n arctan(β)", "log(Abs(x)) != atan(beta)"),
+        ("𝑥 ⩾ 𝜋", "x >= pi"),
         ("0 < x <= 1", "And(Lt(0, x), Le(x, 1))"),
         ("(x > 0) & ~(y > 0) | (x = y)", "x > 0 and not y > 0 or Eq(x, y)"),
         ("0.25*x > 1e-2", "Rational(1, 4)*x > 1/100"),

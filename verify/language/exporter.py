@@ -8,7 +8,8 @@ import sympy
 from verify.errors import InputError
 from verify.kernel.terms import RELATIONS, Term, unfolded, variable
 from verify.language import functions
-from verify.language.statements import Formula, Relation
+from verify.language.elementary import Argument
+from verify.language.statements import Formula, Relation, Statement
 from verify.language.text import text
 
 
@@ -38,6 +39,8 @@ def to_sympy(term: Term, symbols: Mapping[str, Any], known: Mapping[Term, Any] |
             return sympy.Add(*args) if term.op == "add" else sympy.Mul(*args)
         case "inverse" | "power":
             return args[0] ** (term.data if term.op == "power" else -1)
+        case "apply" if term.args[0] is functions.ARGUMENTS:
+            return Argument(args[1])
         case "apply":
             return args[0].base[*args[0].indices, args[1]] if isinstance(args[0], sympy.Indexed) else args[0][args[1]]
     if (found := functions.entry(term)) is None or not hasattr(sympy, found.name):
@@ -45,16 +48,17 @@ def to_sympy(term: Term, symbols: Mapping[str, Any], known: Mapping[Term, Any] |
     return getattr(sympy, found.name)(*args)
 
 
-def to_relation(formula: Term, symbols: Mapping[str, Any]) -> Formula:
-    """The formula as a `Relation`, or else as text. Either can be given to `prove` again."""
+def to_relation(formula: Term, statement: Statement) -> Formula:
+    """The formula as a `Relation` in the statement's symbols, or else as text. Either can be a hypothesis of it."""
     inner = formula.args[0] if formula.op == "not" else formula
-    if inner.op not in RELATIONS:
+    if inner.op not in RELATIONS or not statement.symbols:
         return text(formula)
+    known = {statement.term(x): x for x in statement.symbols.values() if isinstance(x, sympy.Symbol)}
     try:
-        found = Relation(to_sympy(inner.args[0], symbols), inner.op, to_sympy(inner.args[1], symbols))
+        lhs, rhs = (to_sympy(side, statement.symbols, known) for side in inner.args)
     except InputError:
         return text(formula)
-    return found if inner is formula else found.negated()
+    return Relation(lhs, inner.op, rhs) if inner is formula else Relation(lhs, inner.op, rhs).negated()
 
 
 class Root(sympy.Function):

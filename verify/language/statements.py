@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from verify.errors import InputError, TooLarge
+from verify.kernel.printing import definitions
 from verify.kernel.terms import FORMULA, INTEGER, REAL, Term, subterms, variable
 from verify.language.functions import PRODUCT
 from verify.language.parser import parse, spelled_out
@@ -236,6 +237,7 @@ class Statement:
         variables = sorted({x for formula in formulas for x in formula.variables}, key=by_name)
         _require_distinct_names(variables)
         _require_integer_counts(formulas)
+        _require_distinct_definitions(formulas, variables)
         signs: list[Term] = []
         for x in variables:
             if x.data[0] in self.integers and not x.is_integer:
@@ -301,6 +303,14 @@ def _require_distinct_names(variables: Iterable[Term]) -> None:
     for first, second in pairwise(names):
         if first == second:
             raise InputError(f"{first} is used in two ways: as a real, an integer or a family with so many indices")
+
+
+def _require_distinct_definitions(formulas: Iterable[Term], variables: Iterable[Term]) -> None:
+    names = {x.data[0] for x in variables}
+    for definition in definitions(*formulas):
+        if definition.name in names:
+            raise InputError(f"{definition.name} names a function, and also a variable or another function")
+        names.add(definition.name)
 
 
 def _names_in(integers: object) -> tuple[str, ...]:

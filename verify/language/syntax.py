@@ -80,8 +80,8 @@ def _tokens(text: str) -> Iterator[Token]:
         elif kind == "sign" or (kind == "name" and found in KEYWORDS):
             if unicodedata.category(found[0]) != "Cf":  # such as a byte order mark
                 yield Token("sign", _SYNONYMS.get(found, found), place)
-        else:
-            yield Token(kind, found, place)
+        else:  # a letter pasted from a paper, such as 𝑥, is the plain one
+            yield Token(kind, unicodedata.normalize("NFKC", found) if kind == "name" else found, place)
     yield Token("end", "", len(text))
 
 

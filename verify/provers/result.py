@@ -119,7 +119,7 @@ class Result:
             return ()
         from verify.language.exporter import to_relation
 
-        return tuple(tuple(to_relation(part, self.statement.symbols) for part in case) for case in self.outcome.region)
+        return tuple(tuple(to_relation(part, self.statement) for part in case) for case in self.outcome.region)
 
     def recheck(self) -> bool:
         """Whether the kernel, with no search, accepts the certificate as the verdict on this very statement."""
