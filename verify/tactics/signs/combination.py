@@ -1,20 +1,20 @@
 """Write a goal as a non-negative combination of products of facts, squares and monomials, by linear programming."""
 
+import operator
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.budget import seconds_left
 from verify.kernel.signs import Problem, multiplied, plain_sign
 from verify.tactics.signs.encoding import Certificate, encoded
+from verify.tactics.signs.programs import Constraint, feasible_point
 
 Powers = tuple[int, ...]
 _MOST_COLUMNS = 6_000
 _LONGEST_FACT = 200
-_SECONDS = 2  # for one linear program
+_MARGIN = fmpq(1, 64)
 _ONE = fmpq(1)
 
 
@@ -33,7 +33,7 @@ def _terms(polynomial: fmpq_mpoly) -> dict[Powers, fmpq]:
 
 
 def _plus(first: Powers, second: Powers, sign: int = 1) -> Powers:
-    return tuple(a + sign * b for a, b in zip(first, second, strict=True))
+    return tuple(map(operator.add if sign > 0 else operator.sub, first, second))
 
 
 def _useful_facts(problem: Problem) -> list[int]:
@@ -102,32 +102,24 @@ class _Search:
                     self._add(str(root), _Column(common, (), root, _terms(root * root), ">="))
 
     def solve(self) -> Certificate | None:
-        from scipy.optimize import LinearConstraint, milp
-        from scipy.sparse import dok_array
-
-        rows = {monomial: n for n, monomial in enumerate(self.support())}
+        """What is left of the goal must be plainly ≥ 0. For a strict goal, the strict parts must add up to a margin."""
+        rows: dict[Powers, dict[int, fmpq]] = {monomial: {} for monomial in self.support()}
         columns, kind = list(self.columns.values()), self.problem.kind
-        matrix = dok_array((len(rows) + 1, len(columns)))
-        goal = [float(self.goal.get(monomial, 0)) for monomial in rows]
-        signs = [None if kind == "==" else self._sign(monomial) for monomial in rows]
+        signs = {monomial: None if kind == "==" else self._sign(monomial) for monomial in rows}
+        lost = {}  # how much each column lowers the sum of the strict parts
         for n, column in enumerate(columns):
-            entries = [(rows[_plus(column.monomial, powers)], float(c)) for powers, c in column.product.items()]
-            for row, c in entries:
-                matrix[row, n] = c
-            matrix[len(rows), n] = (column.kind == ">") - sum(c for row, c in entries if signs[row] == ">")
-        margin = 1 / 64 - sum(c for c, sign in zip(goal, signs, strict=True) if sign == ">")  # of strict parts
-        lower = [-float("inf") if sign else c for c, sign in zip(goal, signs, strict=True)]
-        limits = LinearConstraint(matrix, [*lower, margin if kind == ">" else -float("inf")], [*goal, float("inf")])
-        least = [-float("inf") if column.kind == "==" else 0 for column in columns]
-        costs = [column.kind != "==" for column in columns]
-        options = {"time_limit": min(_SECONDS, seconds_left())}
-        found = milp(costs, constraints=limits, bounds=(least, float("inf")), options=options)
-        if found.x is None:
+            entries = {_plus(column.monomial, powers): c for powers, c in column.product.items()}
+            for monomial, coefficient in entries.items():
+                rows[monomial][n] = coefficient
+            lost[n] = sum((c for monomial, c in entries.items() if signs[monomial] == ">"), fmpq(-(column.kind == ">")))
+        constraints = [Constraint(row, self.goal.get(m, fmpq(0)), signs[m] is None) for m, row in rows.items()]
+        if kind == ">":
+            spare = sum((c for monomial, c in self.goal.items() if signs[monomial] == ">"), -_MARGIN)
+            constraints.append(Constraint({n: c for n, c in lost.items() if c}, spare, False))
+        weights = feasible_point(constraints, [column.kind == "==" for column in columns])
+        if weights is None:
             return None
-        weights = (Fraction(x).limit_denominator(10**5) for x in found.x)
-        return self._certificate(
-            [(c, fmpq(w.numerator, w.denominator)) for c, w in zip(columns, weights, strict=True) if w]
-        )
+        return self._certificate([(column, w) for column, w in zip(columns, weights, strict=True) if w])
 
     def _certificate(self, chosen: list[tuple[_Column, fmpq]]) -> Certificate:
         lift = tuple(-min([0, *(column.monomial[n] for column, _ in chosen)]) for n in range(len(self.positive)))
@@ -139,7 +131,7 @@ class _Search:
 
 
 def combinations_of_facts(problem: Problem) -> Iterator[Certificate]:
-    """Candidates from ever larger sets of products. They come from floating point, so each must be checked."""
+    """Candidates from ever larger sets of products. Some come from floating point, so each must be checked."""
     facts, search = _useful_facts(problem), _Search(problem)
     if not 0 < len(problem.goal) <= 2 * _LONGEST_FACT or any(c.height_bits() > 500 for c in problem.goal.coeffs()):
         return

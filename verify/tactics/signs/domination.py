@@ -1,4 +1,4 @@
-"""Domination: where some variables are ≥ 1, a positive term can pay for a negative one of lower degree in them."""
+"""Where some variables are ≥ 1, a positive term bounds a negative one of lower degree in them."""
 
 import math
 from collections import defaultdict
@@ -13,51 +13,54 @@ from verify.tactics.signs.encoding import Certificate
 
 Move = tuple[list[int], int, int]
 _MOST_EDGES = 4_000_000
-_MOST_PAIRED = 12
+_MOST_AVERAGED = 12
 _MOST_CHOICES = 1_000
 
 
-def _flow(supply: list[int], demand: list[int], payers: list[list[int]]) -> list[dict[int, int]] | None:
-    """For each demand, how much each of its allowed payers gives. A greedy guess comes before an exact flow."""
-    left, paid = supply.copy(), [dict[int, int]() for _ in demand]
-    for target in sorted(range(len(demand)), key=lambda n: len(payers[n])):
-        owed = demand[target]
-        for source in payers[target]:
-            if amount := min(owed, left[source]):
-                paid[target][source] = amount
-                left[source], owed = left[source] - amount, owed - amount
-        if owed:
+def _flow(supply: list[int], demand: list[int], allowed: list[list[int]]) -> list[dict[int, int]] | None:
+    """A transportation problem: how much each demand takes from each supply that may meet it.
+
+    A greedy choice is tried before a maximum flow.
+    """
+    left, shares = supply.copy(), [dict[int, int]() for _ in demand]
+    for target in sorted(range(len(demand)), key=lambda n: len(allowed[n])):
+        missing = demand[target]
+        for source in allowed[target]:
+            if amount := min(missing, left[source]):
+                shares[target][source] = amount
+                left[source], missing = left[source] - amount, missing - amount
+        if missing:
             break
     else:
-        return paid
+        return shares
     import networkx as nx
 
-    network = nx.DiGraph([(source, ~target) for target, sources in enumerate(payers) for source in sources])
+    network = nx.DiGraph([(source, ~target) for target, sources in enumerate(allowed) for source in sources])
     network.add_weighted_edges_from((("in", n, amount) for n, amount in enumerate(supply)), "capacity")
     network.add_weighted_edges_from(((~n, "out", amount) for n, amount in enumerate(demand)), "capacity")
     total, flow = nx.maximum_flow(network, "in", "out")
     if total < sum(demand):
         return None
-    return [{s: flow[s][~target] for s in sources if flow[s][~target]} for target, sources in enumerate(payers)]
+    return [{s: flow[s][~target] for s in sources if flow[s][~target]} for target, sources in enumerate(allowed)]
 
 
 def _by_means(powers: np.ndarray, amounts: list[int], sources: list[int], targets: list[int]) -> list[Move] | None:
-    """Each negative term is paid whole by a team of up to three, as x² + y² pays for 2xy."""
-    teams = [list(team) for size in (1, 2, 3) for team in combinations_with_replacement(sources, size)]
-    means = np.array([powers[team].sum(axis=0) * (6 // len(team)) for team in teams])
-    able = [[teams[n] for n in np.flatnonzero((means >= 6 * powers[target]).all(axis=1))] for target in targets]
-    for choice in islice(product(*able), _MOST_CHOICES):
+    """Bound each negative term by up to three positive ones, using AM–GM, as x² + y² bounds 2xy."""
+    subsets = [list(subset) for size in (1, 2, 3) for subset in combinations_with_replacement(sources, size)]
+    means = np.array([powers[subset].sum(axis=0) * (6 // len(subset)) for subset in subsets])
+    suitable = [[subsets[n] for n in np.flatnonzero((means >= 6 * powers[target]).all(axis=1))] for target in targets]
+    for choice in islice(product(*suitable), _MOST_CHOICES):
         left = {n: amounts[n] for n in sources}
-        for team, target in zip(choice, targets, strict=True):
-            for n in team:
-                left[n] += amounts[target] // len(team)
+        for subset, target in zip(choice, targets, strict=True):
+            for n in subset:
+                left[n] += amounts[target] // len(subset)
         if min(left.values()) >= 0:
-            return [(team, target, -amounts[target]) for team, target in zip(choice, targets, strict=True)]
+            return [(subset, target, -amounts[target]) for subset, target in zip(choice, targets, strict=True)]
     return None
 
 
 def _moves(powers: np.ndarray, amounts: list[int], fixed: Sequence[int]) -> list[Move] | None:
-    """Payments between terms that agree in the `fixed` variables."""
+    """Bound the negative terms by positive ones that have the same powers of the `fixed` variables."""
     groups = defaultdict(list)
     for n, key in enumerate(powers[:, fixed]):
         groups[key.tobytes()].append(n)
@@ -68,13 +71,13 @@ def _moves(powers: np.ndarray, amounts: list[int], fixed: Sequence[int]) -> list
             continue
         if sum(amounts[n] for n in members) < 0 or len(sources) * len(targets) > _MOST_EDGES:
             return None
-        offered = powers[sources]
-        payers = [np.flatnonzero((offered >= powers[n]).all(axis=1)).tolist() for n in targets]
-        paid = _flow([amounts[n] for n in sources], [-amounts[n] for n in targets], payers) if all(payers) else None
-        if paid is not None:
-            moves += [([sources[s]], n, a) for n, row in zip(targets, paid, strict=True) for s, a in row.items()]
-        elif len(sources) <= _MOST_PAIRED and (paired := _by_means(powers, amounts, sources, targets)):
-            moves += paired
+        available = powers[sources]
+        allowed = [np.flatnonzero((available >= powers[n]).all(axis=1)).tolist() for n in targets]
+        shares = _flow([amounts[n] for n in sources], [-amounts[n] for n in targets], allowed) if all(allowed) else None
+        if shares is not None:
+            moves += [([sources[s]], n, a) for n, row in zip(targets, shares, strict=True) for s, a in row.items()]
+        elif len(sources) <= _MOST_AVERAGED and (averaged := _by_means(powers, amounts, sources, targets)):
+            moves += averaged
         else:
             return None
     return moves

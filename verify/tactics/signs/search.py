@@ -10,7 +10,6 @@ from flint import fmpq
 from verify.errors import Rejected
 from verify.kernel.signs import Problem, check_sign, plain_sign, shifted
 from verify.tactics.signs.combination import combinations_of_facts
-from verify.tactics.signs.domination import dominate
 from verify.tactics.signs.encoding import Certificate, encoded
 
 _DENSEST_SHIFT = 200_000
@@ -30,13 +29,23 @@ def _plainly_false(problem: Problem) -> bool:
     return False
 
 
+def _by_domination(problem: Problem) -> Iterator[Certificate]:
+    """Bound terms by others of higher degree, which needs a variable that is ≥ 1."""
+    if any(own.least == 1 and degree > 0 for own, degree in zip(problem.ranges, problem.goal.degrees(), strict=True)):
+        from verify.tactics.signs.domination import dominate  # it imports NumPy
+
+        if (moves := dominate(problem)) is not None:
+            yield moves
+
+
 def _by_division(problem: Problem) -> Iterator[Certificate]:
     """Take away multiples of the equations among the facts."""
     rest, terms = problem.goal, []
     for number, (fact, kind) in enumerate(problem.facts):
         if kind == "==" and not fact.is_zero():
             quotient, rest = divmod(rest, fact)
-            terms += [[encoded(quotient), [number], encoded(fact**0)]] * (not quotient.is_zero())
+            if not quotient.is_zero():
+                terms.append([encoded(quotient), [number], encoded(fact**0)])
     if terms:
         yield {"terms": terms}
 
@@ -91,14 +100,13 @@ def _candidates(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
     if plain_sign(problem.goal.terms(), problem.ranges):
         yield {}
     if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
-        yield from filter(None, [dominate(problem)])  # dense methods would exhaust memory
+        yield from _by_domination(problem)  # dense methods would exhaust memory
         return
     if _plainly_false(problem):
         return
     yield from _by_division(problem)
     yield from _by_multiple(problem)
-    if moves := dominate(problem):
-        yield moves
+    yield from _by_domination(problem)
     degrees = [
         max(column) for column in zip(*(p.degrees() for p, _ in ((problem.goal, ""), *problem.facts)), strict=True)
     ]
@@ -106,10 +114,8 @@ def _candidates(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
     dense = math.prod(int(problem.goal.degrees()[n]) + 1 for n in large)
     if large and dense <= _DENSEST_SHIFT:
         yield {"shift": large}
-    for n in large if len(problem.goal) > 50 else ():
-        if moves := dominate(shifted(problem, [n])):
-            yield {"shift": [n]} | moves
-        break
+    if large and len(problem.goal) > 50:
+        yield from ({"shift": large[:1]} | moves for moves in _by_domination(shifted(problem, large[:1])))
     yield from _by_dividing_fact(problem, is_quick)
     yield from _by_factors(problem, is_quick)
     if is_quick:
