@@ -33,6 +33,8 @@ def test_a_result_has_no_truth_value_and_prints_its_status(question, status):
 
 def test_a_result_shows_the_statement_as_asked_and_each_value_put_in():
     assert repr(M.prove((1 + 1 / k) ** k <= 5 / 2)).startswith("proved: (1 + 1/k)**k <= 5/2\n  with: d = 3, k = 4\n")
+    long = " + ".join(f"x_{n}**2" for n in range(200)) + " >= 0"
+    assert long in repr(prove(long)) and "(…) <= 0" in repr(M.prove(M.F.diff(t, 2) <= 0))
     assert "with:" not in repr(M.prove("x**2 >= 0"))
     shown = repr(prove("n/x >= 0", ["n >= 0", "sqrt(x) >= 0"], integers=["n"], assume_defined=True))
     assert shown.startswith("proved: n/x >= 0 given n >= 0, x >= 0, sqrt(x) >= 0, x != 0\n  integers: n\n")
@@ -98,6 +100,9 @@ def test_a_counterexample_goes_into_sympy_by_symbol_and_by_name():
     assert Model(k=5).F.diff(t, 2).subs(point).evalf() > 0 and point["h_1"] == point["h"][4]
     point = Model().prove(Model().F <= 0, t >= 0).counterexample
     assert Model().F.subs(point).doit().evalf() > 0
+    point = Model().prove(Model().a <= -1).counterexample
+    point.check()
+    assert list(point.to_json()) == ["k", "h", "beta", "t_1", "t_2"] and point["t_1"].is_number
 
 
 def test_a_zero_with_no_closed_form_can_be_evaluated():

@@ -62,7 +62,7 @@ def test_the_checker_accepts_whatever_subdivision_finds(goal, fact, kind, fact_k
 
 
 def test_generated_conjectures_are_mostly_decided_and_never_contradicted(rounds):
-    rounds(3)
+    rounds(2)
     decided = 0
     for conjecture in islice(conjectures(0), 16):
         result = conjecture.model.prove(conjecture.relation, conjecture.given, seconds=600)

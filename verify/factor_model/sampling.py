@@ -14,7 +14,6 @@ from verify.factor_model import sequences
 from verify.factor_model.quantities import GENERAL
 from verify.factor_model.theory import FactorTheory, beta, d, h, k
 from verify.kernel.terms import Term, as_term
-from verify.language.importer import ARGUMENTS
 from verify.language.theory import Numbers
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import FLOATS, Arithmetic
@@ -177,7 +176,7 @@ def to_json(theory: FactorTheory, values: Mapping[Term, str]) -> tuple[dict[str,
 
 
 def from_json(theory: FactorTheory, data: Mapping[str, Any]) -> Mapping[str, Any]:
-    """With h spelled out as h_0, h_1, …, and with t_1, t_2, … under the name of their family too."""
+    """With h spelled out as h_0, h_1, …."""
     found = dict(data)
     if isinstance(sequence := data.get("h"), list):
         size = limits.within("k", len(sequence) - 1, 2, limits.MAX_K)
@@ -188,5 +187,4 @@ def from_json(theory: FactorTheory, data: Mapping[str, Any]) -> Mapping[str, Any
         found |= {"k": size} | {f"h_{i}": entry for i, entry in enumerate(sequence)}
     if isinstance(found.get("k"), int) and (last := f"t_{found['k'] - 1}") in data:
         found.setdefault("t_{k-1}", data[last])
-    family = ARGUMENTS.data[0]
-    return {family + name[1:]: value for name, value in data.items() if name.startswith("t_")} | found
+    return found

@@ -36,13 +36,13 @@ def text(term: Term) -> str:
     return _Printer(term).at(term, QUANTIFIER)
 
 
-def brief(term: Term) -> str:
-    """The term for a line of output, with (…) in place of each part that is too long."""
-    if shapes.length(term) <= _LONGEST_SHOWN:
+def brief(term: Term, most: int = _LONGEST_SHOWN) -> str:
+    """The term for a line of output, with (…) in place of each side that has more than so many symbols."""
+    if shapes.length(term) <= most:
         return text(term)
     relation = term.args[0] if term.op == "not" else term
     if relation.op in RELATIONS and (term is relation or relation.op == "=="):
-        return f" {relation.op if term is relation else '!='} ".join(map(brief, relation.args))
+        return f" {relation.op if term is relation else '!='} ".join(brief(side, most) for side in relation.args)
     return "(…)"
 
 

@@ -95,7 +95,8 @@ class _Decision:
         reasons = [cause]
         if self.points.undefined_at is not None:
             where = counterexamples.describe(counterexamples.to_json(proposition, self.points.undefined_at))
-            reasons.append(f"the claim is undefined at {where}; exclude that in the hypotheses, or assume it defined")
+            advice = f" at {where}; exclude that in the hypotheses, or assume it defined" if where else ""
+            reasons.append(f"the claim is undefined{advice}")
         elif unproved in proposition.domain:
             reasons.append(f"the claim may be undefined, as {brief(unproved)} is not shown")
         elif (size := proposition.size) is not None:

@@ -18,7 +18,7 @@ from verify.language import shapes
 from verify.language.latex import latex
 from verify.language.propositions import Proposition
 from verify.language.statements import Formula, Given, Statement
-from verify.language.text import brief, text
+from verify.language.text import brief
 from verify.language.theory import EMPTY
 from verify.provers.automatic import Known, Outcome, decide
 from verify.provers.counterexamples import describe
@@ -151,7 +151,7 @@ class Result:
         """What `bethe-verify prove --json` prints."""
         return {
             "status": self.status,
-            "statement": self._asked_text(text),
+            "statement": self._asked_text(_in_full),
             "counterexample": None if self.counterexample is None else self.counterexample.to_json(),
             "reason": self.reason or None,
         }
@@ -186,7 +186,8 @@ class Result:
         return sorted(found, key=lambda x: x.data[0])
 
     def __repr__(self) -> str:
-        lines = [f"{self.status}: {self._asked_text(brief)}"]
+        is_typed = isinstance(self.statement.conclusion, str) and not self.statement.symbols
+        lines = [f"{self.status}: {self._asked_text(_in_full if is_typed else brief)}"]
         if integers := self._integers():
             lines.append(f"  integers: {', '.join(map(brief, integers))}")
         if values := self.statement.theory.values:
@@ -215,6 +216,11 @@ class Result:
             return latex(formula, self.statement.whole_theory, long)
 
         return r",\ ".join(map(shortened, formulas))
+
+
+def _in_full(formula: Term) -> str:
+    """Shared parts can make a formula far too long to write out, even if its text was short."""
+    return brief(formula, limits.MAX_STATEMENT_LENGTH)
 
 
 def verdict_on(statement: Statement, seconds: float, seed: int, known: Known = lambda: ()) -> Result:

@@ -15,6 +15,7 @@ from verify import limits
 from verify.errors import InputError, Rejected, Undecided
 from verify.kernel.terms import REAL, Term, replaced, subterms, variable
 from verify.language.parser import parse
+from verify.language.functions import ARGUMENTS
 from verify.language.propositions import Proposition
 from verify.language.text import text
 from verify.numeric import circuits, notation
@@ -81,11 +82,15 @@ def read_value(value: object, name: str) -> Term:
     return term
 
 
+def _family_name(family: Term) -> str:
+    return "t" if family is ARGUMENTS else family.data[0]
+
+
 def _name(unknown: Term, proposition: Proposition) -> str:
     family, indices = family_and_indices(unknown)
-    name = "_".join(map(str, (family.data[0], *indices)))
+    name = "_".join(map(str, (_family_name(family), *indices)))
     is_taken = indices and any(x.data[0] == name for x in proposition.variables)
-    return f"{family.data[0]}[{', '.join(map(str, indices))}]" if is_taken else name
+    return f"{_family_name(family)}[{', '.join(map(str, indices))}]" if is_taken else name
 
 
 def _needed(proposition: Proposition, point: Point) -> frozenset[Term]:
@@ -107,7 +112,7 @@ def to_json(proposition: Proposition, point: Point) -> dict[str, Any]:
 
 def _entries(family: Term, proposition: Proposition, data: Mapping[str, Any]) -> dict[Term, str]:
     """The family's entries that have a value in the data, each with its name there."""
-    found, start, count = {}, re.escape(family.data[0]), family.sort.count("→")
+    found, start, count = {}, re.escape(_family_name(family)), family.sort.count("→")
     for name in data:
         if match := re.fullmatch(rf"{start}((?:_-?[0-9]{{1,5}})+|\[[-0-9, ]{{1,60}}\])", name):
             indices = [int(index) for index in re.findall("-?[0-9]{1,5}", match[1])]
