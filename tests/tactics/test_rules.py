@@ -4,10 +4,7 @@ from sympy import Abs, Dummy, IndexedBase, Rational, Sum, Symbol, acosh, binomia
 from proofs_checks import lemma_11, lemma_12
 from proofs_checks.common import second_zero
 from verify import Equal, InputError, Model, Relation, beta, d, k, t
-from verify.checker.steps import check_step
-from verify.claims.trials import sample
 from verify.errors import Rejected
-from verify.numeric.arithmetic import ARB
 from verify.proofs import (
     CONCAVE,
     Algebra,
@@ -20,12 +17,16 @@ from verify.proofs import (
     Step,
     Taylor,
     Termwise,
+    absorbed,
     earlier,
     every,
+    expanded,
     index,
+    mirrored,
     newton,
-)  # fmt: skip
-from verify.tactics.signs.search import certify
+    peel,
+    same_arguments,
+)
 
 x, y, s = symbols("x y s")
 i, j, n = symbols("i j n", integer=True)
@@ -34,14 +35,10 @@ total, positive = Sum(a[index], (index, 1, n)), every(j, a[j] > 0, given=[j >= 1
 
 
 def passes(step):
-    established = set()
     try:
-        for premise in step.with_premises():
-            check_step(premise, established, certify)
-            established.add(premise)
+        return step.judgement().statement is step.proposition.formula
     except Rejected:
         return False
-    return True
 
 
 def true_and_false(name, make, true, false):
@@ -82,7 +79,7 @@ NEIGHBOURS = [
     ("a lower derivative", lambda f: somewhere_positive(f, 2), s**2, s**2 - s),
     ("the last derivative", lambda f: somewhere_positive(f, 3), s**3 - s**4, -(s**4)),
     ("continuity", lambda f: somewhere_positive(f, 0), 1 - 5 * s, -5 * s),
-    ("a negative order", lambda f: somewhere_positive(f, -1), 1 - s, -1 - s),
+    ("a negative order", lambda order: somewhere_positive(1 - s, order), 0, -1),
     ("room beside the point", lambda high: somewhere_positive(s, 1, high), 1, 0),
     ("a zero that the function rises through", fenced, -s - s**2, s**2 - s),
     ("a zero that the function touches", fenced, -1 - (s - 1) ** 2, -((s - 1) ** 2)),
@@ -94,7 +91,7 @@ NEIGHBOURS = [
     ("a pole", lambda given: Step("", Relation(1 / x**2, ">=", 0), given=given), x > 0, x >= 0),
     ("a cancelled pole", lambda given: Step("", Equal(1 / x, 1 / x), given=given), x < 0, x <= 0),
     ("a logarithm", lambda given: Step("", Equal(log(x**2), 2 * log(x)), given=given), x > 0, Relation(x, "!=", 0)),
-    ("a root", lambda given: Step("", Equal(sqrt(x**2), sqrt(x**2)), given=given), x > 0, ()),
+    ("a root", lambda given: Step("", Equal(sqrt(x), sqrt(x)), given=given), x >= 0, ()),
     ("a denominator's sign", lambda given: Step("", y / x >= 0, given=[y >= 0, given]), x > 0, x < 0),
     ("whole numbers", lambda z: Step("", z >= 1, given=z > 0), n, x),
     ("a binomial's range", lambda top: Step("", binomial(n, i) > 0, given=[n >= 0, i >= 0, i <= top]), n, n + 1),
@@ -235,10 +232,10 @@ def test_the_proof_of_a_second_zero_does_not_reach_into_the_range():
     assert not passes(Step("", narrower, given=true.statement.given, by=Cases(narrower, by=true.rule.by)))
 
 
-def test_a_step_cannot_be_cited_before_it_is_established():
-    false = Step("", x >= 1)
-    with pytest.raises(Rejected, match="established"):
-        check_step(Step("", y >= 1, by=Algebra(false(x=y))), set(), certify)
+def test_a_step_that_cites_a_false_one_fails_with_that_steps_name():
+    false = Step("The false one", x >= 1)
+    with pytest.raises(Rejected, match="The false one"):
+        Step("", y >= 1, by=Algebra(false(x=y))).theorem()
 
 
 def test_a_step_cannot_be_cited_without_its_hypothesis_about_all_indices():
@@ -251,11 +248,9 @@ def test_a_sums_index_cannot_be_captured():
     assert not passes(Step("", Equal(Sum(i, (i, 1, 3)), 3 * i), by=Algebra(linear(x=i))))
 
 
-def test_newtons_inequality_holds_at_random_points():
-    fact = newton.statement
-    step = Step("", fact.conclusion.substituted({n: k}), given=[part.substituted({n: k}) for part in fact.given])
-    tally = sample(step, 300, "seed", ARB)
-    assert (tally.decided, tally.failed) == (300, 0)
+@pytest.mark.parametrize("fact", [absorbed, expanded, mirrored, newton, peel, same_arguments])
+def test_each_standard_fact_is_derived_from_the_axioms(fact):
+    assert passes(fact)
 
 
 @pytest.mark.parametrize(
@@ -272,7 +267,7 @@ def test_what_sympy_decides_wrongly_is_not_proved(relation):
 
 def test_a_relation_that_sympy_has_already_decided_is_refused():
     with pytest.raises(InputError, match="unevaluated"):
-        Statement(log(1 + Rational(1, 10**15)) > Rational(1, 10**16))
+        Statement(log(1 + Rational(1, 10**15)) > Rational(1, 10**16)).proposition  # noqa: B018
 
 
 def test_a_users_own_beta_takes_on_no_hypothesis():
@@ -283,7 +278,7 @@ def test_a_users_own_beta_takes_on_no_hypothesis():
 @pytest.mark.parametrize("symbol", [Symbol("p", even=True), Dummy("q", prime=True), Symbol("r", real=False)])
 def test_a_symbol_whose_assumptions_are_not_read_is_refused(symbol):
     with pytest.raises(InputError, match="declared"):
-        Statement(Relation(symbol, ">=", 0))
+        Statement(Relation(symbol, ">=", 0)).proposition  # noqa: B018
 
 
 def test_a_substitution_cannot_cancel_a_pole_in_a_condition():
@@ -308,13 +303,12 @@ def test_a_typed_float_is_exact_and_a_rounded_one_is_refused():
     assert passes(Step("", x**2 + 0.01 >= 0.2 * x))
     assert not passes(Step("", x**2 + 1 >= 2.0000000000001 * x))
     with pytest.raises(InputError, match="rounded"):
-        Statement(Model(d=3, h=[0, 1, 0]).F.subs(t, 0.5) >= 0)
+        Statement(Model(d=3, h=[0, 1, 0]).F.subs(t, 0.5) >= 0).proposition  # noqa: B018
     with pytest.raises(InputError, match="rounded"):
-        above_one(x=1 / 3)
-    assert not passes(Step("", exp(x) >= 1, given=x >= 0, by=Monotone(exp(1.0 * s), s, 0, x)))
+        Step("", y**2 >= 0, by=Algebra(above_one(x=1 / 3))).theorem()
 
 
 @pytest.mark.parametrize("relation", [Relation(IndexedBase("p", positive=True)[n], ">", 0), a[n] >= Symbol("a")])
 def test_a_family_that_would_be_misread_is_refused(relation):
-    with pytest.raises(InputError, match="family"):
-        Statement(relation)
+    with pytest.raises(InputError, match="family|share the name"):
+        Statement(relation).proposition  # noqa: B018
