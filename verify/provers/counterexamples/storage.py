@@ -14,8 +14,8 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, Rejected, Undecided
 from verify.kernel.terms import REAL, Term, replaced, subterms, variable
-from verify.language.parser import parse
 from verify.language.functions import ARGUMENTS
+from verify.language.parser import parse
 from verify.language.propositions import Proposition
 from verify.language.text import text
 from verify.numeric import circuits, notation
