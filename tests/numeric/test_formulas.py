@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify import Model, beta, d, t
 from verify.factor_model import sequences
-from verify.factor_model.sampling import random_sequence
+from verify.factor_model.sampling import critical_beta, random_sequence
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.programs import Program
 
@@ -60,3 +60,8 @@ def test_random_sequences_are_valid_and_cover_rays_plateaus_and_steep_ones():
     assert all(sequences.from_rays(8, [fmpq(n == j) for n in range(4)]) in drawn for j in range(4))
     assert any(h[1] < h[2] == h[4] for h in drawn)
     assert any(h[1] - h[0] > 1000 * (h[4] - h[3]) > 0 for h in drawn)
+
+
+@pytest.mark.parametrize("h", [(0, 1, 1, 0), (0, 3, 4, 4, 3, 0), (0, 1, 1, 1, 1, 1, 0)])
+def test_the_slope_vanishes_at_the_beta_around_which_samples_are_drawn(h):
+    assert float(Model(d=3, h=h).slope.subs(beta, critical_beta(3, h))) == pytest.approx(0, abs=1e-8)

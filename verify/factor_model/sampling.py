@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cache, lru_cache
+from operator import mul
 from random import Random
 from typing import Any
 
@@ -11,15 +12,17 @@ from flint import fmpq
 from verify import limits
 from verify.errors import InputError, Rejected, Undecided
 from verify.factor_model import sequences
-from verify.factor_model.quantities import GENERAL
 from verify.factor_model.theory import FactorTheory, beta, d, h, k
-from verify.kernel.terms import Term, as_term
+from verify.kernel.terms import Term
 from verify.language.theory import Numbers
 from verify.numeric import exact, notation
-from verify.numeric.arithmetic import FLOATS, Arithmetic
+from verify.numeric.arithmetic import ARB, FLOATS, Arithmetic
 from verify.numeric.bracketing import zero_between
 from verify.numeric.exact import Exact
-from verify.numeric.programs import Program
+from verify.phases.checker.exact_model import ExactModel, binomials
+from verify.phases.checker.zeros import Zero, check_cells, check_zeros
+from verify.phases.checker.zeros_equation import NO_FIELD
+from verify.phases.search.zeros import isolate, search
 from verify.provers.counterexamples.sampler import magnitude
 
 _DEGREES = (2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 10, 30)
@@ -67,24 +70,20 @@ def _rounded(value: float, bits: int) -> fmpq:
     return fmpq(*math.ldexp(round(mantissa * 2**bits), exponent - bits).as_integer_ratio())
 
 
-@cache
-def _slope(size: int) -> Callable[..., tuple[float, ...]]:
-    """∂F/∂t at 0, from d, β, and the first half of an h that starts at 0."""
-    entries = _entries(size)
-    mirrored = {entries[size - i]: entries[i] for i in range((size + 1) // 2)}
-    known = {k: as_term(size), **mirrored}
-    return Program([GENERAL.slope], [d, beta, *entries[: size // 2 + 1]], known).bind(FLOATS, 53)
-
-
 @lru_cache(maxsize=4_096)
-def _critical(degree: int, size: int, half: tuple[float, ...], tolerance: float) -> float:
-    """β_c, as floating point finds it. The slope is nearly linear in exp(−β h_1), which is what is solved for."""
-    slope = _slope(size)
+def critical_beta(degree: int, sequence: tuple[float, ...]) -> float:
+    """β_c in floating point, for an h that starts at 0. It only steers the samples, so speed matters most.
 
-    def at(weight: float) -> float:
-        return slope(degree, -math.log(weight) / half[1], *half)[0]
+    By symmetry ∂m/∂t at 0 is k − 1 less twice the mean number of ones among k − 1 spins beside a 0.
+    """
+    size = len(sequence) - 1
+    counts, powers = binomials(size - 1), [entry / sequence[1] for entry in sequence]
 
-    return -math.log(zero_between(at, math.exp(-size - 5), 1.0, tolerance)) / half[1]
+    def slope(weight: float) -> float:
+        terms = [count * weight**power for count, power in zip(counts, powers, strict=False)]
+        return (degree - 1) * (size - 1 - 2 * sum(map(mul, terms, range(size))) / sum(terms)) - 1
+
+    return -math.log(zero_between(slope, math.exp(-size - 5), 1.0, 1e-10)) / sequence[1]
 
 
 def _inverse_temperature(degree: int, sequence: tuple[fmpq, ...], draw: Random) -> fmpq:
@@ -92,9 +91,8 @@ def _inverse_temperature(degree: int, sequence: tuple[fmpq, ...], draw: Random) 
     size, chance = len(sequence) - 1, draw.random()
     if sequence[0] == sequence[1] or degree == size == 2 or chance < 0.5:
         return _rounded(float(magnitude(draw) / (sequence[1] - sequence[0] or 1)), 12) if chance > 0.01 else fmpq(0)
-    half = tuple([FLOATS.rational(entry - sequence[0]) for entry in sequence[: size // 2 + 1]])
+    critical = critical_beta(degree, tuple([FLOATS.rational(entry - sequence[0]) for entry in sequence]))
     offset = 2 ** -(draw.uniform(1, 9) if draw.random() < 0.7 else draw.uniform(9, 30))
-    critical = _critical(degree, size, half, 1e-3 if offset > 2**-9 else 1e-8)
     return _rounded(critical * (1 + draw.choice((-1, -1, 1)) * offset), 40)
 
 
@@ -128,34 +126,31 @@ def _arguments(term: Term, size: int) -> list[Term]:
     return [term.args[3](i) for i in range(size + 1)]
 
 
-@lru_cache(maxsize=4)
-def _positive_zeros(
-    degree: int, sequence: tuple[Exact, ...], inverse_temperature: Exact, digits: int, arithmetic: Arithmetic
-) -> Any:
-    from verify.phases.checker.zeros import check_zeros
-    from verify.phases.search.zeros import isolate
-
-    certificate = isolate(degree, sequence, inverse_temperature, digits)
-    return check_zeros(degree, sequence, inverse_temperature, certificate, arithmetic)
+def _positive_zeros(model: ExactModel, at: Exact, digits: int, arithmetic: Arithmetic) -> tuple[Zero, ...]:
+    """The search runs in Arb, and checks what it finds. Another arithmetic checks its certificate."""
+    if arithmetic is ARB:
+        return search(model, at, NO_FIELD, digits, check_cells)[1:]
+    return check_zeros(model.d, model.finite, at, isolate(model.d, model.finite, at, digits), arithmetic)
 
 
 def bounds(term: Term, value: Callable[[Term], Exact], arithmetic: Arithmetic, bits: int) -> tuple[fmpq, fmpq]:
     """t⁺ or n⁺, by the checker of zeros."""
-    degree, size, inverse_temperature = map(value, term.args[:3])
-    if (
-        not all(isinstance(n, fmpq) and n.q == 1 and n >= 2 for n in (degree, size))
-        or exact.sign(inverse_temperature) < 0
-    ):
-        raise Undecided("the zeros of F are computed only for whole d ≥ 2 and k ≥ 2, and β ≥ 0")
-    sequence = tuple(map(value, _arguments(term, int(fmpq(size).p))))
+    degree, size, at = map(value, term.args[:3])
+    model = ExactModel(_whole(degree, limits.MAX_D), [*map(value, _arguments(term, _whole(size, limits.MAX_K)))])
+    if exact.sign(at) < 0 or not (model.is_symmetric and model.is_concave):
+        raise Undecided("the zeros of F are counted only for a symmetric concave h, and β ≥ 0")
     is_count = term.data.body.op == "count"
     try:
-        zeros = _positive_zeros(
-            int(fmpq(degree).p), sequence, inverse_temperature, 1 if is_count else bits // 5, arithmetic
-        )
-    except (InputError, Rejected) as error:
+        zeros = _positive_zeros(model, at, 1 if is_count else bits // 8, arithmetic)
+    except Rejected as error:
         raise Undecided(str(error)) from None
     return (zeros[-1].t.lo, zeros[-1].t.hi) if zeros and not is_count else (fmpq(len(zeros)),) * 2
+
+
+def _whole(degree: Exact, most: int) -> int:
+    if not isinstance(degree, fmpq) or degree.q != 1 or not 2 <= degree <= most:
+        raise Undecided(f"the zeros of F are counted only for whole degrees from 2 to {most:,}")
+    return int(degree.p)
 
 
 def to_json(theory: FactorTheory, values: Mapping[Term, str]) -> tuple[dict[str, Any], Set[Term]]:
@@ -176,14 +171,14 @@ def to_json(theory: FactorTheory, values: Mapping[Term, str]) -> tuple[dict[str,
 
 
 def from_json(theory: FactorTheory, data: Mapping[str, Any]) -> Mapping[str, Any]:
-    """With h spelled out as h_0, h_1, …."""
+    """With h spelled out as h_0, h_1, …, and with t_{k−1} under its symbolic name too."""
     found = dict(data)
     if isinstance(sequence := data.get("h"), list):
         size = limits.within("k", len(sequence) - 1, 2, limits.MAX_K)
         if size != (theory.k or size) or size != notation.number(data.get("k", size), "k"):
             raise InputError(f"h has {size + 1} entries, which does not fit k")
         if theory.is_symmetric and sequence != sequence[::-1]:
-            sequences.sequence(sequence)
+            sequences.symmetric_concave(sequence)
         found |= {"k": size} | {f"h_{i}": entry for i, entry in enumerate(sequence)}
     if isinstance(found.get("k"), int) and (last := f"t_{found['k'] - 1}") in data:
         found.setdefault("t_{k-1}", data[last])

@@ -65,7 +65,7 @@ def _plain(value: fmpq) -> int | tuple[int, int]:
 
 def gate(op: str, args: tuple[Circuit, ...] = (), data: Any = None) -> Gate:
     """The one gate of this form."""
-    parts = tuple([_plain(arg) if type(arg) is fmpq else arg for arg in (*args, data)])
+    parts = tuple([_plain(arg) if isinstance(arg, fmpq) else arg for arg in (*args, data)])
     found = _existing.get((op, parts))
     if found is None:
         found = _existing[op, parts] = Gate(op, args, data)

@@ -108,6 +108,7 @@ class LinearBounds:
                 self._add(combined((sign, form)), comparison.op == ">")
         for x in reversed(order):
             self._eliminate(x)
+        self._constant = {x: self._range(x, {}) for x in order if not any(bound.slopes for bound in self._bounds[x])}
 
     def _add(self, form: Form, is_strict: bool) -> None:
         """Take in that the form is positive, or not negative."""
@@ -129,6 +130,9 @@ class LinearBounds:
 
     def range(self, x: Term, earlier: Mapping[Term, fmpq]) -> Range | None:
         """Where x may lie, given the unknowns before it; None if nowhere. An integer's range has whole ends."""
+        return self._constant[x] if x in self._constant else self._range(x, earlier)
+
+    def _range(self, x: Term, earlier: Mapping[Term, fmpq]) -> Range | None:
         allowed = _EVERYWHERE
         for is_upper, is_strict, edge, slopes in self._bounds[x]:
             for y, slope in slopes:
