@@ -160,3 +160,11 @@ def test_a_model_prints_as_the_call_that_makes_it():
     for model in (Model(), M, Model(k=3), Model(d=2, h=[0, "1/2", 0]), Model(h="0,log(2),0")):
         again = eval(repr(model))
         assert (again.d, again.k, again.sequence) == (model.d, model.k, model.sequence)
+
+
+def test_a_model_that_need_not_be_symmetric_assumes_no_symmetry():
+    leaning = Model(k=4, symmetric=False)
+    assert leaning.prove("h[1] == h[3]").status == "refuted" and M.prove("h[1] == h[3]").status == "proved"
+    assert Model(h=[0, 0, 0, -1]).prove("h[3] < h[0]").status == "proved"
+    with pytest.raises(InputError, match="symmetric h"):
+        leaning.prove(M.h[3] >= M.h[0])

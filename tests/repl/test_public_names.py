@@ -27,10 +27,10 @@ def test_every_public_member_of_the_model_has_a_docstring():
     assert [member for member in members if not member.__doc__] == []
 
 
-def test_importing_the_package_and_proving_a_text_do_not_import_sympy():
-    script = "import sys, verify; print(verify.prove('exp(x) >= 1 + x').status, 'sympy' in sys.modules)"
+def test_importing_the_package_and_proving_a_text_import_neither_sympy_nor_numpy():
+    script = "import sys, verify; print(verify.prove('exp(x) >= 1 + x').status, *{'sympy', 'numpy'} & {*sys.modules})"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
-    assert done.stdout.split() == ["proved", "False"]
+    assert done.stdout.split() == ["proved"]
 
 
 def test_a_type_checker_knows_every_public_name_and_catches_a_misuse(tmp_path):

@@ -69,7 +69,9 @@ def test_a_title_stays_text_in_a_notebook():
 
 def test_the_prompt_has_prove_and_letters_and_names_each_value_that_a_model_puts_in():
     names = namespace()
-    assert eval("prove(n >= 1, n > 0)", names).status == "proved" and eval("prove(x**2 >= y)", names).status == "refuted"
+    assert (
+        eval("prove(n >= 1, n > 0)", names).status == "proved" and eval("prove(x**2 >= y)", names).status == "refuted"
+    )
     assert "with: d = 3, k = 4" in repr(eval("M.prove((1 + 1/k)**k <= 5/2)", names))
 
 

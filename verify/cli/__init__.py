@@ -1,5 +1,6 @@
 """The command line. Each command's module imports the mathematics only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -85,4 +86,5 @@ def main() -> NoReturn:
             stream.flush()
         except OSError:  # Python's last flush would fail again, and change the status
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # or Python would search all that is left for cycles on its way out
     sys.exit(status)

@@ -59,6 +59,8 @@ class ModelTheory(FactorTheory):
             return replace(self, k=other.k, is_symmetric=other.is_symmetric)
         if other.k != self.k:
             raise InputError(f"the relation is about a model with another k than {self.k}")
+        if other.is_symmetric != self.is_symmetric and (other.is_symmetric or "k" not in self.values):
+            raise InputError("the relation mixes a symmetric h with one that need not be")
         if other.is_symmetric != self.is_symmetric:
             raise InputError("the relation and the model differ in whether h is symmetric")
         return self
