@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # the same names as in _EXPORTS
     from verify.errors import Undecided as Undecided
     from verify.factor_model.symbols import beta as beta
     from verify.factor_model.symbols import d as d
+    from verify.factor_model.symbols import field as field
     from verify.factor_model.symbols import k as k
     from verify.factor_model.symbols import t as t
     from verify.graphs.density import DensityOfStates as DensityOfStates
