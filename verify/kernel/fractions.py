@@ -111,13 +111,16 @@ class Field:
             powers[self.factors.index(total)] = 1
         return _product([(Fraction(constant, powers), 1), (Fraction(fmpq(1), common), 1)])
 
+    def difference(self, larger: Term, smaller: Term) -> Fraction:
+        return self._sum([self(larger), Fraction(-self(smaller).constant, self(smaller).powers)])
+
     def problem(self, goal: Term, facts: Sequence[Term]) -> Problem:
         """A problem that implies the goal wherever the facts hold. Factors whose sign is known are left out."""
         signs: dict[int, int] = {}  # 0 if it is not known
 
         def of_same_sign(formula: Term, is_fact: bool) -> tuple[fmpq_mpoly, str]:
             larger, smaller, kind = comparison(formula)
-            gap = self._sum([self(larger), Fraction(-self(smaller).constant, self(smaller).powers)])
+            gap = self.difference(larger, smaller)
             constant, powers = gap.constant, {}
             for factor, power in gap.powers.items():
                 if factor not in signs:

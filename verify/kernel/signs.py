@@ -114,7 +114,7 @@ def _index(value: Any, size: int) -> int:
     return int(value)
 
 
-def _polynomial(data: Any, problem: Problem) -> fmpq_mpoly:
+def read_polynomial(data: Any, problem: Problem) -> fmpq_mpoly:
     size, terms = len(problem.ranges), {}
     for coefficient, powers in data:
         exponents = {_index(int(variable), size): _index(power, 1 << 24) for variable, power in powers.items()}
@@ -125,7 +125,7 @@ def _polynomial(data: Any, problem: Problem) -> fmpq_mpoly:
 def _check_factors(problem: Problem, factors: Any) -> None:
     parts = []
     for data, power, certificate in factors:
-        factor = _polynomial(data, problem)
+        factor = read_polynomial(data, problem)
         parts += [factor] * _index(power, 1_000)
         if power % 2 or problem.kind != ">=":
             _check(replace(problem, goal=factor), certificate)
@@ -136,7 +136,7 @@ def _subtract_terms(problem: Problem, rest: fmpq_mpoly, terms: Any) -> tuple[fmp
     """What is left, and whether something strictly positive was taken away."""
     strict = False
     for data, numbers, root in terms:
-        multiplier, square = _polynomial(data, problem), _polynomial(root, problem)
+        multiplier, square = read_polynomial(data, problem), read_polynomial(root, problem)
         facts = [problem.facts[_index(n, len(problem.facts))] for n in numbers]
         kinds = {kind for _, kind in facts}
         if "==" not in kinds:
@@ -161,7 +161,7 @@ def _check(problem: Problem, certificate: Any) -> None:
         _check_factors(problem, certificate["factors"])
         return
     if "times" in certificate:
-        multiplier = _polynomial(certificate["times"], problem)
+        multiplier = read_polynomial(certificate["times"], problem)
         require(plain_sign(multiplier.terms(), ranges) == ">", "the multiplier is not plainly positive")
         rest = multiplied(rest, multiplier)
     rest, strict = _subtract_terms(problem, rest, certificate.get("terms", []))
