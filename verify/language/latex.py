@@ -54,7 +54,7 @@ def symbol_name(name: str) -> str:
     >>> print(symbol_name("nu_1"), symbol_name("a|b"))
     \nu_{1} {\text{a}\vert \text{b}}
     """
-    if len(name) <= _LONGEST_NAME and (plain := _PLAIN_NAME.fullmatch(spelled_out(name))):
+    if len(name) <= _LONGEST_NAME and (plain := _PLAIN_NAME.fullmatch(spelled_out(name).replace("′", "'"))):
         word, subscript = plain[1], plain[2] or plain[3] or plain[4]
         letter = "\\" + word if _GREEK.fullmatch(word) else word if len(word) == 1 else rf"\mathit{{{word}}}"
         return letter + (f"_{{{subscript}}}" if subscript else "") + plain[5]
