@@ -1,5 +1,8 @@
 """Abs, Max, Min and `if`, branch by branch; and the points at which a function is not smooth."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 from verify.errors import Rejected
 from verify.kernel.axioms import negation
 from verify.kernel.expansion import comparison
@@ -9,7 +12,7 @@ from verify.provers.analysis.ends import bound, linear_ends
 from verify.provers.analysis.expressions import found_in, unknowns
 from verify.provers.analysis.inference import either_way, gap_of, kind_of
 from verify.provers.analysis.one_variable import sign_change
-from verify.provers.analysis.regions import Region
+from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import with_equations
 from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.context import Context, assume, is_relation
@@ -61,10 +64,8 @@ def by_branches(goal: Term, conditional: Term, region: Region, depth: int) -> Th
         branch = replaced(goal, {conditional: equation.conclusion.args[1]})
         is_elsewhere = conditional in found_in(region.hypotheses, "if")
         if len(variables) <= 2 and not is_bound(test) and not is_elsewhere and region.is_plausible(branch):
-            try:
+            with suppress(Rejected):
                 return with_equations(goal, [equation], facts, region, depth)
-            except Rejected:
-                pass
         return with_equations(goal, [equation], [*facts, assume(case)], region, depth)
 
     return either_way(test, in_case(test), in_case(negation(test)))
@@ -81,3 +82,12 @@ def singular_end(goal: Term, region: Region) -> Term | None:
                 if samples.points and any(samples.sign(value) == 0 for value in there):
                     return None if implied(strict, region.context) else strict
     return None
+
+
+def by_sign_of(term: Term, goal: Term, region: Region) -> Iterator[Move]:
+    """Split where the term changes its sign: in one variable, at that point if it has a closed form."""
+    variables = in_order(region.unknowns | unknowns(goal))
+    if len(variables) == 1 and (zero := sign_change(term, variables[0], region)) is not None:
+        yield region.splitting(variables[0] <= zero, goal)
+    elif not any(case in region.hypotheses for case in (term >= 0, negation(term >= 0))):
+        yield region.splitting(term >= 0, goal)

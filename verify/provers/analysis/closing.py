@@ -11,8 +11,9 @@ from verify.errors import Rejected
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem
 from verify.kernel.terms import Term, as_term
+from verify.provers.analysis.exponentials import clearing_rate, exponentiated, from_exponential, to_exponential
 from verify.provers.analysis.expressions import found_in
-from verify.provers.analysis.inference import gap_of
+from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.regions import Region
 from verify.provers.analysis.samples import truth_at, value_of
 from verify.provers.polynomials.tactic import polynomially
@@ -96,3 +97,16 @@ def in_atoms(goal: Term, context: Context, effort: int) -> Theorem:
         if not effort:
             raise
     return polynomially(goal, context, effort - 1)
+
+
+def lifted(region: Region) -> Context:
+    """The hypotheses, with those that are linear in logarithms exponentiated too."""
+    rates = {
+        fact: clearing_rate(fact.conclusion) for fact in region.context.relations if kind_of(fact.conclusion) != "!="
+    }
+    return region.context.knowing(*(to_exponential(fact, rate) for fact, rate in rates.items() if rate))
+
+
+def by_exponentials(goal: Term, rate: fmpq, region: Region) -> Theorem:
+    """By algebra on the exponentials of both sides."""
+    return from_exponential(goal, rate, in_atoms(exponentiated(goal, rate), lifted(region), region.search.effort))

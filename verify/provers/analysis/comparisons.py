@@ -10,19 +10,22 @@ from verify.kernel.axioms import atan, cos, exp, given, log, sin, x, y
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, make, replaced
 from verify.provers.analysis import hypotheses, identities
+from verify.provers.analysis.closing import in_atoms
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, unknowns
 from verify.provers.analysis.inference import combined, implication
-from verify.provers.analysis.regions import Region, Search, sign_of
+from verify.provers.analysis.regions import Move, Region, Search, closing, sign_of
 from verify.provers.analysis.samples import value_of
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics import lemmas
 from verify.tactics.boxes import in_order, is_bound, rational_bound
+from verify.tactics.context import Context
 from verify.tactics.linear import implied
 from verify.tactics.logic import axiom, follow, instance
 from verify.tactics.polynomials import atoms_of_fractions, canonical
 from verify.tactics.positivity import evident
 
+_MOST_ATOMS = 5  # in the first round
 _LARGEST_EXPONENT = 5_000
 _NEUTRAL = {"exp": ZERO, "log": ONE, "atan": ZERO}  # an argument at which the value is rational
 
@@ -166,3 +169,23 @@ def loosened(goal: Term, region: Region) -> list[Theorem]:
         signs = (implied(make(op, variable, 0), region.context) for op in (">", ">=", "<", "<="))
         kept += filter(None, [next(filter(None, signs), None)])
     return kept
+
+
+def moves(goal: Term, region: Region) -> Iterator[Move]:
+    """Algebra, with more and more facts about the functions."""
+    atoms, effort = functions_in(goal, region), region.search.effort
+
+    def attempt(with_tangents: bool) -> Theorem:
+        facts = [fact for fact in (*orders(atoms, region), *(tangents(atoms, region) if with_tangents else ())) if fact]
+        with suppress(Rejected):
+            return polynomially(goal, region.context.knowing(*facts), 0)
+        with suppress(Rejected):
+            return in_atoms(goal, Context([*loosened(goal, region), *facts]), effort)
+        if not effort:
+            raise Rejected("algebra does not show the goal")
+        return polynomially(goal, region.context.knowing(*facts), (effort + 1) // 2)
+
+    if region.search.may_compare and len(atoms) <= _MOST_ATOMS + effort:
+        yield closing(attempt, False)
+        if effort >= 2:
+            yield closing(attempt, True)

@@ -5,18 +5,21 @@ from functools import partial
 
 from verify import limits
 from verify.kernel import rules
+from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import REAL, Term, replaced, subterms
+from verify.kernel.terms import REAL, ZERO, Term, replaced, subterms
 from verify.provers.analysis import induction, sums
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import found_in, has_shape, rational_value, shapes
-from verify.provers.analysis.inference import implication
+from verify.provers.analysis.inference import gap_of, implication
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import generalised, informative
+from verify.provers.analysis.samples import exactly, value_of
+from verify.provers.analysis.zeros import solutions
 from verify.tactics import finite
 from verify.tactics.boxes import in_order
 from verify.tactics.context import Context
-from verify.tactics.linear import rounded
+from verify.tactics.linear import implied, rounded
 from verify.tactics.logic import axiom, follow, instantiated
 
 _MOST_NUMBERS = 2_000  # values of an integer, where it is the only variable
@@ -93,3 +96,14 @@ def moves(goal: Term, region: Region) -> Iterator[Move]:
         yield from induction.moves(goal, n, region)
     if is_shaped and is_simple:
         yield induction.as_unknowns(goal, region)
+
+
+def between_integers(goal: Term, region: Region) -> Iterator[Move]:
+    """A claim that fails between two integers: split there."""
+    for n in (x for x in in_order(goal.variables) if x.is_integer):
+        for value in solutions(gap_of(goal), n, region) if len(goal.variables) == 1 else [ZERO]:
+            if not value.variables and value_of(value).is_finite():
+                below = n <= exactly(value_of(value)).floor()
+                if not implied(below, region.context) and not implied(negation(below), region.context):
+                    yield region.splitting(below, goal)
+                    return

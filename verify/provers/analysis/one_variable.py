@@ -12,7 +12,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, make, replaced
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import End, bound, interval
-from verify.provers.analysis.expressions import found_in, scaled
+from verify.provers.analysis.expressions import found_in, is_algebraic, scaled
 from verify.provers.analysis.inference import at_value, gap_of
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import exactly, value_of
@@ -128,7 +128,8 @@ def _changes_of_variable(goal: Term, x: Term, end: End | None, is_lower: bool, r
     if other is None:
         return
     if end is not None:
-        if not any(vanishes_at(root.args[0], x, end.value) for root in found_in([goal], "sqrt")):
+        radicands = [root.args[0] for root in found_in([goal], "sqrt")]
+        if not any(vanishes_at(radicand, x, end.value) and is_algebraic(radicand) for radicand in radicands):
             return
         old, new = end.value + scaled(sign, u**2), sqrt(scaled(sign, x - end.value))
     elif rates := _inner_rates(goal, x):

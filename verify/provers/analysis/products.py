@@ -1,17 +1,23 @@
 """A gap that is a product or a fraction has the sign of its factors."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.expansion import expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
-from verify.provers.analysis.expressions import product_term, scaled
+from verify.provers.analysis.expressions import coefficients, product_term, scaled
 from verify.provers.analysis.factors import Signed, product_of, square_sign
 from verify.provers.analysis.forms import Form, form
 from verify.provers.analysis.inference import combined, gap_of, kind_of
-from verify.provers.analysis.regions import Region
+from verify.provers.analysis.regions import Move, Region
 from verify.tactics import lemmas
-from verify.tactics.polynomials import gap
+from verify.tactics.context import Context
+from verify.tactics.linear import linear
+from verify.tactics.logic import follow, instance
+from verify.tactics.polynomials import atoms_in, canonical, gap
 
 
 def is_reduced(goal: Term, region: Region) -> bool:
@@ -56,3 +62,35 @@ def by_factors(goal: Term, region: Region, depth: int) -> Theorem:
     equation = whole.equal_to(product, divisors=[*divisors, *(whole.denominators() if varying else ())])
     sign = lemmas.plainly(make(kind, product, 0), *(factor.theorem for factor in signed))
     return rules.remark(combined(goal, (1, equation), (1, sign)), "factors", [gap_of(goal), product])
+
+
+def by_form(goal: Term, region: Region) -> Theorem:
+    """An equation or a weak inequality whose gap has the form 0."""
+    return combined(goal, (1, form(gap_of(goal), region).equation))
+
+
+def _by_conjugate(goal: Term, conjugate: Term, region: Region, depth: int) -> Theorem:
+    kind, difference = kind_of(goal), gap_of(goal)
+    signed = region.prove(make(kind, canonical(difference * conjugate), 0), depth)
+    multiple = combined(make(kind, difference * conjugate, 0), (1, signed))
+    cancel = instance(lemmas.cancel_positive(kind), x=difference, y=conjugate)
+    return rules.remark(
+        combined(goal, (1, follow(cancel, region.prove(conjugate > 0), multiple))), "squaring", [conjugate]
+    )
+
+
+def _root_positive(goal: Term, root: Term, region: Region, depth: int) -> Theorem:
+    positive = follow(instance(lemmas.sqrt_positive(), x=root.args[0]), region.prove(root.args[0] > 0, depth))
+    return linear(goal, Context([positive]))
+
+
+def squaring(goal: Term, region: Region) -> Iterator[Move]:
+    """a + b·√c has the sign of a² − b²c or of its negative, where a and b differ in sign."""
+    difference, samples = canonical(gap_of(goal)), region.samples(goal)
+    for root in reversed([atom for atom in atoms_in(difference) if atom.op == "sqrt" and atom.variables]):
+        columns = coefficients(difference, root)
+        if list(columns) == [1] and not columns[1].variables:
+            yield Move(0, partial(_root_positive, goal, root, region))
+        elif list(columns) == [0, 1] and (sign := samples.sign(columns[0])) and samples.sign(columns[1]) == -sign:
+            yield Move(1, partial(_by_conjugate, goal, scaled(sign, columns[0] - columns[1] * root), region))
+            return

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ParamSpec
 
 from flint import fmpq
 
@@ -15,11 +15,12 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.language.functions import unequal
 from verify.provers.analysis.expressions import nodes, unknowns
-from verify.provers.analysis.inference import cut, either_way, gap_of
+from verify.provers.analysis.inference import cut, either_way, gap_of, kind_of
 from verify.provers.analysis.samples import Samples
 from verify.tactics.context import Context, assume, per_context
 from verify.tactics.positivity import evident
 
+Arguments = ParamSpec("Arguments")
 SIDE_DEPTH = 12  # for a side condition, such as the sign of a denominator
 _NODES_IN_A_STEP = 12
 
@@ -34,6 +35,11 @@ class Move:
 
     cost: int
     attempt: Callable[[int], Theorem]
+
+
+def closing(tactic: Callable[Arguments, Theorem], *arguments: Arguments.args, **named: Arguments.kwargs) -> Move:
+    """A move that leaves no goal to the search."""
+    return Move(0, lambda _: tactic(*arguments, **named))
 
 
 class Search:
@@ -101,6 +107,8 @@ class Region:
         """Whether there are samples, and the goal is defined at most of them and fails at none."""
         samples = self.samples(goal)
         if not samples.points or samples.failure(goal) is not None:
+            return False
+        if kind_of(goal) == "!=" and samples.sign(gap_of(goal)) is None:
             return False
         return 10 * sum(not value.is_finite() for value in samples.values(gap_of(goal))) <= len(samples.points)
 

@@ -7,6 +7,7 @@ from functools import partial
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import sqrt
+from verify.kernel.expansion import CONSTANT
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import INTEGER, REAL, ZERO, Term, equal, replaced
 from verify.provers.analysis import identities
@@ -18,11 +19,11 @@ from verify.provers.analysis.inference import combined, gap_of, implication
 from verify.provers.analysis.regions import Move, Region, nonzero, sign_of
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
-from verify.tactics.boxes import in_order
+from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.context import Context, is_relation
 from verify.tactics.linear import linear
 from verify.tactics.logic import after_rewriting, follow, instance, instantiated, rewritten
-from verify.tactics.polynomials import atoms_in, canonical
+from verify.tactics.polynomials import atoms_in, canonical, gap
 from verify.tactics.positivity import evident
 
 
@@ -85,11 +86,12 @@ def _solved_for(x: Term, fact: Theorem, rest: Region) -> list[Theorem]:
 
 
 def eliminations(goal: Term, region: Region) -> Iterator[Move]:
-    """Solve an equation for an unknown, first for the one that the fewest hypotheses mention."""
+    """Solve an equation for an unknown, first for the one that the fewest hypotheses bind beyond its sign."""
     equations = [fact for fact in region.context.relations if fact.conclusion.op == "=="]
     rest = region.without(*(fact.conclusion for fact in equations))
     choices = [(x, fact) for fact in equations for x in in_order(unknowns(fact.conclusion))]
-    choices.sort(key=lambda pair: sum(pair[0] in unknowns(h) for h in region.hypotheses if h.op != "not"))
+    binding = [h for h in rest.hypotheses if h.op != "not" and not (is_bound(h) and CONSTANT not in gap(h))]
+    choices.sort(key=lambda pair: (sum(pair[0] in unknowns(h) for h in binding), pair[0] in unknowns(goal)))
     for x, fact in choices:
         with suppress(Rejected):
             equation, *signs = _solved_for(x, fact, rest)

@@ -10,9 +10,9 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
-from verify.provers.analysis.expressions import unknowns
+from verify.provers.analysis.expressions import is_algebraic, unknowns
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.hypotheses import solved_ends
+from verify.provers.analysis.hypotheses import involved
 from verify.provers.analysis.inference import either_way, gap_of, kind_of
 from verify.provers.analysis.one_variable import middle
 from verify.provers.analysis.products import varying_factors
@@ -54,18 +54,18 @@ def _deciding_factor(quotient: Quotient, region: Region) -> Term | None:
     return None
 
 
+def _promise(quotient: Quotient) -> tuple[bool, int]:
+    return not is_algebraic(quotient.slope), quotient.rank
+
+
 def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
     gap, variables = canonical(gap_of(goal)), real_variables(goal)
-    candidates = sorted((q for x in variables for q in quotients(gap, x, region)), key=lambda quotient: quotient.rank)
+    candidates = sorted((q for x in variables for q in quotients(gap, x, region)), key=_promise)
     for quotient in candidates:
         if quotient.direction(region) is not None:
             yield from from_ends(goal, quotient, region, COST)
         elif (value := _turning_point(quotient, variables, region)) is not None:
             yield region.splitting(quotient.x <= value, goal)
-    for x in variables:
-        ends = [end for end in solved_ends(x, region) if end.conclusion not in region.hypotheses]
-        if ends:
-            yield Move(1, partial(region.search.prove_from, [*region.context, *ends], goal))
 
 
 def _at_both_ends(goal: Term, quotient: Quotient, factor: Term, region: Region, depth: int) -> Theorem:
@@ -89,7 +89,7 @@ def by_corners(goal: Term, region: Region) -> Iterator[Move]:
 
 def widened(goal: Term, region: Region) -> Iterator[Move]:
     """Let a variable that is bounded away from 0 come up to it, since 0 is often the point of contact."""
-    for x in real_variables(goal):
+    for x in real_variables(goal) if not involved(region) else ():
         for end in filter(None, interval(x, region.context)):
             if end.value is not ZERO and (sign := implied(bound(x, ZERO, end.is_lower, True), region.context)):
                 weaker = (
