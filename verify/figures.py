@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "png": {"Software": None}, "pdf": {"CreationDate": None}}
+_REPRODUCIBLE = {"svg.hashsalt": "bethe-verify", "svg.fonttype": "path", "pdf.compression": 0}  # builds of zlib differ
 
 
 @contextmanager
@@ -21,7 +22,7 @@ def own_style() -> Iterator[None]:
     """Matplotlib's defaults in place of the user's settings. Decorate each function that draws with `@own_style()`."""
     import matplotlib.style
 
-    with matplotlib.style.context(["default", {"svg.hashsalt": "bethe-verify", "svg.fonttype": "path"}]):
+    with matplotlib.style.context(["default", _REPRODUCIBLE]):
         yield
 
 

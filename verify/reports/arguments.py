@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, TRUE, ZERO, Term, function, subterms, variable
+from verify.kernel.terms import FALSE, TRUE, Term, function, subterms, variable
+from verify.language.functions import compared
 from verify.reports import citations
 from verify.reports.derivations import (
     STEP,
@@ -68,10 +69,6 @@ def _says_the_same(first: Term, second: Term) -> bool:
         return first is second
     one, other = gap(first), gap(second)
     return one.keys() == other.keys() and len({one[m] / other[m] for m in one}) <= 1
-
-
-def _is_evident(bound: Term) -> bool:
-    return bound.args[0].op == "exp" and bound.args[1] is ZERO
 
 
 def _is_identity(theorem: Theorem) -> bool:
@@ -170,7 +167,7 @@ class Narrator:
         if is_trivial or _says_the_same(old, new) or not is_relation(new) or _has_derivative(new):
             return
         line.goal, line.reasons = goal, []
-        telling = [x for x in reasons if is_relation(x) and gap(x) and self.setter.is_short(x, 0.6)][:_MOST_REASONS]
+        telling = [x for x in reasons if is_relation(x) and x.variables and gap(x) and self.setter.is_short(x, 0.6)][:_MOST_REASONS]
         opening: Inline = ["Since ", self.setter.conditions(telling), ", it"] if telling else "It"
         if _has_derivative(old):
             opening = "With the derivative carried out, it"
@@ -258,9 +255,13 @@ class Narrator:
         is_plain = certificate.keys() <= {"terms", "shift"} and len(certificate.get("terms", [])) <= 1
         if len(heavy) != 1 or not is_plain or heavy[0] not in (*node.arguments[1], *node.arguments[2]):
             return None
-        if _has_derivative(line.goal):
+        if (factors := Identity(node, self.setter).in_factors()) is not None and self.setter.is_short(factors, 4):
+            opening = "With the derivative carried out, it" if _has_derivative(line.goal) else "In factors, it"
+            self._say(line, f"{opening} is enough to show")
+            line.goal, line.reasons = compared(factors, comparison(node.conclusion)[2], 0), []
+            line.blocks += self.setter.display(line.goal)
+        elif _has_derivative(line.goal):
             self._restate(node, line)
-        line.reasons += [x.conclusion for x in node.arguments[2] if x is not heavy[0] and not _is_evident(x.conclusion)]
         return heavy[0]
 
     def _passed_implication(self, node: Theorem, line: _Line) -> Theorem | None:

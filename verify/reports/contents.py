@@ -11,7 +11,7 @@ from verify.claims.audit import results
 from verify.claims.catalogue import Catalogue
 from verify.claims.paper import Gallery, checked_id
 from verify.errors import InputError
-from verify.figures import rendered
+from verify.figures import own_style, rendered
 from verify.reports import errata, index, note, pages
 from verify.reports.document import HOME, Block, Figure, Link, Page, Paragraph, Section, sentence
 from verify.reports.report import Report
@@ -40,6 +40,7 @@ def certificate_text(certificate: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(f"{compact(key)}: {written(value)}" for key, value in certificate.items()) + "\n}\n"
 
 
+@own_style()
 def _drawn(gallery: Gallery, kind: str) -> Drawn:
     try:
         pictures = gallery.draw().items()

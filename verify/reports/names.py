@@ -4,18 +4,21 @@ The arguments of a name are guessed. The name is then used only if its formula a
 multiplying out polynomials. So a page shows what was checked.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from flint import fmpq
 
 from verify.kernel.expansion import Polynomial, combination, expanded
-from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, function, replaced
+from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, function, replaced, variable
 from verify.reports.widths import size
 from verify.tactics.polynomials import as_sum, atoms_of_fractions, canonical, order, product, raised, total
 
 Values = dict[Term, Term]
+_ARITHMETIC = ("add", "mul", "power", "inverse")
 _MOST_GUESSES, _MOST_NODES = 12, 20_000
 
 
@@ -23,7 +26,7 @@ _MOST_GUESSES, _MOST_NODES = 12, 20_000
 def _normal(term: Term) -> Term:
     """The term with the polynomials in it multiplied out, at every depth."""
     inner = Term(term.op, tuple(map(_normal, term.args)), term.data) if term.args else term
-    return canonical(inner) if term.op in ("add", "mul", "power", "inverse") else inner
+    return canonical(inner) if term.op in _ARITHMETIC else inner
 
 
 def _solved(pattern: Term, term: Term, unknowns: set[Term]) -> Values:
@@ -109,6 +112,36 @@ def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
     return product([*rest, raised(name, int(ratio.p))]) if ratio.q == 1 else None
 
 
+@lru_cache(maxsize=1 << 16)
+def _heads(term: Term) -> Counter[object]:
+    """The functions and definitions at the top of a polynomial or a fraction."""
+    if term.op in _ARITHMETIC:
+        return sum(map(_heads, term.args), Counter())
+    return Counter([term.data.name if term.op == "defined" else term.op] if term.args else [])
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    definition: Definition
+    unknowns: Values  # a variable of our own for each parameter that is shown
+    formula: Term
+
+    @cached_property
+    def _fixed(self) -> frozenset[Term]:
+        return self.formula.variables - set(self.unknowns.values())
+
+    def named(self, node: Term) -> Term | None:
+        """The node with this name in it, if it has the formula."""
+        if not (self._fixed <= node.variables and _heads(self.formula) <= _heads(node)):
+            return None
+        guesses = _guesses([(_normal(self.formula), _normal(node))], set(self.unknowns.values()), {})
+        for values in islice(guesses, _MOST_GUESSES):
+            arguments = (values[self.unknowns[x]] if x in self.unknowns else x for x in self.definition.parameters)
+            if (found := _taken_out(node, replaced(self.formula, values), self.definition(*arguments))) is not None:
+                return found
+        return None
+
+
 class Names:
     """Definitions, each after those that its formula spells out, with the parameters that its notation shows.
 
@@ -116,25 +149,21 @@ class Names:
     """
 
     def __init__(self, shown: Mapping[Definition, Iterable[Term]]) -> None:
-        self._patterns: list[tuple[Definition, Values, Term]] = []
+        self._patterns: dict[str, list[_Pattern]] = {}  # by their outermost operation
+        self._done: dict[Term, Term] = {}
         self.bodies: dict[Definition, Term] = {}
         """Each formula, in the names before it."""
         for definition, parameters in shown.items():
-            self._done: dict[Term, Term] = {}
             self.bodies[definition] = body = self.fold(definition.body)
-            unknowns = {x: Term("variable", (), (f"?{x.data[0]}", x.data[1])) for x in parameters}
-            self._patterns.append((definition, unknowns, replaced(body, unknowns)))
-        self._done = {}
+            unknowns = {x: variable(f"?{x.data[0]}", x.data[1]) for x in parameters}
+            if _heads(body):  # a mere polynomial, such as x + 1, would be found everywhere
+                self._patterns.setdefault(body.op, []).append(_Pattern(definition, unknowns, replaced(body, unknowns)))
+            self._done = {}
 
     def _named(self, node: Term) -> Term:
-        for definition, unknowns, pattern in self._patterns:
-            if pattern.op != node.op or not pattern.variables - {*unknowns.values()} <= node.variables:
-                continue
-            guesses = _guesses([(_normal(pattern), _normal(node))], {*unknowns.values()}, {})
-            for values in islice(guesses, _MOST_GUESSES):
-                name = definition(*(values[unknowns[x]] if x in unknowns else x for x in definition.parameters))
-                if (found := _taken_out(node, replaced(pattern, values), name)) is not None:
-                    return self._named(found)
+        for pattern in self._patterns.get(node.op, ()):
+            if (found := pattern.named(node)) is not None:
+                return self._named(found)
         return node
 
     def _folded(self, node: Term) -> Term:
@@ -144,10 +173,9 @@ class Names:
                 self._done[node] = function(x, self._folded(node(x)))
             else:
                 self._done[node] = self._named(Term(node.op, tuple(map(self._folded, node.args)), node.data))
+            self._done.setdefault(self._done[node], self._done[node])
         return self._done[node]
 
     def fold(self, term: Term) -> Term:
         """The term with a name for each formula in it that has one."""
-        if not self._patterns or size(term) > _MOST_NODES:
-            return term
-        return self._folded(term)
+        return self._folded(term) if self._patterns and size(term) <= _MOST_NODES else term

@@ -113,6 +113,14 @@ def _one_number(term: Term) -> Term:
     return product([as_term(coefficient), *others]) if coefficient else ZERO
 
 
+def _may_factor(term: Term) -> bool:
+    """Whether a sum has terms with a factor in common, or a product has a factor twice."""
+    parts = [x for part in _flat(term, "add") for x in _flat(part, "mul") if x.op != "number"]
+    bases = [x.args[0] if x.op in ("power", "inverse") else x for x in parts]
+    is_repeated = len(set(bases)) < len(bases) or sum(x.op == "exp" for x in bases) > 1
+    return is_repeated or (term.op == "add" and any(x.op in ("add", "power", "inverse") for x in parts))
+
+
 def _unnamed(term: Term) -> Term:
     return term
 
@@ -143,5 +151,9 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
         return fold(term)
     if term.op == "mul" and [arg.op for arg in term.args] == ["number", "add"] and term.args[0].data == -1:
         return fold(total(_one_number(-part) for part in term.args[1].args))
-    shortest, term = min(fold(canonical(term)), fold(_as_product(term)), key=size), fold(term)
+    forms = [canonical(term)]
+    if _may_factor(term):
+        forms.append(_as_product(term))
+    shortest = min((fold(form) for form in forms if size(form) < 2 * size(term)), key=size, default=term)
+    term = fold(term)
     return shortest if size(shortest) < 0.9 * size(term) else term

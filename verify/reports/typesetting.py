@@ -1,6 +1,7 @@
 """Set the formulas of one page: by name where they have one, and within the width of a line."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from verify.kernel.printing import definitions
 from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, replaced, subterms, variable
@@ -22,6 +23,8 @@ _SIGNS = {"==": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", ":=": ":="}
 _FLIPPED = {">": "<", ">=": "<="}
 _DOTS = Definition("…", (), make("pi"))  # only ever printed
 NOTATION[_DOTS] = r"(\cdots)"
+
+_latex = lru_cache(maxsize=1 << 14)(latex)
 
 
 def _pieces(term: Term) -> Iterator[Term]:
@@ -77,7 +80,7 @@ class Typesetter:
         """The variables that a proof shows under other names."""
 
     def _printed(self, term: Term) -> str:
-        return latex(term, self.theory)
+        return _latex(term, self.theory)
 
     def _sign(self, op: str) -> str:
         return _SIGNS[op]
@@ -91,7 +94,7 @@ class Typesetter:
     def is_short(self, term: Term, lines: float = 2) -> bool:
         """Whether the term, with its names, takes so many lines at most."""
         named = self.notation.names.fold(term)
-        return self.is_printable(named) and self.width(named) <= lines * LINE
+        return size(named) <= 3 * lines * LINE and self.is_printable(named) and self.width(named) <= lines * LINE
 
     def _named(self, term: Term) -> Term:
         named = self.notation.names.fold(term)

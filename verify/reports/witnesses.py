@@ -7,6 +7,7 @@ from typing import Any
 
 from verify.claims.claim import Claim
 from verify.errors import InputError, Undecided
+from verify.figures import own_style
 from verify.kernel.terms import RELATIONS, Term, subterms
 from verify.language.latex import symbol_name
 from verify.reports.document import Block, Inline, Math, Table, joined
@@ -81,8 +82,8 @@ def picture(report: Report, name: str, stem: str, step: Step, counterexample: Ma
     from verify.reports.plots import plot
 
     drawn = None
-    if report.paper and report.paper.illustrate and name in report.covered:
-        drawn = report.paper.illustrate(name, counterexample)
-    with suppress(Undecided):  # a value is too large to draw
+    with own_style(), suppress(Undecided):  # a value may be too large to draw
+        if report.paper and report.paper.illustrate and name in report.covered:
+            drawn = report.paper.illustrate(name, counterexample)
         drawn = drawn or plot(AtPoint(step.proposition, counterexample))
     return [report.figure(f"{name}.{stem}", drawn, _NO_PROOF)] if drawn else []

@@ -20,6 +20,8 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \providecommand{\lt}{<}\providecommand{\gt}{>}
 \setcounter{secnumdepth}{2}
 \setlength{\emergencystretch}{6em}
+% A mathematical symbol, or its code point if no package here has it.
+\newcommand{\sym}[2]{\ifdefined#1\ensuremath{#1}\else[U+#2]\fi}
 \newsavebox{\formula}
 % A displayed formula, scaled down if it is wider than the line.
 \newcommand{\fitted}[1]{\sbox{\formula}{$\displaystyle #1$}%
@@ -29,24 +31,34 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 _HEADINGS = (r"\section", r"\subsection", r"\subsubsection")
 _STYLES = {"strong": r"\textbf", "em": r"\emph", "sub": r"\textsubscript", "sup": r"\textsuperscript"}
 _OWN = {"[": "{[}", "]": "{]}", "|": r"\textbar{}", "−": r"\ensuremath{-}", "′": r"\ensuremath{'}", "`": r"\`{}"}
-_NOT_IN_T1 = re.compile(r"\\(?:CYR|cyr|[A-Z]?ding|text(?:[a-z]*(?:alpha|epsilon|schwa|phi|turn))|mathscr|mathbbm)")
+_ACCENTS = {"\u0300": r"\`", "\u0301": r"\'", "\u0302": r"\^", "\u0303": r"\~", "\u0304": r"\=", "\u0308": r'\"'}
+_IN_T1 = re.compile("[À-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž§¶°·«»–—‘’“”„†‡…€£©]")
+_STYLED_LETTER = re.compile(r"\{?\\ensuremath\{(\\math(frak|bb|cal|bf|it|sf)\{[A-Za-z]\}|\\not(\\[a-z]+|[=<>])|[A-Za-z+*/<>=|-])\}\}?")
+_SYMBOL = re.compile(r"\{?(?:\\ensuremath\{)?(\\(?!text|CYR|cyr)[A-Za-z]{2,})\}*")
 _encoder = UnicodeToLatexEncoder(replacement_latex_protection="braces-all", unknown_char_warning=False)
 _LONGEST_WORD = 30  # letters; a longer run may be broken anywhere
 
 
 @cache
 def _letter(letter: str) -> str:
-    """A letter that pdflatex lacks is written as its code point."""
-    kind, _, base = unicodedata.decomposition(letter).partition(" ")
+    """A letter with any accents after it. One that pdflatex lacks is written as its code point."""
+    base, *accents = letter
+    if accents:
+        return rf"{_ACCENTS[accents[-1]]}{{{_letter(letter[:-1])}}}"
+    kind, _, codes = unicodedata.decomposition(base).partition(" ")
     if kind in ("<sub>", "<super>"):
-        return rf"{_STYLES[kind[1:4]]}{{{''.join(_letter(chr(int(code, 16))) for code in base.split())}}}"
-    written = _OWN.get(letter) or _encoder.unicode_to_latex(letter)
-    return written if written.isascii() and not _NOT_IN_T1.search(written) else f"{{[}}U+{ord(letter):04X}{{]}}"
+        return rf"{_STYLES[kind[1:4]]}{{{''.join(_letter(chr(int(code, 16))) for code in codes.split())}}}"
+    written, code = _OWN.get(base) or _encoder.unicode_to_latex(base), f"{ord(base):04X}"
+    if base in _OWN or base.isascii() or _IN_T1.fullmatch(base) or _STYLED_LETTER.fullmatch(written):
+        return written
+    symbol = _SYMBOL.fullmatch(written)
+    return rf"\sym{{{symbol[1]}}}{{{code}}}" if symbol else f"{{[}}U+{code}{{]}}"
 
 
 def _word(word: str) -> str:
     glue = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""
-    return re.sub(r"([-,'!?])(?=[-,'])", r"\1{}", glue.join(map(_letter, word)))  # no ligatures
+    letters = re.findall(f".[{''.join(_ACCENTS)}]*", word)
+    return re.sub(r"([-,'!?])(?=[-,'])", r"\1{}", glue.join(map(_letter, letters)))  # no ligatures
 
 
 def _text(words: str) -> str:
