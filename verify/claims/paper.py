@@ -70,7 +70,12 @@ def texts(name: str, value: str | Iterable[str]) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Picture:
-    """A Matplotlib figure with its caption. It is no part of any proof."""
+    """A Matplotlib figure with its caption. It is no part of any proof.
+
+    >>> from matplotlib.figure import Figure
+    >>> Picture("The gap", Figure()).caption
+    'The gap'
+    """
 
     caption: str
     figure: "Figure"
@@ -81,6 +86,10 @@ class Gallery:
     """Pictures that illustrate a claim: a section of its page, or with `page`, a page of that name.
 
     `draw` gives the pictures, by the names of their files. It is called only if the claim is reported.
+
+    >>> from matplotlib.figure import Figure
+    >>> list(Gallery("The gap", "lemma-1", lambda: {"gap": Picture("It closes at 0.", Figure())}).draw())
+    ['gap']
     """
 
     title: str
