@@ -16,7 +16,7 @@ import click
 from verify.errors import InputError, Rejected, Undecided
 from verify.parallel import collect_seldom
 
-_COMMANDS = ("check", "report", "recheck", "prove", "solve", "phase", "atlas", "graph", "repl")
+_COMMANDS = ("check", "report", "recheck", "coq", "prove", "solve", "phase", "atlas", "graph", "repl")
 
 
 class _Commands(click.Group):

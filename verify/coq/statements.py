@@ -12,8 +12,11 @@ from verify.kernel.terms import FORMULA, INTEGER, RELATIONS, Term, as_term, fres
 
 FUNCTIONS = {
     **{op: op for op in ("exp", "sqrt", "sin", "cos", "atan", "floor", "factorial", "binomial")},
-    **{op: op for op in ("sum", "elementary", "choose", "count")},
-    **{"log": "ln", "pi": "PI", "if": "If", "derivative": "Derive", "differentiable": "ex_derive"},
+    **{op: op for op in ("sum", "elementary", "choose", "count", "differentiable")},
+    "log": "ln",
+    "pi": "PI",
+    "if": "If",
+    "derivative": "Derive",
 }
 """The name in Coq of each operation that is written as a function."""
 
