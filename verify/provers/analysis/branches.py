@@ -9,7 +9,7 @@ from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, equal, replaced
 from verify.provers.analysis.ends import bound, linear_ends
-from verify.provers.analysis.expressions import found_in, unknowns
+from verify.provers.analysis.expressions import found_in, is_algebraic, unknowns
 from verify.provers.analysis.inference import either_way, gap_of, kind_of
 from verify.provers.analysis.one_variable import sign_change
 from verify.provers.analysis.regions import Move, Region
@@ -18,6 +18,8 @@ from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.context import Context, assume, is_relation
 from verify.tactics.linear import implied, linear
 from verify.tactics.logic import axiom, follow
+
+_MOST_GUESSED = 4  # variables
 
 
 def _value(conditional: Term, decided: Theorem) -> Theorem:
@@ -54,10 +56,13 @@ def by_branches(goal: Term, conditional: Term, region: Region, depth: int) -> Th
     if equation := _settled(conditional, region):
         return with_equations(goal, [equation], region.context.facts, region, depth)
     variables = region.unknowns | unknowns(goal)
-    if len(variables) == 1 and is_relation(test) and not is_bound(test) and region.samples(test).points:
-        [x] = variables
-        if (zero := sign_change(gap_of(test), x, region)) is not None:
-            return region.by_cases(x <= zero, goal, depth)
+    if (
+        is_relation(test)
+        and not is_algebraic(test)
+        and (simpler := _simpler_test(gap_of(test), goal, region)) is not None
+    ):
+        with suppress(Rejected):
+            return region.by_cases(simpler, goal, depth)
 
     def in_case(case: Term) -> Theorem:
         equation, facts = _value(conditional, assume(case)), region.context.facts
@@ -79,15 +84,34 @@ def singular_end(goal: Term, region: Region) -> Term | None:
             if not end.is_strict and not x.is_integer and kind_of(end.fact.conclusion) != "==":
                 strict, samples = bound(x, end.value, end.is_lower, True), region.samples(goal)
                 there = (replaced(argument, {x: end.value}) for argument in arguments if x in unknowns(argument))
-                if samples.points and any(samples.sign(value) == 0 for value in there):
-                    return None if implied(strict, region.context) else strict
+                if not implied(strict, region.context) and samples.points and 0 in map(samples.sign, there):
+                    return strict
     return None
 
 
-def by_sign_of(term: Term, goal: Term, region: Region) -> Iterator[Move]:
-    """Split where the term changes its sign: in one variable, at that point if it has a closed form."""
+def _linear_of_same_sign(term: Term, variables: list[Term], region: Region) -> Term | None:
+    """A variable, or its difference from 1 or from another, that seems to change its sign just where the term does."""
+    samples = region.samples(term)
+    for x in variables if samples.sign(term) is None else ():
+        for guess in (x, x - 1, *(x + other * sign for other in variables if other is not x for sign in (-1, 1))):
+            if len({a * b for a, b in zip(samples.signs(term), samples.signs(guess), strict=True)} - {0}) == 1:
+                return guess
+    return None
+
+
+def _simpler_test(term: Term, goal: Term, region: Region) -> Term | None:
+    """A linear inequality that seems to decide the term's sign, or in one variable to cut off one change of it."""
     variables = in_order(region.unknowns | unknowns(goal))
-    if len(variables) == 1 and (zero := sign_change(term, variables[0], region)) is not None:
-        yield region.splitting(variables[0] <= zero, goal)
+    if len(variables) == 1:
+        zero = sign_change(term, variables[0], region)
+        return None if zero is None else variables[0] <= zero
+    guess = _linear_of_same_sign(term, variables[:_MOST_GUESSED], region)
+    return None if guess is None else guess >= 0
+
+
+def by_sign_of(term: Term, goal: Term, region: Region) -> Iterator[Move]:
+    """Split where the term changes its sign."""
+    if (test := _simpler_test(term, goal, region)) is not None:
+        yield region.splitting(test, goal)
     elif not any(case in region.hypotheses for case in (term >= 0, negation(term >= 0))):
         yield region.splitting(term >= 0, goal)

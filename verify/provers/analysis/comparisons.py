@@ -8,24 +8,26 @@ from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import atan, cos, exp, given, log, sin, x, y
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import ONE, ZERO, Term, make, replaced
+from verify.kernel.terms import ONE, ZERO, Term, equal, make, replaced
 from verify.provers.analysis import hypotheses, identities
 from verify.provers.analysis.closing import in_atoms
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, unknowns
 from verify.provers.analysis.inference import combined, implication
 from verify.provers.analysis.regions import Move, Region, Search, closing, sign_of
+from verify.provers.analysis.rewriting import generalised
 from verify.provers.analysis.samples import value_of
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics import lemmas
 from verify.tactics.boxes import in_order, is_bound, rational_bound
-from verify.tactics.context import Context
+from verify.tactics.context import Context, assume
 from verify.tactics.linear import implied
 from verify.tactics.logic import axiom, follow, instance
 from verify.tactics.polynomials import atoms_of_fractions, canonical
-from verify.tactics.positivity import evident
+from verify.tactics.positivity import best_sign, evident
 
 _MOST_ATOMS = 5  # in the first round
+_HIGH_DEGREE, _HIGHEST_DEGREE = 16, 400
 _LARGEST_EXPONENT = 5_000
 _NEUTRAL = {"exp": ZERO, "log": ONE, "atan": ZERO}  # an argument at which the value is rational
 
@@ -122,7 +124,8 @@ def orders(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
             yield from (rational_bound(atom, upward, 12 << min(region.search.effort, 4)) for upward in (False, True))
         elif atom.op in ("sin", "cos"):
             yield from (axiom("pythagoras", x=argument), instance(identities.within_one(atom.op), x=argument))
-            yield sign_of(atom, True, region) or sign_of(atom, False, region)
+            if region.search.effort and len(atom.variables) == 1 and all(interval(*atom.variables, region.context)):
+                yield sign_of(atom, True, region) or sign_of(atom, False, region)
         else:
             numbers = [_NEUTRAL[atom.op]]
             if len(unknowns(argument)) == 1:
@@ -153,6 +156,38 @@ def tangents(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
     for first, second in permutations(moving[:4], 2):
         if first.op == second.op in _CHORDS:
             yield _applied(_CHORDS[first.op], region, x=first.args[0], y=second.args[0])
+
+
+def _power_against(power: Term, other: Term, region: Region) -> Theorem | None:
+    """That a power of a positive base is on the same side of another of that degree, or of 1, as its base is."""
+    base, second = power.args[0], ONE if other is ONE else other.args[0]
+    sign = region.samples(base - second).sign(base - second)
+    low, high = (second, base) if sign == 1 else (base, second)
+    ordered = (_plainly(low < high, region) or _plainly(low <= high, region)) if sign else None
+    if ordered is None or (positive := _plainly(low >= 0, region)) is None:
+        return None
+    op, n = ordered.conclusion.op, power.data
+    rise = lemmas.plainly(make(op, y**n, (y + x) ** n), assume(y >= 0), assume(make(op.replace("<", ">"), x, 0)))
+    general = instance(implication([y >= 0, make(op.replace("<", ">"), x, 0)], rise), x=high - low, y=low)
+    found = follow(general, positive, combined(general.conclusion.args[0].args[1], (1, ordered)))
+    sides = [side if side is ONE else side**n for side in (low, high)]
+    equations = [
+        rules.polynomial(equal(a, b), [], [], [], [], {}) for a, b in zip(found.conclusion.args, sides, strict=True)
+    ]
+    return combined(make(op, *sides), (1, found), (1, equations[0]), (-1, equations[1]))
+
+
+def naming_powers(goal: Term, region: Region) -> Iterator[Move]:
+    """High powers are unknowns, of which only the signs and the order are known."""
+
+    def attempt(depth: int) -> Theorem:
+        facts = [best_sign(power, region.context) for power in powers]
+        facts += [_power_against(power, ONE, region) for power in powers]
+        facts += [_power_against(a, b, region) for a, b in combinations(powers, 2) if a.data == b.data]
+        return generalised(goal, [*region.context, *filter(None, facts)], powers, region, depth)
+
+    if powers := [power for power in found_in([goal], "power") if _HIGH_DEGREE <= power.data <= _HIGHEST_DEGREE]:
+        yield Move(1, attempt)
 
 
 def loosened(goal: Term, region: Region) -> list[Theorem]:

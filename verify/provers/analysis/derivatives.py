@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+
+from flint import fmpq
 
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import all_of
+from verify.kernel.expansion import expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.symbolic import differentiated
 from verify.kernel.terms import ONE, REAL, Term, function, make, replaced
 from verify.provers.analysis.ends import End, bound, linear_ends, without
-from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, product_term
+from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, product_term, scaled
 from verify.provers.analysis.factors import upright
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import combined, cut, implication, kind_of
@@ -75,7 +78,10 @@ def _coefficients_of(atom: Term, gap: Term, x: Term) -> list[tuple[Term, int]]:
         is_persistent = coefficients(atom.args[0], x).keys() != {1} or len(atoms_in(atom.args[0])) > 1
         is_lost = atom.op == "exp" and len(columns) == 2 and (is_persistent or not functions_in(lowest + highest))
         return [(lowest, 1 if is_lost else 3), (highest * atom ** max(columns), 4)]
-    return [(highest, 3)] if atom is x else []
+    if atom is not x:
+        return []
+    others = {other.op for other in atoms_in(gap) if x in other.variables}
+    return [(highest, 1 if max(columns) == 1 and others == {"variable", "exp"} else 3)]
 
 
 def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
@@ -90,6 +96,8 @@ def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
             with suppress(Rejected):
                 divisor = product_term(1, [(f, n) for f, n in form(coefficient, region).factors if x in f.variables])
                 ranks[divisor] = min(rank, ranks.get(divisor, rank))
+    if list(ranks.values()).count(0) > 1:  # no divisor removes all the logarithms, but repeated derivatives do
+        ranks[ONE] = -1
     found = []
     for divisor, rank in sorted(ranks.items(), key=lambda pair: pair[1]):
         with suppress(Rejected):
@@ -137,15 +145,18 @@ def _rise(term: Term, end: End, is_strict: bool, others: list[Theorem], region: 
     x, op, search = end.x, ">" if is_strict else ">=", region.search
     far = [other for other in linear_ends(x, region.context) if other.is_lower != end.is_lower]
     closed = [bound(x, end.value, end.is_lower, False), *(other.formula for other in far)]
-    inside = [bound(x, other.value, other.is_lower, True) for other in (end, *far)]
+    inside = [
+        bound(x, other.value, other.is_lower, True) for other in sorted((end, *far), key=lambda e: not e.is_lower)
+    ]
     fixed = [fact.conclusion for fact in others]
 
     curve = function(x, term)
     chain_rule = rules.differentiate(curve, x)
     needed, (smooth, rate) = (part.args for part in chain_rule.conclusion.args)
-    sign = search.region([*fixed, *inside]).prove(make(op, rate.args[1], 0), depth)
+    size = reduce(fmpq.gcd, expanded(rate.args[1]).values(), fmpq(0)) or fmpq(1)
+    sign = search.region([*fixed, *inside]).prove(make(op, scaled(1 / size, rate.args[1]), 0), depth)
     found = follow(chain_rule, *(search.region([*fixed, *closed]).prove(condition) for condition in needed))
-    slope = combined(make(op, rate.args[0], 0), (1, sign), (1, rules.conjunct(found, rate)))
+    slope = combined(make(op, rate.args[0], 0), (size, sign), (1, rules.conjunct(found, rate)))
 
     low, high = (end.value, x) if end.is_lower else (x, end.value)
     z = region.context.fresh(REAL, term, name=x.data[0] + "′")

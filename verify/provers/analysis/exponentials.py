@@ -7,7 +7,7 @@ from flint import fmpq
 
 from verify.kernel import rules
 from verify.kernel.axioms import exp, log
-from verify.kernel.expansion import comparison
+from verify.kernel.expansion import comparison, expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.provers.analysis.expressions import coefficients, found_in, scaled
@@ -15,7 +15,7 @@ from verify.provers.analysis.inference import combined, gap_of, kind_of
 from verify.provers.analysis.regions import Move, Region
 from verify.tactics import lemmas
 from verify.tactics.logic import axiom, follow, instance
-from verify.tactics.polynomials import atoms_in, gap, monomial_term, sole_atom
+from verify.tactics.polynomials import alone, atoms_in, gap, monomial_term, sole_atom
 
 _HIGH_POWER, _HIGHEST_POWER = 8, 100
 
@@ -68,7 +68,8 @@ def _two_sides(goal: Term) -> tuple[Term, Term] | None:
         if any(node.data >= _HIGH_POWER for node in found_in([goal], "power")):
             return larger, smaller
     terms, powers = gap(goal), [atom for atom in atoms_in(gap_of(goal)) if atom.op == "exp" and atom.variables]
-    if len(terms) == 2 and powers:
+    is_plain = len(goal.variables) == 1 and all(list(expanded(p.args[0])) == [alone(*goal.variables)] for p in powers)
+    if len(terms) == 2 and powers and not is_plain:
         (low, below), (high, above) = sorted(terms.items(), key=lambda pair: pair[1])
         return (monomial_term(high, above), monomial_term(low, -below)) if below < 0 < above else None
     for atom in powers:

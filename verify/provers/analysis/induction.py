@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import all_of, factorial
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import Term, make, replaced
+from verify.kernel.terms import Term, as_term, make, replaced
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import coefficients, found_in, rational_value, scaled, shapes
+from verify.provers.analysis.expressions import coefficients, found_in, has_shape, rational_value, scaled, shapes
 from verify.provers.analysis.inference import combined, gap_of, implication, kind_of
 from verify.provers.analysis.instances import entries, instances, schemas
 from verify.provers.analysis.regions import Move, Region
@@ -20,17 +21,20 @@ from verify.provers.analysis.rewriting import generalised, informative
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.zeros import simplest_between
 from verify.tactics import finite, lemmas
+from verify.tactics.boxes import in_order
 from verify.tactics.context import Context, assume
 from verify.tactics.induction import by_induction, earlier_case
 from verify.tactics.linear import linear, rounded
 from verify.tactics.logic import after_rewriting, axiom, by_cases, chained, directly, follow, instance, rewritten, use
-from verify.tactics.normal import normal_equations, normalised
-from verify.tactics.positivity import best_sign
+from verify.tactics.normal import normal_equations, normal_form, normalised
+from verify.tactics.positivity import best_sign, evidently
 
 _MOST_PEELED = 12  # terms of one sum or factorial
 _MOST_SHAPES = 6
 _STARTS = (0, 1, 2, 4, 8, 16, 32, 64)  # how many first cases are proved apart
 _FAR = (1, 2, 3, 5, 10, 100, 10**4, 10**8)  # steps beyond the start, at which a tail is compared with its estimate
+_FAR_WRITTEN_OUT = 100
+_SLACK = fmpq(1, 10**30)
 
 
 def _length(atom: Term) -> Term:
@@ -114,7 +118,11 @@ def as_unknowns(goal: Term, region: Region) -> Move:
 
 def _from_quantified(goal: Term, context: Context) -> Theorem:
     """A hypothesis about fewer indices, from the same about more."""
-    return linear(goal, context.knowing(*instances(entries(goal), schemas(context), context)))
+    facts = instances(entries(goal), schemas(context), context)
+    for schema, index in product(schemas(context), in_order(x for x in goal.variables if x.is_integer)):
+        with suppress(Rejected):
+            facts += [schema.at([index], context)] if len(schema.indices) == 1 else []
+    return evidently(goal, context.knowing(*facts))
 
 
 def _by_induction(goal: Term, n: Term, last: int, region: Region, depth: int) -> Theorem:
@@ -162,17 +170,20 @@ def _tails(goal: Term, n: Term, first: int) -> Iterator[tuple[Term, int]]:
     if low.op != "number" or list(columns) != [0, 1] or columns[0].variables or columns[1].variables:
         return
     term = -columns[1] * summand(high)
+
+    def at(size: int, number: Term) -> arb:
+        return value_of(normal_form(replaced(number, {n: as_term(size)}), Context()))
+
     for start in (max(first + count, 1) for count in _STARTS):
-        indices = range(int(low.data.p), int(exactly(value_of(high, {n: fmpq(start)})).p) + 1)
-        gap = value_of(columns[0] + columns[1] * make("add", *map(summand, indices)))
         for unit in (term, term * n):
             ratio = term / (replaced(unit, {n: n - 1}) - unit)
-            ratios = [value_of(ratio, {n: fmpq(start + step)}) for step in _FAR]
-            room = gap / value_of(unit, {n: fmpq(start)})
-            if all(0 < value < room for value in ratios) and room.is_finite():
-                least = max(map(exactly, ratios))
-                yield scaled(simplest_between(least * (1 + fmpq(1, 10**9)), exactly(room)), unit), start
-                return
+            ratios = [at(start + step, ratio) for step in _FAR if step <= _FAR_WRITTEN_OUT or not has_shape([term])]
+            room = at(start, gap_of(goal) / unit)
+            if room.is_finite() and all(value > 0 for value in ratios):
+                least, most = max(map(exactly, ratios)) - _SLACK, exactly(room) + _SLACK
+                if least < most:
+                    yield scaled(simplest_between(least, most), unit), start
+                    return
 
 
 def moves(goal: Term, n: Term, region: Region) -> Iterator[Move]:
@@ -181,6 +192,6 @@ def moves(goal: Term, n: Term, region: Region) -> Iterator[Move]:
     if first is None or first.q != 1 or n not in goal.variables:
         return
     for tail, start in _tails(goal, n, int(first.p)):
-        yield Move(4, partial(_with_tail, goal, n, tail, start, region))
+        yield Move(2, partial(_with_tail, goal, n, tail, start, region))
     for count in _STARTS[: 1 + 2 * region.search.effort]:
-        yield Move(4, partial(_by_induction, goal, n, int(first.p) + count, region))
+        yield Move(2, partial(_by_induction, goal, n, int(first.p) + count, region))

@@ -9,15 +9,15 @@ from flint import fmpq
 
 from verify.errors import Rejected
 from verify.kernel import rules
-from verify.kernel.axioms import cos, exp, log, sin, sqrt
+from verify.kernel.axioms import atan, cos, exp, log, sin, sqrt
 from verify.kernel.expansion import Monomial, expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, Term, equal, make
 from verify.provers.analysis import angles, identities
 from verify.provers.analysis.expressions import found_in, product_term, scaled
-from verify.provers.analysis.factors import prime_factors, signed_factors
+from verify.provers.analysis.factors import prime_factors, signed_factors, upright
 from verify.provers.analysis.inference import combined
-from verify.provers.analysis.regions import Region
+from verify.provers.analysis.regions import Region, sign_of
 from verify.tactics import lemmas
 from verify.tactics.context import per_context
 from verify.tactics.logic import axiom, chained, follow, instance, symmetric
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from verify.provers.analysis.forms import Form
 
 FormOf = Callable[[Term, Region], "Form"]
+_LARGE = 10**6
 _HIGHEST_POWER = 400  # of a generator
 
 
@@ -48,7 +49,25 @@ def law(atom: Term, form: FormOf, region: Region) -> Theorem | None:
         return rules.rearrange(atom, make(atom.op, simpler), [] if is_same else [form(argument, region).equation])
     if atom.op == "exp":
         return _of_exponential(argument, region)
+    if atom.op == "atan" and (reflected := _of_large_tangent(argument, region)):
+        return reflected
     return angles.law(atom) if atom.op in ("sin", "cos", "atan") else None
+
+
+def _of_large_tangent(argument: Term, region: Region) -> Theorem | None:
+    """Where the argument goes to infinity, atan is written with its inverse, which goes to 0."""
+    sizes = [abs(value) for value in region.samples(argument).values(argument)] if argument.variables else []
+    if not (all(size >= 1 for size in sizes) and any(size > _LARGE for size in sizes)):
+        return None
+    if (sign := sign_of(argument, True, region)) is None or (argument.op == "variable" and len(region.unknowns) == 1):
+        return None
+    direction, positive = upright(sign)
+    size = positive.conclusion.args[0]
+    reflected = follow(instance(identities.arctangent_of_inverse(), x=size), positive)
+    if direction > 0:
+        return reflected
+    odd = chained(lemmas.same(atan(argument), atan(-size)), instance(identities.of_negative("atan"), x=size))
+    return combined(equal(atan(argument), -reflected.conclusion.args[1]), (1, odd), (-1, reflected))
 
 
 def _logarithm_in(exponent: Term) -> tuple[fmpq, Term] | None:

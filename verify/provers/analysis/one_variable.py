@@ -37,6 +37,8 @@ def sign_change(term: Term, x: Term, region: Region) -> Term | None:
     """A closed form, inside the range, of a point at which the term changes its sign."""
     if found := [value for value in solutions(term, x, region) if is_inside(value, x, region)]:
         return found[0]
+    if found_in([term], "sin", "cos") and not all(interval(x, region.context)):
+        return None
     seen = [
         pair for pair in zip(coordinates(term, x, region), region.samples(term).signs(term), strict=True) if pair[1]
     ]
@@ -109,10 +111,10 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
             is_usable = growth < 0 or (end is not None and quotient.is_smooth_at(end.value, region))
             if is_usable and point is not None:
                 yield region.splitting(x <= point, goal)
-            elif growth and not is_usable and quotient.rank <= 1:
+            elif growth and not is_usable and 0 <= quotient.rank <= 1:
                 yield from changes
                 changes = []
-        elif hard and quotient.rank <= 1:
+        elif hard and 0 <= quotient.rank <= 1:
             yield halving
             return
     if len(hard) == 1:

@@ -44,7 +44,7 @@ class Prover:
                 self.unproved = part
                 if not (theorem := evident(part, context)):
                     theorem = self._parts[part] = self._parts.get(part) or logically(part, context, self._relation)
-                    context = context if is_relation(part) and part.op != "not" else context.knowing(theorem)
+                    context = context.knowing(theorem) if part.op == "not" else context
                 theorems.append(theorem)
             return rules.conjoin(theorems) if goal.op == "and" else theorems[0]
         return None

@@ -16,6 +16,7 @@ from verify.tactics.context import Context
 BITS = 512
 _NEAR = (-56, -32, -20, -13, -9, -7, -5.5)  # the binary logarithms of distances from an end
 _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4.2, 5.5, 7, 10, 14, 20, 32, 56)
+_EDGES = 10
 _EVEN = 16  # points, spread evenly over an interval
 _RANDOM, _DRAWS = 36, 240  # points in several variables, and the draws that may be spent on them
 
@@ -73,6 +74,20 @@ def _candidates(variables: Sequence[Term], context: Context) -> Iterator[dict[Te
         yield point
 
 
+def _edges(variables: Sequence[Term], context: Context) -> Iterator[dict[Term, arb]]:
+    """Points at which variables are at their ends, or 0. There a strict inequality often fails."""
+    draw = random.Random(0)
+    for count in range(min(3 ** len(variables), _EDGES)):
+        point: dict[Term, arb] = {}
+        for x in draw.sample(variables, len(variables)):
+            low, high = _tightest(linear_ends(x, context), point)
+            choice = count if count < 3 else draw.randrange(4)
+            value = (low, high, arb(0), None)[choice]
+            point[x] = _draw(low, high, 1, draw).mid() if value is None else value
+        if not any(x.is_integer and not value.is_integer() for x, value in point.items()):
+            yield point
+
+
 class Samples:
     """Points at which the hypotheses are seen to hold, but for those with a quantifier. In one variable they ascend."""
 
@@ -82,14 +97,17 @@ class Samples:
         self.outside: list[Evaluation] = []
         """Points within the variables' linear bounds at which another hypothesis is not seen to hold."""
         self._signs: dict[Term, list[int]] = {}
+        formulas = [fact.conclusion for fact in context if fact.conclusion.op != "forall"]
         with ctx.workprec(BITS):
             for values in _candidates(self.variables, context):
                 check_time()
                 point = Evaluation(values)
-                holds = all(point.truth(fact.conclusion) for fact in context if fact.conclusion.op != "forall")
+                holds = all(point.truth(formula) for formula in formulas)
                 (self.points if holds else self.outside).append(point)
                 if len(self.variables) > 1 and len(self.points) == _RANDOM:
                     break
+            edges = map(Evaluation, _edges(self.variables, context)) if self.points else ()
+            self._edges = [point for point in edges if all(point.truth(formula) for formula in formulas)]
 
     def values(self, term: Term) -> list[arb]:
         with ctx.workprec(BITS):
@@ -110,7 +128,7 @@ class Samples:
     def failure(self, formula: Term) -> dict[Term, Term] | None:
         """A point at which the formula is seen to fail."""
         with ctx.workprec(BITS):
-            point = next((point for point in self.points if point.truth(formula) is False), None)
+            point = next((point for point in (*self._edges, *self.points) if point.truth(formula) is False), None)
         return point and {x: as_term(exactly(point(x))) for x in self.variables}
 
     def confirm(self, formula: Term) -> bool:

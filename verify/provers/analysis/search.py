@@ -19,7 +19,7 @@ from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.products import by_factors, by_form, is_reduced, squaring, varying_factors
 from verify.provers.analysis.regions import Move, Region, closing
-from verify.provers.analysis.rewriting import eliminations, informative, pinned, with_equations
+from verify.provers.analysis.rewriting import eliminations, generalised, informative, pinned, with_equations
 from verify.provers.analysis.samples import value_of
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics.boxes import in_order, numerically
@@ -30,7 +30,6 @@ from verify.tactics.normal import normal_context, normal_equations
 from verify.tactics.polynomials import atoms_of_fractions
 
 _PENALTY = 3  # of depth, for each move that has failed before
-_HIGH_DEGREE = 20
 _UNSETTLED = ("defined", "derivative", "if", "sum", "elementary", "binomial", "factorial", "floor")
 
 
@@ -127,15 +126,17 @@ def _algebraic(goal: Term, region: Region, has_equations: bool) -> Iterator[Move
         yield from islice(eliminations(goal, region), 1)
     if has_sign and not has_roots:
         yield closing(on_boxes, goal, region)
-    if has_sign:
+    if has_samples and kind_of(goal) == "!=":
+        yield from _equality(goal, region)
+    if has_sign and not has_equations:
+        yield from comparisons.naming_powers(goal, region)
         yield from taking_logarithms(goal, region, 2)
+        yield from hypotheses.subtractions(goal, hypotheses.involved(region), region) if effort <= 1 else ()
     if effort and goal.variables | region.unknowns:
         yield closing(polynomially, goal, region.context, effort)
     if any(x.is_integer for x in goal.variables):
         yield from integers.each_value(goal, region)
         yield from integers.between_integers(goal, region)
-    elif has_sign and effort and any(node.data > _HIGH_DEGREE for node in found_in([goal], "power")):
-        yield from several_variables.by_derivatives(goal, region)
 
 
 def _by_form(goal: Term, region: Region) -> Iterator[Move]:
@@ -202,6 +203,8 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
         yield from _by_form(goal, region)
     elif any(x.is_integer for x in variables):
         yield from integers.moves(goal, region)
+    elif all(x.op == "apply" for x in variables):
+        yield Move(0, partial(generalised, goal, region.context.facts, variables, region))
     elif bounding := hypotheses.as_bound(goal, region):
         yield bounding
         yield from comparisons.moves(goal, region)

@@ -1,6 +1,6 @@
 """A claim in several real variables: follow one of them from an end of its range or from a point of contact."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -10,7 +10,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
-from verify.provers.analysis.expressions import is_algebraic, unknowns
+from verify.provers.analysis.expressions import is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.hypotheses import involved
 from verify.provers.analysis.inference import either_way, gap_of, kind_of
@@ -23,6 +23,7 @@ from verify.tactics.linear import implied
 from verify.tactics.polynomials import atoms_in, canonical
 
 _MOST_VARIABLES = 8
+_LONGEST = 16  # subterms of a point at which to split
 COST = 3
 
 
@@ -30,15 +31,10 @@ def real_variables(goal: Term) -> list[Term]:
     return [x for x in in_order(unknowns(goal)) if x.op == "variable" and not x.is_integer][:_MOST_VARIABLES]
 
 
-def _turning_point(quotient: Quotient, others: list[Term], region: Region) -> Term | None:
+def _turning_point(quotient: Quotient, guesses: Sequence[Term], region: Region) -> Term | None:
     """A value of x at which the quotient seems to be least, and on both sides of which there are samples."""
     x, samples, directions = quotient.x, region.samples(quotient.gap), quotient.directions(region)
-
-    def guesses() -> Iterator[Term]:
-        yield from (ZERO, ONE, *(other for other in others if other is not x))
-        yield from solutions(quotient.slope, x, region)
-
-    for value in guesses() if samples.sign(quotient.divisor) else ():
+    for value in guesses if samples.sign(quotient.divisor) else ():
         sides = samples.signs(x - value)
         if samples.sign(x - value) is None and all(a * b >= 0 for a, b in zip(sides, directions, strict=True)):
             return value
@@ -61,10 +57,17 @@ def _promise(quotient: Quotient) -> tuple[bool, int]:
 def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
     gap, variables = canonical(gap_of(goal)), real_variables(goal)
     candidates = sorted((q for x in variables for q in quotients(gap, x, region)), key=_promise)
+    turning = []
     for quotient in candidates:
         if quotient.direction(region) is not None:
             yield from from_ends(goal, quotient, region, COST)
-        elif (value := _turning_point(quotient, variables, region)) is not None:
+        elif (value := _turning_point(quotient, [ZERO, ONE, *variables], region)) is not None:
+            yield region.splitting(quotient.x <= value, goal)
+        else:
+            turning.append(quotient)
+    for quotient in sorted(turning, key=lambda quotient: quotient.divisor is not ONE):
+        guesses = [value for value in solutions(quotient.slope, quotient.x, region) if len(nodes(value)) <= _LONGEST]
+        if (value := _turning_point(quotient, guesses, region)) is not None:
             yield region.splitting(quotient.x <= value, goal)
 
 
@@ -112,10 +115,12 @@ def by_faces(goal: Term, region: Region) -> Iterator[Move]:
 
 
 def halving(goal: Term, region: Region) -> Iterator[Move]:
-    """Split at 0 where that is inside a range; otherwise halve the variables in turn."""
-    variables, samples = real_variables(goal), region.samples(goal)
-    if signed := [x for x in variables if samples.sign(x) is None]:
-        yield region.splitting(signed[0] <= 0, goal, COST)
-    elif variables:
-        x = variables[len(region.hypotheses) % len(variables)]
-        yield region.splitting(x <= middle(*interval(x, region.context)), goal, COST)
+    """From the second round, split at 0 where that is inside a range; from the third, halve the variables in turn."""
+    variables, samples, effort = real_variables(goal), region.samples(goal), region.search.effort
+    if effort >= 1 and (signed := [x for x in variables if samples.sign(x) is None]):
+        yield region.splitting(signed[0] <= 0, goal, 2 * COST)
+    elif effort >= 2:
+        points = {x: middle(*interval(x, region.context)) for x in variables}
+        if inside := [x for x, point in points.items() if samples.sign(x - point) is None]:
+            x = inside[len(region.hypotheses) % len(inside)]
+            yield region.splitting(x <= points[x], goal, 2 * COST)

@@ -146,4 +146,4 @@ def moves(goal: Term, region: Region) -> Iterator[Move]:
                 yield Move(0, lambda _, attempt=attempt: attempt())
             region.spent.add((goal, may_cite))
     if found_in([goal], "sum") and not any(node.op in ("binomial", "elementary") for node in subterms(goal)):
-        yield Move(1, partial(_by_any_method, goal, region))
+        yield Move(0, partial(_by_any_method, goal, region))

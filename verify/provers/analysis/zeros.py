@@ -9,7 +9,8 @@ from flint import arb, ctx, fmpq, fmpz_mat
 from verify.errors import Rejected
 from verify.kernel.axioms import exp, log, pi, sqrt
 from verify.kernel.terms import ZERO, Term, as_term, replaced
-from verify.provers.analysis.expressions import coefficients, unknowns
+from verify.provers.analysis.exponentials import clearing_rate
+from verify.provers.analysis.expressions import coefficients, found_in, scaled, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.regions import Region
 from verify.provers.analysis.samples import BITS, exactly, value_of
@@ -25,7 +26,9 @@ def solutions(term: Term, x: Term, region: Region) -> list[Term]:
     with suppress(Rejected):
         for factor, power in form(term, region).factors:
             moving = [atom for atom in atoms_in(factor) if x in unknowns(atom)]
-            if power > 0 and len(moving) == 1:
+            if power > 0 and len(moving) > 1 and (rate := clearing_rate(factor > 0)) is not None:
+                found += solutions(exp(scaled(rate, factor)) - 1, x, region) if not found_in([factor], "exp") else []
+            elif power > 0 and len(moving) == 1:
                 for value in _roots(coefficients(factor, moving[0])):
                     found += _inverted(moving[0], canonical(value), x, region)
     return list(dict.fromkeys(found))
