@@ -27,10 +27,14 @@ Z, counted, speed = diagonal_sum(k, 0), diagonal_sum(k, 0).diff(t), Symbol("t'")
 fixed, _by_t, _by_beta = Equal(F(beta, t), 0), Derivative(Phi(beta, t), t), Derivative(Phi(beta, t), beta)
 _to_k = Algebra(mirrored(n=k - 1, i=k - i), absorbed(n=k, i=k - i), absorbed(n=k, i=i), mirrored(n=k, i=i))
 
-split = Step("Split Z by one spin", Equal(Z, exp(t) * ones + zeros), by=Termwise(i, 0, k, {ones: 1}, by=_to_k))
-count = Step(
-    "Count the ones spin by spin", Equal(counted, k * exp(t) * ones), by=Termwise(i, 0, k, {ones: 1}, by=_to_k)
-)
+
+def by_one_spin(shifted: Expr) -> Termwise:
+    """Compare sums over k spins with sums over k − 1, of which `shifted` has one more spin of 1."""
+    return Termwise(i, 0, k, {shifted: 1}, by=_to_k)
+
+
+split = Step("Split Z by one spin", Equal(Z, exp(t) * ones + zeros), by=by_one_spin(ones))
+count = Step("Count the ones spin by spin", Equal(counted, k * exp(t) * ones), by=by_one_spin(ones))
 _at_a_zero = Algebra(split, count, reals.exp_of_equals(x=d * t / (d - 1), y=t + M.m))
 marginal = Step(
     "At a zero of F, a factor's marginal is t_v", Equal(exp(t) * ones / Z, M.t_v), given=fixed, by=_at_a_zero

@@ -3,21 +3,23 @@
 from sympy import log
 
 from proofs_checks.common.letters import M
-from verify import Claim, Equal, beta, t
+from verify import Claim, Equal, Prose, beta, t
 from verify.proofs import EachK, Erratum
 
 claim = Claim(
     "theorem-1",
     title="The free energy density converges",
     text="Along any sequence of (d, k)-biregular factor graphs whose girth tends to infinity, Φ_G(β) has a limit.",
-    comment="We read the theorem as saying that the limit exists; its value is Theorem 3. Where (d − 1)(k − 4) ≤ 2 "
-    "the argument can be repaired, so the question is open only for the other degrees.",
-    uses=["lemma-2", "lemma-7", "lemma-23", "ruozzi-bound", "equation-7"],
-    cites="The Gibbs measures of a large-girth sequence have a subsequence that converges locally to a Gibbs measure "
-    "of the tree (Sly and Sun).",
+    comment=Prose(
+        "We read the theorem as saying that the limit exists; its value is Theorem 3. The paper's proof uses "
+        "[[lemma-2]] and [[lemma-23]], which do not hold in general. But the theorem is true: it follows from "
+        "[[theorem-3-repaired]]. That proof is this project's own, and no person has refereed it."
+    ),
+    uses=["theorem-3-repaired"],
+    cites="This project's own proof of the repaired Theorem 3. No person has refereed it.",
     steps=[
         EachK(
-            "The interpolation starts from Φ(0, 0) = log 2",
+            "At β = 0 the limit is Φ(0, 0) = log 2",
             lambda model: Equal(model.specialise(M.bethe.xreplace({beta: 0, t: 0})), log(2)),
         )
     ],

@@ -9,12 +9,12 @@ from verify.language.elementary import Argument, Arguments, Elementary
 from verify.language.statements import Every, Instance, Statement, every
 from verify.provers.rule import Automatic
 from verify.tactics.rules import Algebra, Cases, Fence, IntermediateValue, Monotone, Pairs, Taylor, Termwise
-from verify.tactics.standard import absorbed, expanded, mirrored, newton, peel, same_arguments
+from verify.tactics.standard import absorbed, expanded, mirrored, newton, peel, root_squared, same_arguments
 from verify.tactics.steps import Step, earlier
 
 __all__ = [
     "CONCAVE", "SYMMETRIC", "Algebra", "Argument", "Arguments", "Automatic", "Cases", "Disproof", "EachK",
     "EachSize", "Elementary", "Erratum", "Every", "Fence", "Formulas", "Instance", "IntermediateValue", "Monotone", "Pairs",
     "Sampled", "Statement", "Step", "Taylor", "Termwise", "absorbed", "binary_entropy", "diagonal_sum", "earlier",
-    "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel", "same_arguments",
+    "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel", "root_squared", "same_arguments",
 ]  # fmt: skip

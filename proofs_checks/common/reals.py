@@ -7,6 +7,7 @@ from verify import Equal
 from verify.proofs import Monotone, Step
 
 exp_of_equals = Step("Equal numbers have equal exponentials", Equal(exp(x), exp(y)), given=Equal(x, y))
+exp_rises = Step("The exponential rises", exp(x) < exp(y), given=x < y, by=Monotone(exp(s), s, x, y))
 log_rises = Step("The logarithm rises", log(x) <= log(y), given=[x > 0, x <= y], by=Monotone(log(s), s, x, y))
 log_positive = Step("The logarithm is positive beyond 1", log(x) > 0, given=x > 1, by=Monotone(log(s), s, 1, x))
 power_rises = Step(

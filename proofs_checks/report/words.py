@@ -37,6 +37,10 @@ def story(statuses: Mapping[str, str]) -> str:
         sentences.append(r"$F$ is concave for every $h$ exactly when $k \le 4$; see [[lemma-11-repaired]].")
     if statuses.get("theorem-3") == "refuted":
         sentences.append("For some models, the value that [[theorem-3]] gives cannot be the limit.")
-    if statuses.get("theorem-1") == "open":
-        sentences.append("We know no counterexample to [[theorem-1]], that the limit exists.")
+    if statuses.get("theorem-1") == statuses.get("theorem-3-repaired") == "assumed":
+        sentences.append(
+            "But the limit exists, as [[theorem-1]] says: **it is the largest Bethe value over the zeros of** $F$. "
+            "The proof, in [[theorem-3-repaired]], is this project's own. The kernel checks its steps about real "
+            "numbers, its steps about graphs are argued on paper and tested, and no person has refereed it."
+        )
     return Prose(" ".join(sentences))

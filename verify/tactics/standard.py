@@ -1,4 +1,4 @@
-"""Standard facts about binomial coefficients and elementary symmetric polynomials, as steps that a proof can cite."""
+"""Standard facts about roots, binomial coefficients and elementary symmetric polynomials, as steps that a proof can cite."""
 
 import sympy
 from sympy import Expr, binomial
@@ -71,6 +71,7 @@ same_arguments = Lemma(
     [_n >= 0, every(_j, Equal(_u[_j], _v[_j]), given=[_j >= 1, _j <= _n])],
     _agreement,
 )
+root_squared = Lemma("The square of a root", "sqrt(x)**2 == x", "x >= 0", _from(axiom("sqrt_square")))
 peel = Lemma(
     "The recurrence of the elementary symmetric polynomials",
     Equal(Elementary(_i, Arguments(_n)), Elementary(_i, Arguments(_n - 1), Argument(_n))),
