@@ -67,7 +67,8 @@ def _discontinuous_transition(figure: SubFigure) -> str:
 
 def _growing_girth() -> tuple[str, Figure]:
     figure = new_figure(9, 7.4)
-    above, below = figure.subfigures(2, 1)
+    rows = figure.add_gridspec(2, 1)
+    above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     return f"Above: {_continuous_transitions(above)} Below: {_discontinuous_transition(below)}", figure
 
 
