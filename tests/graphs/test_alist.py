@@ -46,6 +46,7 @@ SAVED = {
     "padding": changed(line5="1 2 0", line11="1 2 3 0 0"),
     "padded to a larger degree": changed(line2="3 3", line5="1 2 0"),
     "wrapped degrees": changed(line3="2 2 2 2\n2 2"),
+    "one degree on each line": changed(line3="2\n" * 6),
     "commas": K4.replace(" ", ","),
     "no-break spaces": K4.replace(" ", "\xa0"),
     "floats": K4.replace("2", "2.0"),

@@ -26,6 +26,7 @@ _OTHER_FORMATS = {  # by the start of a line near the top
     "digraph6": r"(>>digraph6<<)?&[?-~]+$",
     "a quasi-cyclic table of shifts": r"(-?\d+\s+)*-1(\s+-?\d+){2,}$",
 }
+_ZERO_OR_ONE = re.compile(r"\+?[01](\.0*)?([eE][+-]?0+)?")
 _COLUMN_NAMES = re.compile(r"(source|from|u|node_?1) (target|to|v|node_?2)( weight)?", re.IGNORECASE)
 
 
@@ -46,7 +47,7 @@ def _from_nauty(line: re.Match[str]) -> Any:
 def _from_matrix_market(text: str) -> Reading:
     from scipy.io import mminfo, mmread
 
-    data = text.strip().encode() + b"\n"
+    data = "".join(" ".join(line.split()) + "\n" for line in text.strip().splitlines()).encode()
     try:
         if max(mminfo(io.BytesIO(data))[:3]) > min(len(data), limits.MAX_GRAPH_EDGES):  # SciPy would reserve the memory
             raise ValueError("its header promises more than the file holds")
@@ -72,10 +73,15 @@ def _from_lists(rows: list[list[str]], k: int | None) -> Reading:
     if _COLUMN_NAMES.fullmatch(" ".join(rows[0])):
         rows = rows[1:]
     rows = [[word.removesuffix(":") for word in row if word not in ("{}", ":")] for row in rows]
-    nodes = {word for row in rows for word in row[:2]}
     has_data = any(word.startswith("{") for row in rows for word in row)
     if has_data or ({len(row) for row in rows} == {3} and len({row[0] for row in rows}) < len(rows)):
-        raise InputError(f"an edge list of {len(nodes)} nodes with weights or other data; give only the two ends")
+        raise InputError("an edge list with weights or other data; give only the two ends")
+    for row in rows:
+        if len(set(row)) < len(row):
+            raise InputError(
+                f"the row {' '.join(row)[:40]!r} repeats an entry, so this is no edge or adjacency list; "
+                "a matrix must hold only 0 and 1, with no title or header"
+            )
     if len({tuple(row) for row in rows}) < len(rows):
         raise InputError("a line of this edge or adjacency list is repeated; give parallel edges in GraphML or sparse6")
     try:
@@ -89,10 +95,10 @@ def _from_table(text: str, k: int | None) -> Reading:
     rows = [words for _, line in content_lines(text) if (words := re.findall(r'[^\s,;"]+', line))]
     if rows and all(len(row) == 1 and re.fullmatch("[01]{2,}", row[0]) for row in rows):
         rows = [list(row[0]) for row in rows]
-    if rows and all(re.fullmatch(r"[01](\.0*)?(e\+00)?", word) for row in rows for word in row):
+    if rows and all(_ZERO_OR_ONE.fullmatch(word) for row in rows for word in row):
         return from_matrix([[float(word) for word in row] for row in rows])
     # An alist file has two numbers on its second line, and then a list of degrees, in which numbers repeat.
-    if len(rows) < 3 or (len(rows[1]) == 2 and len(set(rows[2])) < len(rows[2])):
+    if len(rows) < 3 or (len(rows[1]) == 2 and (len(set(rows[2])) < len(rows[2]) or rows[2:3] == rows[3:4])):
         return read_alist(text)
     return _from_lists(rows, k)
 
