@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 from itertools import accumulate
-from math import comb
+from math import comb, prod
 from typing import Any
 
 import mpmath
@@ -203,12 +203,16 @@ def critical_points(d: int, h: Sequence[fmpq], top: float) -> list[tuple[float, 
     k, w = len(h) - 1, [y ** int(energy - min(h)) for energy in h]
     below, above = (sum(comb(k - 1, i) * w[i + ones] * z**i for i in range(k)) for ones in (0, 1))
     numerator = (d - 1) * z * (above.derivative("z") * below - below.derivative("z") * above) - above * below
+    numerator = prod(factor for factor, _ in numerator.factor_squarefree()[1] if factor.degrees()[1])
+    degree = int(numerator.degrees()[1])
+    if degree < 2:
+        return []
     discriminant = {int(power): c for (power, _), c in numerator.discriminant("z").to_dict().items()}
     found = []
     with mpmath.workdps(100), ctx.workprec(330):
         for root, _ in fmpz_poly([discriminant.get(n, 0) for n in range(max(discriminant) + 1)]).complex_roots():
             if root.imag.is_zero() and mpmath.exp(-top) < (value := real(root.real.mid().fmpq())) < 1:
-                q = [mpmath.mpf(0)] * (2 * k - 1)
+                q = [mpmath.mpf(0)] * (degree + 1)
                 for (power, n), c in numerator.to_dict().items():
                     q[-1 - int(n)] += int(c) * value ** int(power)
                 slope = [c * (len(q) - 1 - n) for n, c in enumerate(q[:-1])]

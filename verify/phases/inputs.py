@@ -2,6 +2,8 @@
 
 import re
 
+from flint import fmpq
+
 from verify.errors import InputError
 from verify.numeric import exact, notation
 from verify.numeric.enclosure import Enclosure
@@ -41,7 +43,7 @@ def external_field(field: object) -> Exact:
     >>> external_field("−3/2")
     -3/2
     """
-    return _one_number(field, "the field")
+    return fmpq(field) if type(field) is int else _one_number(field, "the field")
 
 
 def is_range(given: object) -> bool:

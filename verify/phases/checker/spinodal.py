@@ -56,12 +56,12 @@ def terms_of_r(model: ExactModel) -> dict[Exact, fmpz_poly]:
 
 def sign_on(polynomial: arb_poly, a: fmpq, b: fmpq | None) -> int:
     """The sign that all Bernstein coefficients on the closed cell share, or 0. An end None is ∞."""
-    moved = polynomial(arb_poly([a, 1 if b is None else b - a]))
-    coefficients = moved.coeffs()
-    if b is not None and coefficients and coefficients[0] != 0:
+    start = arb(a)
+    if not polynomial(start) * (polynomial[polynomial.degree()] if b is None else polynomial(arb(b))) > 0:
+        return 0  # the first and the last coefficient already differ
+    coefficients = polynomial(arb_poly([start, 1 if b is None else b - a])).coeffs()
+    if b is not None:
         coefficients = arb_poly(coefficients[::-1])(_SHIFT).coeffs()
-    if not coefficients:
-        return 0
     zero = arb(0)
     return 1 if all(c > zero for c in coefficients) else -1 if all(c < zero for c in coefficients) else 0
 

@@ -68,10 +68,11 @@ class _Polynomial:
         return value
 
 
-def _polynomials(d: int, w: Sequence[Any], polynomial: Any) -> tuple[Any, Any, Any]:
+def _polynomials(d: int, w: Sequence[Any], polynomial: Any, is_symmetric: bool = False) -> tuple[Any, Any, Any]:
     """P₀, P₁ and Q, from the weights, in the given type of polynomial."""
     row, scaled = binomials(len(w) - 2), polynomial([0, d - 1])
-    p0, p1 = polynomial(list(map(mul, row, w))), polynomial(list(map(mul, row, w[1:])))
+    terms = list(map(mul, row, w))
+    p0, p1 = polynomial(terms), polynomial(terms[::-1] if is_symmetric else list(map(mul, row, w[1:])))
     return p0, p1, (scaled * p1.derivative() - p1) * p0 - scaled * p0.derivative() * p1
 
 
@@ -109,7 +110,8 @@ class Equation:
         self._formula, self._degree = _F.bind(arithmetic, bits), arithmetic.rational(fmpq(model.d))
         self._counted: dict[str, tuple[int, int, int]] = {}  # a search and its check ask about the same cells
         if model.is_soft:
-            self.p0, self.p1, self.q = _polynomials(model.d, model.weights(beta, arithmetic), self.polynomial)
+            w = model.weights(beta, arithmetic)
+            self.p0, self.p1, self.q = _polynomials(model.d, w, self.polynomial, model.is_symmetric)
             if model.d == 2 and not model.is_concave:
                 self.q = _q_term_by_term(self.p0, self.p1)
             self.end_signs = 1, -1  # m is bounded

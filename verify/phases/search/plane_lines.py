@@ -166,7 +166,7 @@ def plane_lines(
 def last_change(model: ExactModel, scale: float) -> float | None:
     """About the largest β at which the number of spinodals changes, in a scan. `scale` is the size of h."""
     beta, count, last = 1 / (scale * model.d * model.k), 0, None
-    while beta * scale < 2 * model.k + 30:
+    while beta * scale < model.k + 20:
         with suppress(Rejected):
             if (found := len(Isotherm(model, beta).turns)) != count:
                 count, last = found, beta

@@ -17,6 +17,7 @@ from verify.phases.search.zeros_cells import MARGIN, Cells, clear_sign
 from verify.phases.search.zeros_newton import magnitude
 
 _FEW_CUTS = 100  # more are a sign of a multiple zero, so exact arithmetic is tried before going on
+_ROOM = arb(0.25)
 _Result = TypeVar("_Result")
 
 
@@ -45,8 +46,8 @@ def span(model: ExactModel, beta: Exact, field: Exact) -> tuple[arb, arb]:
     """An interval that holds every zero of a soft model with room to spare, since m is a mean of β (h_i − h_{i+1})."""
     with ARB.precision(64):
         scale, centre = (model.d - 1) * exact.enclose(beta), exact.enclose(field)
-        least, most = (centre + scale * exact.enclose(drop) for drop in model.drops)
-        return (least - 0.25).lower(), (most + 0.25).upper()
+        least, most = map(exact.enclose, model.drops)
+        return (centre + scale * least - _ROOM).lower(), (centre + scale * most + _ROOM).upper()
 
 
 def input_length(model: ExactModel, beta: Exact, field: Exact) -> int:
@@ -69,7 +70,7 @@ def search(
     [-1.8..., -0.05..., 1.9...]
     """
     k, accuracy, ends = model.k, bits_for(digits), span(model, beta, field)
-    size = max(0, magnitude(ends[0]), magnitude(ends[1]))
+    size = max(0, magnitude(max(-ends[0], ends[1])))
     first = -(-(accuracy + 2 * MARGIN + (model.d * k).bit_length() + size // 8 * 8) // 64) * 64
     rational, reason = None, "the numbers are too large"
     for bits in precisions(first):
