@@ -25,12 +25,15 @@ def _at_one_temperature(
     """The free energy and the Bethe value, with the density of states and Z if the count was exact."""
     from verify.cli.progress import progress_bar
     from verify.factor_model.quantities import Formulas
+    from verify.graphs.graph import QUICK_STEPS
     from verify.phases.solution import solve
 
+    model = graph.factor_weights(h, beta, weights, field)
     with progress_bar("Counting") as progress:
+        if digits is not None:  # however few digits are asked for, a quick exact count is worth printing
+            graph.count_within(model, QUICK_STEPS, progress)
         free_energy = graph.free_energy(h, beta, digits, weights=weights, field=field, progress=progress)
     limit = solve(Formulas(graph.d, graph.k, h, weights=weights), beta, free_energy.digits, field=field).free_energy
-    model = graph.factor_weights(h, beta, weights, field)
     counts = graph.counts_so_far(model)
 
     result, lines = _density(graph.density_of_states(h)) if counts and h else ({}, [])

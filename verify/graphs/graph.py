@@ -27,7 +27,7 @@ from verify.phases.inputs import external_field, inverse_temperature
 Energies = str | Iterable[object]
 
 EXACT_DIGITS, ROUNDED_DIGITS = 30, 12  # by default, from exact counts and from a sum in floating point
-_QUICK_STEPS = 2 * 10**9  # an exact count that takes about a second
+QUICK_STEPS = 2 * 10**9  # an exact count that takes about a second
 _LEAST_BITS = 36  # of a sum in floating point; with fewer, underflow has spoilt it
 
 
@@ -144,7 +144,7 @@ class FactorGraph:
         """The exact counts that give Z for these weights, if they have been made."""
         return self._counted.get(weights.sequences)
 
-    def _count_within(self, weights: Weights, most_steps: float, progress: Progress | None) -> bool:
+    def count_within(self, weights: Weights, most_steps: float, progress: Progress | None) -> bool:
         """Make the exact counts if that takes at most so many steps, and say whether they are now known."""
         if weights.sequences not in self._counted:
             table, _ = levels(weights.sequences, self.factors)
@@ -158,8 +158,8 @@ class FactorGraph:
         plan = counting.transfer_plan(self._incidence, is_symmetric=logarithms == logarithms[::-1])
         if plan is None:
             return None
-        worth_counting = digits is None or plan.steps > _QUICK_STEPS
-        if worth_counting and self._count_within(weights, max(plan.steps, _QUICK_STEPS), progress):
+        worth_counting = digits is None or plan.steps > QUICK_STEPS
+        if worth_counting and self.count_within(weights, max(plan.steps, QUICK_STEPS), progress):
             return None
         rounded = RoundedWeights.of(logarithms)
         with ARB.precision(128):
@@ -171,7 +171,7 @@ class FactorGraph:
             value: arb = (total.log() + self.factors * exact.enclose(rounded.log_largest)) / self.variables
             enclosure = Enclosure.of(value, digits or ROUNDED_DIGITS)
         is_near_zero = value.rel_accuracy_bits() < 3.4 * enclosure.digits
-        return None if is_near_zero and self._count_within(weights, _QUICK_STEPS, progress) else enclosure
+        return None if is_near_zero and self.count_within(weights, QUICK_STEPS, progress) else enclosure
 
     def density_of_states(self, h: Energies, progress: Progress | None = None) -> DensityOfStates:
         """The number of x ∈ {0,1}^V of each energy H(x) = Σ_a h(Σ_{v∈a} x_v). A graph too large is refused at once.
