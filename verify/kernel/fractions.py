@@ -61,11 +61,14 @@ class Field:
         self.factors = list(self.ring.gens())
         self._known = {atom: Fraction(fmpq(1), {n: 1}) for n, atom in enumerate(self.atoms)}
 
+    def _is_nonzero(self, term: Term) -> bool:
+        return term in self._nonzero or (term.op == "number" and term is not ZERO)
+
     def _find_atoms(self, terms: Sequence[Term], seen: set[Term]) -> None:
         for term in terms:
             if term not in seen and term not in self.atoms:
                 seen.add(term)
-                is_quotient = term.op == "inverse" and (term.args[0] in self._nonzero or term.args[0].op == "number")
+                is_quotient = term.op == "inverse" and self._is_nonzero(term.args[0])
                 if term in self._values:
                     self._find_atoms([self._values[term]], seen)
                 elif term.op in ("number", "add", "mul", "power") or is_quotient:
