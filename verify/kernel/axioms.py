@@ -2,19 +2,7 @@
 
 from functools import partial
 
-from verify.kernel.terms import (
-    FORMULA,
-    FUNCTION,
-    INTEGER,
-    PREDICATE,
-    Term,
-    Value,
-    equal,
-    function,
-    make,
-    quantified,
-    variable,
-)
+from verify.kernel.terms import FORMULA, FUNCTION, INTEGER, PREDICATE, Term, equal, function, make, quantified, variable
 
 x, y, z, u, v = map(variable, "xyzuv")
 a, b, i, j, m, n = (variable(name, INTEGER) for name in "abijmn")
@@ -31,7 +19,7 @@ def given(*formulas: Term) -> Term:
     return make("implies", all_of(*formulas[:-1]), formulas[-1])
 
 
-def total(low: Value, high: Value, term: Term) -> Term:
+def total(low: Term | int, high: Term | int, term: Term) -> Term:
     return make("sum", low, high, function(i, term))
 
 
@@ -82,9 +70,7 @@ AXIOMS: dict[str, Term] = {
     "factorial_next": given(n >= 0, equal(factorial(n + 1), (n + 1) * factorial(n))),
     "binomial": given(i >= 0, i <= n, equal(binomial(n, i) * factorial(i) * factorial(n - i), factorial(n))),
     "binomial_outside": given(any_of(i < 0, i > n), equal(binomial(n, i), 0)),
-    "binomial_theorem": given(
-        n >= 0, equal(total(0, n, binomial(n, i) * exp(i * x)), exp(n * log(exp(x) + 1)))
-    ),
+    "binomial_theorem": given(n >= 0, equal(total(0, n, binomial(n, i) * exp(i * x)), exp(n * log(exp(x) + 1)))),
     "elementary_first": given(n >= 0, equal(e(0, n, f), 1)),
     "elementary_outside": given(any_of(i < 0, i > n), equal(e(i, n, f), 0)),
     "elementary_last": given(n >= 1, equal(e(i, n, f), e(i, n - 1, f) + f(n) * e(i - 1, n - 1, f))),

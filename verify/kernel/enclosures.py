@@ -1,8 +1,4 @@
-"""Show a formula on a box by ball arithmetic, after cutting the box into smaller ones.
-
-Cuts list the boxes depth first, lower half first. An entry n ≥ 0 halves the box in its n-th side. An entry −1 − m
-settles it by Taylor's theorem with a remainder of order m, where order 0 is plain evaluation.
-"""
+"""Show a formula on a box by ball arithmetic, after cutting the box up. docs/kernel.md gives the format of the cuts."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -85,9 +81,9 @@ class Evaluation:
             gap, kind = self.bound(formula), comparison(formula)[2]
             if gap.is_zero():
                 return kind != ">"
-            if gap.is_finite() and (gap > 0 or gap < 0):
+            if gap > 0 or gap < 0:  # a comparison of balls is true only if it is certain
                 return gap > 0 and kind != "=="
-            return True if gap.is_finite() and gap >= 0 and kind == ">=" else None
+            return True if gap >= 0 and kind == ">=" else None
         if formula.op not in ("not", "implies", "and", "or"):
             return None
         parts = [self.truth(arg) for arg in formula.args]
@@ -112,18 +108,12 @@ class TaylorForm(Evaluation):
             return plain
         total, values = Evaluation(self._centre).bound(relation), dict(self._centre)
         for x, whole in self._whole.items():  # the earlier sides range over the box, and the later stay at its centre
-            step, (near, far) = (
-                whole - self._centre[x],
-                (
-                    Evaluation(values | {x: arb_series([at, 1], prec=order + 1)}).gap(relation)
-                    for at in (self._centre[x], whole)
-                ),
-            )
-            if not (_ball(near).is_finite() and _ball(far).is_finite()):
-                return plain
+            near = Evaluation(values | {x: arb_series([self._centre[x], 1], prec=order + 1)}).gap(relation)
+            far = Evaluation(values | {x: arb_series([whole, 1], prec=order + 1)}).gap(relation)
             near, far = (arb_series([0], prec=order + 1) + series for series in (near, far))
-            if min(near.prec, far.prec) <= order:
+            if not (near[0].is_finite() and far[0].is_finite()) or min(near.prec, far.prec) <= order:
                 return plain
+            step = whole - self._centre[x]
             total += sum((near[n] * _power(step, n) for n in range(1, order)), far[order] * _power(step, order))
             values[x] = whole
         return total if total.is_finite() else plain

@@ -1,17 +1,4 @@
-"""Certificates that a polynomial is ≥ 0, > 0 or = 0, given ranges for its variables and some polynomial facts.
-
-A certificate is a JSON object. Its keys are optional, and act in this order:
-
-- "shift": [variable, …] replaces each of these variables x ≥ 1 by 1 + x.
-- "split": [variable, point, below, above] proves each side of the point by a certificate of its own, and ends.
-- "factors": [[polynomial, power, certificate or null], …] proves each factor of the goal apart, and ends.
-- "times": polynomial, plainly positive, multiplies the goal.
-- "terms": [[polynomial, [fact, …], root], …] subtracts each polynomial · Π facts · root².
-- "moves": [[[i, …], j, amount], …] bounds that amount of the negative term j by equal amounts of the terms i. The
-  monomial j must be at most their geometric mean, so that AM–GM applies.
-
-What is left must be plainly ≥ 0, term by term. A polynomial is a list of [coefficient, {variable: power}].
-"""
+"""Certificates that a polynomial is ≥ 0, > 0 or = 0, given ranges and facts. docs/kernel.md gives their format."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -126,10 +113,11 @@ def _check_factors(problem: Problem, factors: Any) -> None:
     parts = []
     for data, power, certificate in factors:
         factor = read_polynomial(data, problem)
-        parts += [factor] * _index(power, 1_000)
+        require(_index(power, 1_000) > 0, "a factor has the power 0")
+        parts += [factor] * power
         if power % 2 or problem.kind != ">=":
             _check(replace(problem, goal=factor), certificate)
-    require(any(power for _, power, _ in factors) and multiplied(*parts) == problem.goal, "the factors are wrong")
+    require(parts and multiplied(*parts) == problem.goal, "the factors are wrong")
 
 
 def _subtract_terms(problem: Problem, rest: fmpq_mpoly, terms: Any) -> tuple[fmpq_mpoly, bool]:
@@ -157,7 +145,6 @@ def _check(problem: Problem, certificate: Any) -> None:
             _check(half, proof)
         return
     if "factors" in certificate:
-        require(all(power for _, power, _ in certificate["factors"]), "a factor has the power 0")
         _check_factors(problem, certificate["factors"])
         return
     if "times" in certificate:
@@ -169,14 +156,14 @@ def _check(problem: Problem, certificate: Any) -> None:
         require(rest.is_zero(), "the two sides differ")
         return
     monomials, coefficients = [powers for powers, _ in rest.terms()], rest.coeffs()
-    for payers, target, amount in certificate.get("moves", []):
-        *large, small = (monomials[_index(n, len(rest))] for n in (*payers, target))
+    for larger_terms, target, amount in certificate.get("moves", []):
+        *large, small = (monomials[_index(n, len(rest))] for n in (*larger_terms, target))
         share = rational(amount) / len(large)
         excess = [(r, sum(powers) - len(large) * n) for r, n, *powers in zip(ranges, small, *large, strict=True)]
         sign = plain_sign([(monomial, share) for monomial in (small, *large)], ranges)
         require(sign and all(r.least == 1 and n > 0 for r, n in excess if n), "a term is bounded by a smaller one")
         strict |= plain_sign([(small, share)], ranges) == ">" and any(r.strict and n for r, n in excess)
-        for n in payers:
+        for n in larger_terms:
             coefficients[n] -= share
             coefficients[target] += share
     sign = plain_sign(zip(monomials, coefficients, strict=True), ranges)

@@ -1,4 +1,4 @@
-(** A checker for the certificates of a polynomial's sign, which verify/kernel/signs.py describes. *)
+(** A checker for the certificates of a polynomial's sign, which docs/kernel.md describes. *)
 
 From Coq Require Import Reals List Bool Lra Lia.
 From Bethe Require Import Polynomials.
