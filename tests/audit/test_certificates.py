@@ -1,15 +1,15 @@
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from verify import Claim, Model, t
+from verify import Claim, Model, audit, t
 from verify.auditing import catalogue
 from verify.claims.certificates import check_certificate
 from verify.errors import Rejected
+from verify.proofs import Step
+from verify.provers import counterexamples
 
 COMMITTED = Path(__file__).parents[2] / "reports"
 
@@ -30,12 +30,13 @@ def test_each_kind_of_damage_is_rejected_by_name(cli, tmp_path):
     put("lemma-12", stored("lemma-16") | {"id": "lemma-12"})
     (certificates / "lemma-18.json").write_text(json.dumps(stored("lemma-18"))[:-30])
     put("lemma-11", stored("lemma-11") | {"counterexample": stored("lemma-11")["counterexample"] | {"t": "log(9)"}})
-    put("lemma-2", stored("lemma-2") | {"zeros": stored("lemma-14")["zeros"]})
-    put("lemma-22", stored("lemma-22") | {"format": 2})
+    put("lemma-2", stored("lemma-2") | {"steps": stored("lemma-2")["steps"][:-1]})
+    put("lemma-22", stored("lemma-22") | {"format": 3})
     put("lemma-2-repaired", stored("lemma-2-repaired") | {"status": "proved"})
     (certificates / "oddness.json").write_bytes(b"\xff\xfe")
     next(entry for entry in results["claims"] if entry["id"] == "theorem-1")["status"] = "proved"
     next(entry for entry in results["claims"] if entry["id"] == "lemma-17")["status"] = "tested"
+    next(entry for entry in results["claims"] if entry["id"] == "lemma-19")["counterexample"]["d"] = 5
     (folder / "results.json").write_text(json.dumps(results))
 
     run = cli("recheck", folder)
@@ -45,7 +46,7 @@ def test_each_kind_of_damage_is_rejected_by_name(cli, tmp_path):
         "theorem-1",
         "lemma-2-repaired",
         "oddness",
-        *(f"lemma-{n}" for n in (2, 8, 9, 11, 12, 17, 18, 22)),
+        *(f"lemma-{n}" for n in (2, 8, 9, 11, 12, 17, 18, 19, 22)),
     }
 
 
@@ -58,26 +59,30 @@ def test_a_certificate_cannot_bring_an_easier_statement():
     with pytest.raises(Rejected):
         check_certificate(catalogue()["lemma-11"], stored("lemma-11-repaired") | {"id": "lemma-11"})
     with pytest.raises(Rejected, match="no formal statement"):
-        check_certificate(catalogue()["theorem-1"], stored("oddness") | {"id": "theorem-1", "proofs": []})
+        check_certificate(catalogue()["theorem-1"], stored("oddness") | {"id": "theorem-1"})
 
 
 def test_a_counterexample_must_belong_to_the_claims_model():
     model = Model(d=3, h=[0, 1, 1, 1, 1, 0])
-    claim = Claim("lemma-11", model.F.diff(t, 2) <= 0, given=t >= 0, model=model)
+    verdict = audit(Claim("mine", model.F.diff(t, 2) <= 0, given=t >= 0, model=model), samples=100)["mine"]
+    assert check_certificate(verdict.claim, verdict.certificate) == "refuted"
+    for change in ({"d": 2}, {"x": "1"}):
+        with pytest.raises(Rejected, match="do not belong"):
+            check_certificate(verdict.claim, verdict.certificate | {"counterexample": verdict.counterexample | change})
+
+
+def test_a_refutation_at_one_point_does_not_vouch_for_another_counterexample():
     certificate = stored("lemma-11")
-    with pytest.raises(Rejected, match="do not belong"):
-        check_certificate(claim, certificate)
     certificate["counterexample"]["d"] = 3
-    assert check_certificate(claim, certificate) == "refuted"
+    with pytest.raises(Rejected, match="another point"):
+        check_certificate(catalogue()["lemma-11"], certificate)
 
 
-def test_rechecking_imports_no_prover():
-    program = f"""
-import sys
-from pathlib import Path
-from verify.auditing import catalogue
-from verify.claims.certificates import recheck
-assert not any(complaint for *_, complaint in recheck(Path({str(COMMITTED)!r}), catalogue()))
-print([name for name in sys.modules if name.startswith(("verify.provers.", "scipy"))])
-"""
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"
+def test_rechecking_makes_no_search(monkeypatch):
+    def searched(*_):
+        raise AssertionError("a search was started")
+
+    monkeypatch.setattr(Step, "theorem", searched)
+    monkeypatch.setattr(counterexamples, "refute", searched)
+    for name, status in (("lemma-22", "proved"), ("lemma-2", "refuted")):
+        assert check_certificate(catalogue()[name], stored(name)) == status

@@ -7,15 +7,14 @@ import pytest
 
 from verify import audit
 from verify.auditing import catalogue
-from verify.checker.rules import Algebra
-from verify.claims.claim import EachK
 from verify.claims.obligations import step_of
-from verify.proofs import Disproof
+from verify.proofs import Algebra, Disproof, EachSize
 
 pytestmark = pytest.mark.xdist_group("paper")
 COMMITTED = Path(__file__).parents[2] / "reports"
 REFUTED = {"theorem-3", *(f"lemma-{n}" for n in (2, 11, 13, 14, 17, 19, 23))}
 PROVED = {"bc-le-ad", "oddness", "lemma-11-repaired", "lemma-17-repaired", "largest-zero-monotone"}
+PROVED |= {"bethe-value", "cauchy-schwarz-step", "field-average"}
 PROVED |= {f"lemma-{n}" for n in (8, 9, 12, 15, 16, 18, 20, 21, 22)}
 
 
@@ -49,8 +48,13 @@ def test_the_statuses_are_the_known_ones(claims):
     assert having(claims, "refuted") == REFUTED
     assert having(claims, "proved") == PROVED
     assert having(claims, "certified") == {"lemma-2-repaired"}
-    assert having(claims, "open") == {"theorem-1"}
-    assert not having(claims, "undecided") | having(claims, "tested")
+    assert not having(claims, "undecided") | having(claims, "tested") | having(claims, "open")
+
+
+def test_theorem_1_names_what_its_proof_takes_on_trust(claims):
+    assumed = " ".join(claims["theorem-1"]["assumes"])
+    assert claims["theorem-1"]["status"] == "assumed"
+    assert all(words in assumed for words in ("Ruozzi", "Holley", "argued on paper", "No person has refereed it"))
 
 
 def test_another_seed_and_few_samples_give_the_same_statuses_and_counterexamples(claims, verdicts):
@@ -76,22 +80,24 @@ def test_counterexamples_are_shrunk_to_the_smallest(claims):
 
 
 def test_what_a_refutation_breaks_follows_from_uses(claims):
-    assert {"lemma-11", "lemma-2", "lemma-23"} <= set(claims["theorem-1"]["broken_by"])
+    assert {"lemma-11", "lemma-2", "lemma-23"} <= set(claims["theorem-3"]["broken_by"])
     assert claims["lemma-13"]["broken_by"] == ["lemma-11"]
     assert claims["lemma-18"]["uses"] == ["bc-le-ad"]
-    assert not any(claims[name]["broken_by"] for name in ("lemma-4", "theorem-3-repaired", *PROVED))
+    assert not any(claims[name]["broken_by"] for name in ("lemma-4", "theorem-1", "theorem-3-repaired", *PROVED))
 
 
 def test_a_proof_names_its_rules_and_cites_nothing_else(claims):
-    assert all(text.startswith("rule: ") for name in PROVED for text in claims[name]["assumes"])
-    assert [name for name in sorted(PROVED) if any("Newton" in text for text in claims[name]["assumes"])] == [
+    assert all(text.startswith(("rule: ", "axiom: ")) for name in PROVED for text in claims[name]["assumes"])
+    assert [name for name in sorted(PROVED) if "axiom: newton" in claims[name]["assumes"]] == [
         "lemma-20",
         "lemma-21",
     ]
 
 
 def test_each_proof_for_every_k_is_held_against_certificates_for_fixed_k():
-    assert all(any(isinstance(step, EachK) for step in catalogue()[name].steps) for name in PROVED)
+    assert all(
+        any(isinstance(step, EachSize) for step in catalogue()[name].steps) for name in PROVED - {"field-average"}
+    )
 
 
 def test_the_samples_of_the_correlation_inequalities_reach_every_k(verdicts):

@@ -14,6 +14,8 @@ from verify.kernel import certificates
 from verify.kernel.certificates import Judgement
 from verify.language.text import text
 from verify.provers.counterexamples import describe
+from verify.tactics.context import Context
+from verify.tactics.linear import falsehood
 from verify.tactics.provenance import rests_on
 
 STATUSES = {
@@ -145,6 +147,8 @@ def _proved(verdict: Verdict, proof: Proof, judgement: Judgement) -> Verdict:
     if max_k is not None:
         sizes = {size.data[0] for part in claim.parts if (size := step_of(part).proposition.size) is not None}
         domain += f"; but only {', '.join(sorted(sizes))} ≤ {max_k}"
+    if any(falsehood(Context().assuming(*step_of(part).proposition.hypotheses)) for part in claim.parts):
+        domain += "; the hypotheses contradict each other, so it says nothing"
     verdict = replace(verdict, status=earned(claim, max_k, judgement), domain=domain, reason=claim.missing)
     return replace(verdict, broken_by=(), assumes=tuple(sorted(proof.rules)), judgement=judgement, max_k=max_k)
 
