@@ -129,8 +129,9 @@ def halved(box: Box, side: int) -> tuple[Box, Box]:
 def check_box(formula: Term, sides: Sequence[Term], box: Box, bits: int, cuts: Sequence[int]) -> None:
     """Return only if the formula holds wherever each of the terms `sides` lies in its side of the box."""
     require(len(set(sides)) == len(sides), "a term has two sides of a box")
-    if len(cuts) > limits.MAX_BOXES or not 2 <= bits <= limits.MAX_BOX_BITS:
-        raise TooLarge("there are too many boxes, or the precision is out of range")
+    require(bits >= 2, "the precision is below 2 bits")
+    if len(cuts) > limits.MAX_BOXES or bits > limits.MAX_BOX_BITS:
+        raise TooLarge("there are too many boxes, or too many bits")
     waiting = [box]
     with ctx.workprec(bits):
         for cut in cuts:

@@ -64,7 +64,9 @@ def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
         require(sorts == tuple(x.sort for x in data.parameters), "a definition is given the wrong arguments")
         return data.body.sort
     if op in ("power", "bound"):
-        require(type(data) is int and 0 <= data <= limits.MAX_POWER, "an exponent or an index is out of range")
+        require(type(data) is int and data >= 0, "an exponent or an index is not a natural number")
+        if data > limits.MAX_POWER:
+            raise TooLarge("an exponent or an index is too large")
     elif op in ("forall", "exists"):
         require(data in (REAL, INTEGER), "a quantifier ranges over the reals or the integers")
     else:
