@@ -32,8 +32,13 @@ class Theorem:
     def __new__(cls, *_: object) -> "Theorem":
         raise TypeError("only a rule of the kernel makes a theorem")
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, *_: object) -> NoReturn:
         raise AttributeError("a theorem cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a theorem leaves its process only as a certificate")
 
     def __repr__(self) -> str:
         return f"{', '.join(sorted(map(repr, self.hypotheses)))} ⊢ {self.conclusion}".lstrip()

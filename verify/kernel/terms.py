@@ -126,8 +126,10 @@ class Term:
         label = self.data.name if self.op == "defined" else self.data
         return hash((zlib.crc32(f"{self.op} {label}".encode(errors="replace")), *[arg.key for arg in self.args]))
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, *_: object) -> NoReturn:
         raise AttributeError("a term cannot be changed")
+
+    __delattr__ = __setattr__
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term is neither true nor false")
