@@ -19,6 +19,7 @@ MAX_TERMS = 2_000_000  # of a polynomial in the checker
 MAX_TERM_DEPTH = 300
 MAX_POWER = 100_000  # a whole exponent in a term
 MAX_WRITTEN_OUT = 20_000  # terms of a sum that the kernel writes out
+MAX_PRINTED_LENGTH = 1 << 22  # characters of a term that the kernel prints
 MAX_SEED = 1 << 128
 MAX_SAMPLES = 10_000_000
 MAX_CERTIFIED_K = 64  # --max-k

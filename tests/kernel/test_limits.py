@@ -23,3 +23,22 @@ def test_a_high_precision_is_too_large_and_one_bit_is_invalid():
         rules.enclose(pi > 3, [], [], limits.MAX_BOX_BITS + 1, [-1])
     with pytest.raises(InvalidProof):
         rules.enclose(pi > 3, [], [], 1, [-1])
+
+
+def test_a_term_whose_text_is_exponentially_long_is_not_printed(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PRINTED_LENGTH", 1_000)
+    term = x
+    for _ in range(12):
+        term += term
+    with pytest.raises(TooLarge):
+        repr(term)
+
+
+def test_definitions_that_share_their_parts_are_listed_once_each():
+    from verify.kernel.printing import definitions
+    from verify.kernel.terms import Definition
+
+    chain = [Definition("a", (x,), x), Definition("b", (x,), x)]
+    for n in range(100):
+        chain.append(Definition(f"c{n}", (x,), chain[-2](x) + chain[-1](x)))
+    assert definitions(chain[-1](x)) == chain

@@ -1,5 +1,7 @@
 """Terms as unambiguous text, with every bracket. verify.language writes them for people."""
 
+from verify import limits
+from verify.errors import TooLarge
 from verify.kernel.terms import RELATIONS, SIGNATURES, Definition, Term, subterms
 
 _INFIX = {"add": "+", "mul": "*", "and": "and", "or": "or", "implies": "implies"} | {op: op for op in RELATIONS}
@@ -14,6 +16,8 @@ def _name(name: str) -> str:
 def text(term: Term, level: int = 0) -> str:
     """Bound variables are #0, #1, …, from the outermost."""
     op, parts = term.op, [text(arg, level + (term.op == "function")) for arg in term.args]
+    if sum(map(len, parts)) > limits.MAX_PRINTED_LENGTH:  # shared subterms can make the text exponentially long
+        raise TooLarge("a term is too long to print")
     if op in ("number", "variable", "bound"):
         return {"number": str, "variable": lambda x: _name(x[0]), "bound": lambda n: f"#{level - 1 - n}"}[op](term.data)
     if op in _INFIX and len(parts) > 1:
@@ -27,9 +31,14 @@ def text(term: Term, level: int = 0) -> str:
 def definitions(*terms: Term) -> list[Definition]:
     """The definitions that the terms use, each after those that it uses."""
     found: dict[Definition, None] = {}
-    for node in subterms(*terms):
-        if node.op == "defined" and node.data not in found:
-            found |= dict.fromkeys([*definitions(node.data.body), node.data])
+
+    def collect(*sources: Term) -> None:
+        for node in subterms(*sources):
+            if node.op == "defined" and node.data not in found:
+                collect(node.data.body)
+                found[node.data] = None
+
+    collect(*terms)
     return list(found)
 
 
