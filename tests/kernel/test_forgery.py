@@ -32,3 +32,10 @@ def test_a_theorem_cannot_be_pickled_or_copied(protocol):
         pickle.dumps(ASSUMED, protocol)
     with pytest.raises(TypeError):
         copy.copy(ASSUMED)
+
+
+def test_a_tactic_cannot_change_the_expansion_that_the_rules_use():
+    from verify.kernel.expansion import CONSTANT, expanded
+
+    with pytest.raises(TypeError):
+        expanded(x)[CONSTANT] = 1

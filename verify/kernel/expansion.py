@@ -1,6 +1,7 @@
 """Multiply a small term out. Whatever is not a number, a sum, a product or a power is an atom."""
 
 from functools import lru_cache
+from types import MappingProxyType
 
 from flint import fmpq
 
@@ -8,7 +9,7 @@ from verify.errors import InvalidProof
 from verify.kernel.terms import FALSE, RELATIONS, ZERO, Term
 
 Monomial = frozenset[tuple[Term, int]]  # atoms with their exponents
-Polynomial = dict[Monomial, fmpq]  # shared between callers, so never changed
+Polynomial = dict[Monomial, fmpq]
 CONSTANT: Monomial = frozenset()
 
 NEGATED = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!="}
@@ -57,7 +58,7 @@ def _product(factors: list[Polynomial]) -> Polynomial | None:
 
 @lru_cache(maxsize=1 << 16)
 def expanded(term: Term) -> Polynomial:
-    """A polynomial in atoms that has the term's value."""
+    """A polynomial in atoms that has the term's value. The rules share it with tactics, so it is read-only."""
     found = None
     if term.op == "number":
         found = {CONSTANT: term.data} if term.data else {}
@@ -69,4 +70,4 @@ def expanded(term: Term) -> Polynomial:
         found = _product([expanded(term.args[0])] * term.data)
     elif term.op == "inverse" and expanded(term.args[0]).keys() == {CONSTANT}:
         found = {CONSTANT: 1 / expanded(term.args[0])[CONSTANT]}
-    return {frozenset([(term, 1)]): fmpq(1)} if found is None else found
+    return MappingProxyType({frozenset([(term, 1)]): fmpq(1)} if found is None else found)  # type: ignore[return-value]
