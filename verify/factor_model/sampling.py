@@ -103,10 +103,11 @@ def random_model(theory: FactorTheory, unknowns: Set[Term], fixed: Numbers, draw
         sequence = tuple([fixed[x] for x in entries]) if entries[0] in fixed else random_sequence(size, draw)
         if beta in unknowns:
             values[beta] = _inverse_temperature(int(values[d].p), sequence, draw)
-        if not theory.is_symmetric and entries[0] not in fixed:  # a concave sequence that leans to one side
-            lean = magnitude(draw) * draw.choice((-1, 0, 1))
-            sequence = tuple(entry + lean * i + min(i, 1) * abs(lean) for i, entry in enumerate(sequence))
-        values |= zip(entries, sequence, strict=True)
+        if entries[-1] not in unknowns or entries[0] in fixed or draw.random() < 0.3:
+            values |= zip(entries, sequence, strict=True)
+        elif draw.random() < 0.7:  # h need not be symmetric, so it leans to one side, or is left to the hypotheses
+            lean = magnitude(draw) * draw.choice((-1, 1))
+            values |= {x: sequence[i] + lean * i + min(i, 1) * abs(lean) for i, x in enumerate(entries)}
     return values
 
 
@@ -159,8 +160,8 @@ def to_json(theory: FactorTheory, values: Mapping[Term, str]) -> tuple[dict[str,
     if d in values or "d" in given:
         data["d"] = int(values[d]) if d in values else given["d"]
     size = theory.k or (int(values[k]) if k in values else None)
-    if size and h(0) in values:
-        entries = _entries(size) if theory.k is None else [theory.entry(i) for i in range(size + 1)]
+    entries = [theory.entry(i) if theory.k else h(i) for i in range(size + 1)] if size and size >= 2 else []
+    if entries and all(x in values for x in entries):
         data |= {"k": size, "h": [values[x] for x in entries]}
         covered.update(entries)
     elif k in values:
@@ -177,8 +178,8 @@ def from_json(theory: FactorTheory, data: Mapping[str, Any]) -> Mapping[str, Any
         size = limits.within("k", len(sequence) - 1, 2, limits.MAX_K)
         if size != (theory.k or size) or size != notation.number(data.get("k", size), "k"):
             raise InputError(f"h has {size + 1} entries, which does not fit k")
-        if theory.is_symmetric and sequence != sequence[::-1]:
-            sequences.symmetric_concave(sequence)
+        if theory.k and theory.is_symmetric and sequence != sequence[::-1]:
+            sequences.symmetric_concave(sequence)  # only its first half reaches the kernel
         found |= {"k": size} | {f"h_{i}": entry for i, entry in enumerate(sequence)}
     if isinstance(found.get("k"), int) and (last := f"t_{found['k'] - 1}") in data:
         found.setdefault("t_{k-1}", data[last])

@@ -24,8 +24,8 @@ Pattern = tuple[tuple[Term, Circuit], ...]
 """Coincidences at a point: some unknowns, each with a number or with another unknown that it equals."""
 
 FIRST_BITS = 64
-_TIE_BITS = 256  # a ball that still holds 0 at this precision is put to exact algebra, if the point is short
-_LATER_BITS = (1_024, limits.MAX_BOX_BITS)
+_TIE_BITS = 1_024  # a ball that still holds 0 at this precision is put to exact algebra, if the point is short
+_LATER_BITS = (256, _TIE_BITS, limits.MAX_BOX_BITS)
 _PATTERNS_KEPT = 12  # for one comparison
 
 
@@ -159,7 +159,7 @@ class Evaluation:
             return 0
         is_long = any(type(x) is fmpq and x.height_bits() > FIRST_BITS for x in self.values.values())
         tie_bits = _LATER_BITS[-1] if is_long else _TIE_BITS
-        for bits in (_TIE_BITS, *_LATER_BITS):
+        for bits in _LATER_BITS:
             gap = self._gap(comparison, bits)
             if (sign := self.arithmetic.sign(gap)) is not None:
                 return sign
@@ -209,7 +209,7 @@ class Evaluation:
         moved = {x: circuits.add(self.values[x], fmpq(draw.randrange(1, 1 << 20), 1 << 24)) for x in inputs}
         moved |= {x: circuits.substituted(value, moved) for x, value in pattern}
         nearby = Evaluation(self.instance, self.values | moved)
-        return not ARB.sign(nearby._gap(comparison, FIRST_BITS * 2))
+        return not ARB.sign(nearby._gap(comparison, _TIE_BITS))
 
     def _sign_by_algebra(self, comparison: Gate, enclosure: Ball) -> int | None:
         """An identity for a pattern serves all points that share it. The point's own numbers are the last resort."""

@@ -225,11 +225,17 @@ class Sampler:
         return value
 
     def draw(
-        self, draw: Random, reach: int = 0, fixed: Numbers | None = None, tight: Collection[Gate] = ()
+        self,
+        draw: Random,
+        reach: int = 0,
+        fixed: Numbers | None = None,
+        tight: Collection[Gate] = (),
+        insists: bool = True,
     ) -> Place | None:
         """A place that meets the linear hypotheses and the equations, and probably the others; or None.
 
         `fixed` is one of the theory's simple models. The place lies on or near the boundary of each of `tight`.
+        Unless it `insists`, it does not look at hypotheses that give no exact edge, which is much quicker.
         """
         instance = self.instance
         proposed = instance.theory.random_model(instance.unknowns, fixed or instance.integers, draw)
@@ -246,7 +252,7 @@ class Sampler:
                 value = draw.choice(list(place.near.values()))
                 if allowed.admits(value) and (value.q == 1 or not x.is_integer):
                     return value
-            if x in self._ending_at:
+            if insists and x in self._ending_at:
                 return self._meeting_curved(x, allowed, place, draw, reach)
             return drawn(x, allowed, draw, reach)
 

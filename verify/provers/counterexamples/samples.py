@@ -28,6 +28,7 @@ Ranges = dict[str, tuple[int, int]]
 SIZES = 15  # so a k that starts at 2 goes up to 16
 _CONFIRMED_SHARE, _FEWEST_CONFIRMED, _MOST_CONFIRMED = 50, 5, 100  # one sample in 50, within these limits
 _MOST_MISSES = 300  # in a row, after which a case is taken to have no points that we can find
+_INSISTING = range(12, 40)  # after so many misses, the sampler works to meet every hypothesis
 _MOST_UNDECIDED = 20
 
 
@@ -138,7 +139,7 @@ class _Run:
         """Draw a point and count it. The result says whether it met the hypotheses and was decided."""
         tally = self.tally
         try:
-            place = sampler.draw(self.draw)
+            place = sampler.draw(self.draw, insists=case.misses in _INSISTING)
             if place is None:
                 return False
             truth, evaluation = sampler.judge(place, self.arithmetic)
