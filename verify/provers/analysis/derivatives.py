@@ -25,7 +25,7 @@ from verify.tactics.calculus import rising
 from verify.tactics.context import Context
 from verify.tactics.linear import linear
 from verify.tactics.logic import follow, instance, specialised, use
-from verify.tactics.polynomials import atoms_in
+from verify.tactics.polynomials import alone, atoms_in
 
 
 @dataclass(frozen=True)
@@ -72,16 +72,18 @@ def _coefficients_of(atom: Term, gap: Term, x: Term) -> list[tuple[Term, int]]:
     def functions_in(term: Term) -> set[str]:
         return {other.op for other in atoms_in(term) if other.op in TRANSCENDENTAL and x in other.variables}
 
+    def is_plain(other: Term) -> bool:
+        return other.op == "exp" and list(expanded(other.args[0])) == [alone(x)]
+
     if atom.op in ("log", "atan"):
         return [(highest, 0 if not functions_in(highest) else 3 if functions_in(highest) & {"log", "atan"} else 1)]
     if atom.op in ("exp", "sqrt") and len(columns) > 1:
-        is_persistent = coefficients(atom.args[0], x).keys() != {1} or len(atoms_in(atom.args[0])) > 1
-        is_lost = atom.op == "exp" and len(columns) == 2 and (is_persistent or not functions_in(lowest + highest))
+        is_lost = atom.op == "exp" and len(columns) == 2 and (not is_plain(atom) or not functions_in(lowest + highest))
         return [(lowest, 1 if is_lost else 3), (highest * atom ** max(columns), 4)]
     if atom is not x:
         return []
-    others = {other.op for other in atoms_in(gap) if x in other.variables}
-    return [(highest, 1 if max(columns) == 1 and others == {"variable", "exp"} else 3)]
+    others = [other for other in atoms_in(gap) if x in other.variables and other is not x]
+    return [(highest, 1 if max(columns) == 1 and all(map(is_plain, others)) else 3)]
 
 
 def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:

@@ -11,6 +11,7 @@ from verify.kernel.expansion import comparison, expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.provers.analysis.expressions import coefficients, found_in, scaled
+from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import combined, gap_of, kind_of
 from verify.provers.analysis.regions import Move, Region
 from verify.tactics import lemmas
@@ -83,7 +84,9 @@ def _two_sides(goal: Term) -> tuple[Term, Term] | None:
 def _by_logarithms(goal: Term, larger: Term, smaller: Term, region: Region, depth: int) -> Theorem:
     kind = kind_of(goal)
     values = [follow(axiom("exp_log", x=side), region.prove(side > 0)) for side in (larger, smaller)]
-    order = region.prove(make(kind.replace(">", "<"), log(smaller), log(larger)), depth)
+    difference = form(log(larger) - log(smaller), region)
+    signed = region.prove(make(kind, difference.term, 0), depth)
+    order = combined(make(kind.replace(">", "<"), log(smaller), log(larger)), (1, signed), (1, difference.equation))
     keeps_order = axiom("exp_rises") if kind == ">" else lemmas.exp_keeps_order()
     powers = follow(instance(keeps_order, x=log(smaller), y=log(larger)), order)
     return rules.remark(combined(goal, (1, powers), (-1, values[0]), (1, values[1])), "logarithms", [larger, smaller])

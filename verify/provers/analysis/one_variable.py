@@ -16,8 +16,9 @@ from verify.provers.analysis.expressions import found_in, is_algebraic, scaled
 from verify.provers.analysis.inference import at_value, gap_of
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import exactly, value_of
+from verify.provers.analysis.waves import extremes
 from verify.provers.analysis.zeros import crossing, simplest_between, solutions, vanishes_at, zero_near
-from verify.tactics.polynomials import alone, canonical
+from verify.tactics.polynomials import alone, atoms_in, canonical
 
 _SHORTEST_RUN = 3  # samples beside an end
 
@@ -91,6 +92,14 @@ def _run(quotient: Quotient, is_lower: bool, region: Region) -> tuple[int, fmpq 
     return seen[0][1] * step, point
 
 
+def _beyond_waves(gap: Term, x: Term, is_upward: bool, region: Region) -> fmpq | None:
+    """A point beyond which the gap seems positive whatever values its sines and cosines have."""
+    columns = [region.samples(gap).signs(term) for term in extremes(gap)]
+    rows = list(zip(coordinates(gap, x, region), *columns, strict=True))[:: -1 if is_upward else 1]
+    length = next((n for n, row in enumerate(rows) if -1 in row[1:]), 0)
+    return simplest_between(*sorted((rows[length - 2][0], rows[length - 1][0]))) if length >= _SHORTEST_RUN else None
+
+
 def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
     """The ways to go on with a goal whose gap is irreducible, the most promising first."""
     gap, (low, high) = canonical(gap_of(goal)), interval(x, region.context)
@@ -100,6 +109,12 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
         yield region.splitting(x <= contact, goal)
         return
     hard = [(end, is_lower) for end, is_lower in ((low, True), (high, False)) if not _has_margin(gap, end)]
+    if found_in([gap], "sin", "cos") and not (low and high):
+        yield from (move for quotient in candidates[:2] for move in from_ends(goal, quotient, region, 1))
+        if (point := _beyond_waves(gap, x, high is None, region)) is not None:
+            yield region.splitting(x <= point, goal)
+        if any(x in atoms_in(wave.args[0]) for wave in found_in([gap], "sin", "cos")):
+            return
     halving = region.splitting(x <= middle(low, high), goal)
     changes = [move for end, is_lower in hard for move in _changes_of_variable(goal, x, end, is_lower, region)]
     for quotient in candidates:

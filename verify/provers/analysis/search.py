@@ -9,7 +9,7 @@ from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term
-from verify.provers.analysis import comparisons, constants, hypotheses, integers, one_variable, several_variables
+from verify.provers.analysis import comparisons, constants, hypotheses, integers, one_variable, several_variables, waves
 from verify.provers.analysis.branches import by_branches, by_sign_of, singular_end
 from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
 from verify.provers.analysis.ends import ends_from, interval
@@ -230,9 +230,13 @@ def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
     yield from taking_logarithms(goal, region, 1)
     if any(not is_algebraic(root) for root in found_in([goal], "sqrt")):
         yield from squaring(goal, region)
+    is_waving = any(
+        not all(interval(y, region.context)) for wave in found_in([goal], "sin", "cos") for y in wave.variables
+    )
+    if is_waving:
+        yield from waves.moves(goal, region)
     if x is not None:
-        if found_in([goal], "sin", "cos") and not all(interval(x, region.context)):
-            yield from comparisons.moves(goal, region)
+        yield from comparisons.moves(goal, region) if is_waving and region.search.effort else ()
         yield from one_variable.moves(goal, x, region)
         yield from exponentiating(goal, region, 2)
     else:

@@ -17,20 +17,25 @@ from verify.provers.analysis.samples import BITS, exactly, value_of
 from verify.tactics.polynomials import atoms_in, canonical
 
 _INVERSES = {"exp": log, "log": exp, "sqrt": lambda y: y**2}
+_DEEPEST = 4  # functions that are undone, one inside another
 _LARGEST_COEFFICIENT = 200  # of a quadratic equation that is guessed from its root
 
 
-def solutions(term: Term, x: Term, region: Region) -> list[Term]:
+def solutions(term: Term, x: Term, region: Region, nesting: int = _DEEPEST) -> list[Term]:
     """Values of x at which a factor of the term is 0, where it is linear or quadratic in one function of x."""
     found = []
     with suppress(Rejected):
-        for factor, power in form(term, region).factors:
+        for factor, power in form(term, region).factors if nesting else ():
             moving = [atom for atom in atoms_in(factor) if x in unknowns(atom)]
             if power > 0 and len(moving) > 1 and (rate := clearing_rate(factor > 0)) is not None:
-                found += solutions(exp(scaled(rate, factor)) - 1, x, region) if not found_in([factor], "exp") else []
+                found += (
+                    solutions(exp(scaled(rate, factor)) - 1, x, region, nesting - 1)
+                    if not found_in([factor], "exp")
+                    else []
+                )
             elif power > 0 and len(moving) == 1:
                 for value in _roots(coefficients(factor, moving[0])):
-                    found += _inverted(moving[0], canonical(value), x, region)
+                    found += _inverted(moving[0], canonical(value), x, region, nesting - 1)
     return list(dict.fromkeys(found))
 
 
@@ -43,13 +48,13 @@ def _roots(columns: dict[int, Term]) -> list[Term]:
     return []
 
 
-def _inverted(atom: Term, value: Term, x: Term, region: Region) -> list[Term]:
+def _inverted(atom: Term, value: Term, x: Term, region: Region, nesting: int) -> list[Term]:
     if not value.variables and (not value_of(value).is_finite() or (atom.op == "exp" and not value_of(value) > 0)):
         return []
     if atom is x:
         with suppress(Rejected):
             return [canonical(form(value, region).term)]
-    return solutions(atom.args[0] - _INVERSES[atom.op](value), x, region) if atom.op in _INVERSES else []
+    return solutions(atom.args[0] - _INVERSES[atom.op](value), x, region, nesting) if atom.op in _INVERSES else []
 
 
 def simplest_between(low: fmpq, high: fmpq) -> fmpq:
