@@ -1,12 +1,13 @@
 """The unknowns of a Positivstellensatz: which products of facts to use, and which polynomials to square beside each."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, combinations_with_replacement, groupby
+from itertools import combinations_with_replacement, compress, groupby
 
+import numpy as np
 from flint import fmpq, fmpq_mpoly
 
+from verify.budget import check_time
 from verify.kernel.signs import Problem, plain_sign
 from verify.provers.polynomials.semidefinite import integer_relations, null_space
 from verify.provers.polynomials.statements import is_homogeneous, polynomials, used
@@ -38,10 +39,6 @@ def terms(polynomial: fmpq_mpoly) -> dict[Powers, fmpq]:
     return {tuple(map(int, powers)): c for powers, c in polynomial.terms()}
 
 
-def _plus(*monomials: Powers) -> Powers:
-    return tuple(map(sum, zip(*monomials, strict=True)))
-
-
 class Ansatz:
     """The blocks of a certificate whose terms have at most this degree, one from each orbit of the group."""
 
@@ -51,6 +48,7 @@ class Ansatz:
         self.is_homogeneous = all(map(is_homogeneous, polynomials(problem))) and not problem.goal.is_zero()
         self.equations = [n for n, (fact, kind) in enumerate(problem.facts) if kind == "==" and not fact.is_zero()]
         self._free = [n for n in self.variables if problem.ranges[n].least is None]
+        self._signed = [n for n in self.variables if n not in self._free]
         self._parities = {self._parity((0,) * len(problem.ranges))}  # the span of those that the problem has
         for parity in {self._parity(powers) for p in polynomials(problem) for powers in terms(p)}:
             self._parities |= {parity ^ other for other in self._parities}
@@ -71,21 +69,20 @@ class Ansatz:
 
     def _products(self) -> Iterator[Block]:
         one = self.ring.constant(1)
-        factors = [(self.ring.gen(n), None) for n in self.variables if n not in self._free]
+        factors = [Block(x, (), x, [one]) for n, x in enumerate(self.ring.gens()) if n in self._signed]
         for number, (fact, kind) in enumerate(self.problem.facts):
             if kind != "==" and (self.problem.kind == ">" or not plain_sign(fact.terms(), self.problem.ranges)):
-                factors.append((fact, number))
-        count = 0
-        for size in range(min(len(factors), self.degree) + 1):
-            degrees = [int(factor.total_degree()) for factor, _ in factors]
-            choices = [c for c in combinations(range(len(factors)), size) if sum(degrees[n] for n in c) <= self.degree]
-            if (count := count + len(choices)) > _MOST_PRODUCTS and size > 1:
-                return
-            for choice in choices:
-                monomial = product = one
-                for factor, number in (factors[n] for n in choice):
-                    monomial, product = monomial * factor if number is None else monomial, product * factor
-                yield Block(monomial, tuple(factors[n][1] for n in choice if factors[n][1] is not None), product, [one])
+                factors.append(Block(one, (number,), fact, [one]))
+        products, count = [(Block(one, (), one, [one]), 0)], 0  # each with the first factor that it may still take
+        while products and count <= _MOST_PRODUCTS:
+            yield from (block for block, _ in products)
+            products = [
+                (Block(old.monomial * new.monomial, old.facts + new.facts, old.product * new.product, [one]), n + 1)
+                for old, first in products
+                for n, new in enumerate(factors[first:], first)
+                if old.product.total_degree() + new.product.total_degree() <= self.degree
+            ]
+            count += len(products)
 
     def _roots(self, block: Block) -> list[Powers]:
         """The monomials to square. One that an equation can replace by others of no higher degree is left out."""
@@ -97,19 +94,27 @@ class Ansatz:
 
     def _within_newton_polytope(self, blocks: list[Block], roots: list[list[Powers]]) -> list[list[Powers]]:
         """Drop a monomial if its square is no term of the goal, and no product of two others can cancel it."""
-        goal = {powers for powers, c in terms(self.problem.goal).items() if c > 0}
-        shifts = [next(iter(terms(block.product))) for block in blocks]
+
+        def numbered(monomials: Iterable[Powers]) -> np.ndarray:
+            """By their powers as digits, so that the number of a product is the sum of the numbers."""
+            base = self.degree + 1
+            numbers = [sum(powers[n] * base**place for place, n in enumerate(self.variables)) for powers in monomials]
+            return np.array(numbers, dtype=np.int64)
+
+        goal = numbered(powers for powers, c in terms(self.problem.goal).items() if c > 0)
+        shifts, numbers = [numbered(terms(block.product)) for block in blocks], [numbered(own) for own in roots]
         while True:
-            sums = Counter(
-                _plus(s, *pair) for s, own in zip(shifts, roots, strict=True) for pair in combinations(own, 2)
-            )
-            kept = [
-                [m for m in own if (square := _plus(shift, m, m)) in goal or square in sums]
-                for shift, own in zip(shifts, roots, strict=True)
+            check_time()
+            sums = [
+                (own[:, None] + own + shift)[np.triu_indices(len(own), 1)]
+                for shift, own in zip(shifts, numbers, strict=True)
             ]
-            if kept == roots:
+            possible = np.unique(np.concatenate([goal, *sums]))
+            kept = [np.isin(2 * own + shift, possible) for shift, own in zip(shifts, numbers, strict=True)]
+            if all(mask.all() for mask in kept):
                 return roots
-            roots = kept
+            roots = [list(compress(own, mask)) for own, mask in zip(roots, kept, strict=True)]
+            numbers = [own[mask] for own, mask in zip(numbers, kept, strict=True)]
 
     def _split(self, block: Block, roots: list[Powers]) -> Iterator[Block]:
         """Separate the monomials that a change of signs, or a swap that fixes the block, takes to different signs."""
@@ -117,23 +122,17 @@ class Ansatz:
         def coset(powers: Powers) -> int:
             return min(self._parity(powers) ^ parity for parity in self._parities)
 
+        swaps = [swap for swap in self.group[1:] if all(swap[image] == n for n, image in enumerate(swap))]
+        swaps = [swap for swap in swaps if permuted(block.product, swap) == block.product]
         for _, members in groupby(sorted(roots, key=coset), coset):
             basis = [self.ring.term(1, powers) for powers in members]
-            for swap in self.group[1:]:
-                if (
-                    all(swap[image] == n for n, image in enumerate(swap))
-                    and permuted(block.product, swap) == block.product
-                ):
-                    images = [permuted(p, swap) for p in basis]
-                    if all(image in basis for image in images):
-                        pairs = [
-                            (p, image)
-                            for n, (p, image) in enumerate(zip(basis, images, strict=True))
-                            if image not in basis[:n]
-                        ]
-                        yield replace(block, basis=[p if p == image else p + image for p, image in pairs])
-                        yield replace(block, basis=[p - image for p, image in pairs if p != image])
-                        break
+            for swap in swaps:
+                images = [permuted(p, swap) for p in basis]
+                if all(image in basis for image in images):
+                    pairs = [(p, images[n]) for n, p in enumerate(basis) if images[n] not in basis[:n]]
+                    yield replace(block, basis=[p if p == image else p + image for p, image in pairs])
+                    yield replace(block, basis=[p - image for p, image in pairs if p != image])
+                    break
             else:
                 yield replace(block, basis=basis)
 
@@ -142,14 +141,15 @@ class Ansatz:
         roots = [self._roots(block) for block in products]
         if not self.problem.facts:
             roots = self._within_newton_polytope(products, roots)
-        found, seen = [], []
+        found: list[Block] = []
+        seen: set[str] = set()
         for block, own in zip(products, roots, strict=True):
-            if block.product not in seen:
-                seen += [permuted(block.product, permutation) for permutation in self.group]
+            check_time()
+            if str(block.product) not in seen:
+                seen.update(str(permuted(block.product, permutation)) for permutation in self.group)
                 found += self._split(block, own)
-                if self.problem.kind == ">" and (
-                    block.product.total_degree() == self.degree or not self.is_homogeneous
-                ):
+                has_degree = block.product.total_degree() == self.degree or not self.is_homogeneous
+                if self.problem.kind == ">" and has_degree:
                     found.append(block)  # with the square 1, which is what shows a strict inequality
         return [block for block in found if block.basis]
 

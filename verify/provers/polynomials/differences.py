@@ -6,7 +6,8 @@ so the method is not stopped by a point of equality such as (1, 1, 1) or (2, 1, 
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -17,10 +18,10 @@ from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, Range
-from verify.kernel.terms import Term, equal
+from verify.kernel.signs import Problem, Range, plain_sign
+from verify.kernel.terms import ZERO, Term, equal
 from verify.provers.polynomials.samples import exponents
-from verify.provers.polynomials.statements import conclusion, either, premises, signed, variables
+from verify.provers.polynomials.statements import conclusion, either, from_absurdity, premises, signed, used, variables
 from verify.tactics.signs.subdivision import settle
 
 _DEEPEST = 40
@@ -65,12 +66,19 @@ def _leading_terms(powers: np.ndarray) -> Iterator[np.ndarray]:
                 yield orders == orders.min()
 
 
+def _squared_lengths(corners: np.ndarray) -> np.ndarray:
+    directions = corners / corners.sum(axis=1, keepdims=True)
+    return np.square(directions[:, None] - directions).sum(axis=2)
+
+
 def _edge(goal: fmpq_mpoly, corners: np.ndarray) -> tuple[int, int]:
     """The two variables to compare: those of a long edge, along which the negative terms lie.
 
     Near a zero on a face, only the leading terms matter, and no other cut could change their signs.
     """
     powers, is_negative = exponents(goal), np.array([c < 0 for c in goal.coeffs()])
+    if goal.is_zero():
+        raise Rejected("the polynomial is 0")
     while True:
         powers = powers - powers.min(axis=0)
         if is_negative.all() or not is_negative.any() or (is_negative & ((powers > 0).sum(axis=1) <= 1)).any():
@@ -79,12 +87,27 @@ def _edge(goal: fmpq_mpoly, corners: np.ndarray) -> tuple[int, int]:
             break
         powers, is_negative = powers[leading], is_negative[leading]
     weights = powers[is_negative]
-    directions = corners / corners.sum(axis=1, keepdims=True)
-    merits = np.triu(weights.T @ weights * np.square(directions[:, None] - directions).sum(axis=2))
+    merits = np.triu(weights.T @ weights * _squared_lengths(corners))
     if not merits.any():
         raise Rejected("the polynomial is negative on an edge of a cone")
     first, second = np.unravel_index(merits.argmax(), merits.shape)
     return int(first), int(second)
+
+
+def _edge_with_facts(problem: Problem, corners: np.ndarray) -> tuple[int, int]:
+    """Where the goal is negative at a corner, the cuts must separate the facts from that corner."""
+    mixed = [-fact for fact, _ in problem.facts if not plain_sign(fact.terms(), problem.ranges)]
+    for polynomial in (problem.goal, *mixed):
+        with suppress(Rejected):
+            return _edge(polynomial, corners)
+    if not mixed:
+        raise Rejected("the polynomial is negative, or vanishes, near an edge of a cone")
+    pairs = combinations(used(problem.goal, *mixed), 2)
+    return max(pairs, key=lambda pair: _squared_lengths(corners)[pair])
+
+
+def _is_empty(problem: Problem) -> bool:
+    return settle(replace(problem, goal=problem.goal * 0, kind=">")) is not None
 
 
 def _ratio(first: np.ndarray, second: np.ndarray) -> fmpq:
@@ -101,12 +124,12 @@ class _Search:
         """`corners` holds the edges of the cone, one for each variable."""
         check_time()
         self.work -= len(problem.goal) + _COST_OF_A_CONE
-        if settle(problem) is not None:
+        if settle(problem) is not None or (problem.facts and _is_empty(problem)):
             return None
         if self.work < 0 or depth > _DEEPEST:
             raise Rejected("the cones are too many")
         forced = next(filter(None, (_cut_by_fact(fact) for fact, _ in problem.facts)), None)
-        first, second = forced[:2] if forced else _edge(problem.goal, corners)
+        first, second = forced[:2] if forced else _edge_with_facts(problem, corners)
         ratio = forced[2] if forced else _ratio(corners[first], corners[second])
         cases = []
         for larger, smaller, factor in ((first, second, ratio), (second, first, 1 / ratio)):
@@ -125,7 +148,9 @@ def by_differences(problem: Problem, work: int) -> Theorem:
     def proof(cut: _Cut | None, signs: dict[int, Theorem], equations: list[Theorem]) -> Theorem:
         check_time()
         if cut is None:
-            return signed(goal, settle, facts, list(signs.values()), equations)
+            with suppress(Rejected):
+                return signed(goal, settle, facts, list(signs.values()), equations)
+            return from_absurdity(goal, signed(ZERO > 0, settle, facts, list(signs.values()), equations))
 
         def parts(larger: int, smaller: int, ratio: fmpq) -> tuple[Term, Theorem]:
             whole, part = signs[larger].conclusion.args[0], signs[smaller].conclusion.args[0]

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 from flint import fmpq_mpoly
 
@@ -78,9 +80,9 @@ def is_free_of_conditions(definition: Definition, problem: Problem) -> bool:
     is_free = problem.ranges[definition.variable].least is None
     if is_free and definition.leading.is_constant():
         return True
-    product = definition.leading if is_free else definition.leading * definition.value
-    return bool(plain_sign(product.terms(), problem.ranges)) or not (
-        Samples(replace(problem, facts=others)).go_below_zero(product)
+    needed = definition.leading if is_free else definition.leading * definition.value
+    return bool(plain_sign(needed.terms(), problem.ranges)) or not (
+        Samples(replace(problem, facts=others)).go_below_zero(needed)
     )
 
 
@@ -128,6 +130,9 @@ def eliminate(problem: Problem, definition: Definition, prove: Prover) -> Theore
     goal, power = _reduced(problem.goal, definition)
     if goal.degrees()[n] > 0:
         theorem = _by_powers(replace(problem, goal=goal), definition, samples, prove)
+    elif squared := _squared_fact(replace(problem, goal=goal), definition, prove):
+        facts = (*(fact for fact in problem.facts if fact != squared[0]), squared[1])
+        theorem = provided(prove(replace(problem, goal=goal, facts=facts)), squared[2])
     else:
         x = goal.context().gen(n)
         signs = [(x**definition.degree, kind) for own, kind in bounds(problem) if own == x]
@@ -144,6 +149,25 @@ def eliminate(problem: Problem, definition: Definition, prove: Prover) -> Theore
         return theorem
     factor = written(-multiple(problem.goal, goal, power))
     return modulo(conclusion(problem), theorem, positive(power), ONE_IS_POSITIVE, factor, assumed(equation))
+
+
+def _squared_fact(problem: Problem, definition: Definition, prove: Prover) -> tuple[Fact, Fact, Theorem] | None:
+    """An inequality with a square root, its product with its conjugate, and the proof of that product's sign."""
+    x = list(problem.goal.context().gens())
+    x[definition.variable] *= -1
+    odd = [fact for fact in problem.facts if fact[1] != "==" and fact[0].compose(*x) != fact[0]]
+    if definition.degree != 2 or not odd:
+        return None
+    others = replace(problem, facts=tuple(fact for fact in problem.facts if fact not in odd))
+    for fact, sign in product(odd, (1, -1)):
+        conjugate = sign * fact[0].compose(*x)
+        for kind in dict.fromkeys((fact[1], ">=")):
+            with suppress(Rejected):
+                signs = [(written(fact[0]), 1, assumed(fact))]
+                signs.append((written(conjugate), 1, prove(replace(others, goal=conjugate, kind=kind))))
+                new = fact[0] * conjugate, kind
+                return fact, new, restated(formula(*new), product_sign(kind, signs))
+    return None
 
 
 def _by_powers(problem: Problem, definition: Definition, samples: Samples, prove: Prover) -> Theorem:
@@ -180,6 +204,7 @@ def _by_powers(problem: Problem, definition: Definition, samples: Samples, prove
         return by_sign(test, case(places[0], holds), case(places[-1], otherwise))
 
     kind = problem.kind
+    conditions: list[tuple[int, ...]]  # the claims that each condition of the lemma offers as alternatives
     if count == 2:
         p, q = parts
         claims = [(p, kind), (q, ">="), (p * p - q * q, kind), (q * q - p * p, kind)]

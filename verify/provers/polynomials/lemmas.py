@@ -1,5 +1,6 @@
 """Small theorems about the variables p, q and r, which the methods apply to polynomials."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from flint import fmpq
@@ -38,7 +39,7 @@ def _product_rule(kind: str, powers: tuple[int, ...], signed: tuple[str | None, 
     return closed(plainly(make(kind, product, 0), *map(rules.assume, conditions)), conditions)
 
 
-def product_sign(kind: str, factors: list[tuple[Term, int, Theorem | None]]) -> Theorem:
+def product_sign(kind: str, factors: Sequence[tuple[Term, int, Theorem | None]]) -> Theorem:
     """Π factorⁿ kind 0, from the signs of the factors. A square needs none, if the kind is >=."""
     kinds = tuple(None if sign is None else sign.conclusion.op for *_, sign in factors)
     lemma, signs = _product_rule(kind, tuple(n for _, n, _ in factors), kinds), [s for *_, s in factors if s]

@@ -10,16 +10,15 @@ from verify.kernel import rules
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign
-from verify.kernel.terms import ONE, ZERO, equal, make
+from verify.kernel.terms import ONE, equal, make
 from verify.provers.polynomials.squares import sum_of_squares
 from verify.provers.polynomials.statements import (
-    ONE_IS_POSITIVE,
     assumed,
     by_certificate,
     by_sign,
+    cancelled,
     conclusion,
     is_homogeneous,
-    modulo,
     polynomials,
     provided,
     signed,
@@ -77,8 +76,7 @@ def _at_origin(problem: Problem, multiplier: fmpq_mpoly) -> Theorem:
 
 def _multiplied(problem: Problem, multiplier: fmpq_mpoly, work: int) -> Theorem:
     product = _by_squares(replace(problem, goal=problem.goal * multiplier), 0, work)
-    zero = rules.linear(equal(0, 0), [], [])
-    theorem = modulo(conclusion(problem), product, assumed((multiplier, ">")), ONE_IS_POSITIVE, ZERO, zero)
+    theorem = cancelled(conclusion(problem), product, assumed((multiplier, ">")))
     if plain_sign(multiplier.terms(), problem.ranges) == ">":
         return provided(theorem, by_certificate(Problem(multiplier, ">", (), problem.ranges), settle))
     return by_sign((multiplier, ">"), theorem, _at_origin(problem, multiplier))

@@ -64,7 +64,10 @@ def _solved(equation: fmpq_mpoly, unknown: int, points: np.ndarray, is_free: boo
     coefficients = terms @ (powers[:, None] == np.arange(degree + 1))
     companion = np.tile(np.eye(degree, k=-1), (len(points), 1, 1))
     companion[:, :, -1] = -coefficients[:, :-1] / np.where(coefficients[:, -1:] == 0, 1e-100, coefficients[:, -1:])
-    roots = np.linalg.eigvals(companion)
+    if coefficients[:, 1:-1].any() or degree > 2:
+        roots = np.linalg.eigvals(companion)
+    else:
+        roots = np.emath.sqrt(companion[:, 0, -1:]) * [1, -1] if degree == 2 else companion[:, 0]
     distances = np.where((roots.imag == 0) & (is_free | (roots.real > 0)), np.abs(roots - wanted[:, None]), np.inf)
     points[:, unknown] = np.take_along_axis(roots.real, distances.argmin(axis=1)[:, None], axis=1)[:, 0]
     return points[np.isfinite(distances.min(axis=1)) & (np.abs(relative_values(equation, points)) < 1e-13)]

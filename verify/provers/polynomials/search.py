@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 
 from verify.errors import Rejected
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign
-from verify.provers.polynomials import simplification, substitution
+from verify.provers.polynomials import factors, simplification, substitution
 from verify.provers.polynomials.differences import by_differences
 from verify.provers.polynomials.elimination import Definition, definitions, eliminate, is_free_of_conditions
+from verify.provers.polynomials.linear_variables import linear_variable
 from verify.provers.polynomials.quick import Attempt, direct_attempts, first_success
 from verify.provers.polynomials.samples import Samples
 from verify.provers.polynomials.statements import (
     by_absurdity,
     by_certificate,
+    by_contraposition,
     is_homogeneous,
     polynomials,
     used,
@@ -31,77 +34,86 @@ _LEAST_TO_DROP = 60  # samples, on which the goal must hold for a fact to seem n
 _LONGEST_FACTORED = 3_000
 
 
+@dataclass(frozen=True)
 class Search:
     """Remembers what it has proved and what it has given up on. The effort is 1 at least."""
 
-    def __init__(self, effort: int, with_squares: bool = True) -> None:
-        self.effort = effort
-        self._found: dict[str, Theorem | None] = {}
-        self._without_squares = Search(effort, with_squares=False) if with_squares else None
+    effort: int
+    uses_squares: bool = True
+    drops_facts: bool = True
+    swaps_goal: bool = True
+    _found: dict[str, Theorem | None] = field(default_factory=dict, repr=False)
 
     def prove(self, problem: Problem) -> Theorem:
         """For an inequality."""
         problem = simplification.without_idle_facts(problem)
-        key = str((problem, problem.goal.context().names()))
+        key = str((self, problem, problem.goal.context().names()))
         if key not in self._found:
-            self._found[key] = None
+            self._found[key] = None  # so no proof of a problem can call for that same problem
             with suppress(Rejected):
-                self._found[key] = first_success(self._attempts(problem))
+                self._found[key] = first_success(chain(direct_attempts(problem), self._attempts(problem)))
         if (theorem := self._found[key]) is None:
             raise Rejected("no algebraic method shows the inequality")
         return theorem
 
     def _attempts(self, problem: Problem) -> Iterator[Attempt]:
-        goal, prove = problem.goal, self.prove
-        yield from direct_attempts(problem)
-        if len(used(*polynomials(problem))) <= 1:
+        """First the steps that lose nothing, after which no other attempt is made."""
+        goal, occurring = problem.goal, used(*polynomials(problem))
+        if len(occurring) <= 1:
             return
+        linked = simplification.linked(problem, set(used(goal) or occurring[:1]))
         if not goal.is_zero() and goal.is_constant():
-            yield partial(by_absurdity, problem, prove)
+            yield partial(by_absurdity, problem, self.prove)
+        elif linked != problem.facts:
+            yield partial(self.prove, replace(problem, facts=linked))
+            others = tuple(fact for fact in problem.facts if fact not in linked)
+            yield partial(by_absurdity, replace(problem, facts=others), self.prove)
+        elif (samples := Samples(problem)).go_below_zero(goal) or (goal.is_zero() and len(samples.points)):
             return
-        facts = simplification.linked(problem, set(used(goal) or used(*polynomials(problem))[:1]))
-        if facts != problem.facts:
-            yield partial(prove, replace(problem, facts=facts))
-            yield partial(
-                by_absurdity, replace(problem, facts=tuple(f for f in problem.facts if f not in facts)), prove
-            )
-            return
-        samples = Samples(problem)
-        if samples.go_below_zero(goal) or (goal.is_zero() and len(samples.points)):
-            return
-        if step := simplification.projection(problem):
-            yield partial(step, prove)
-            return
-        if step := simplification.strict_range(problem):
-            yield partial(step, prove)
-            return
-        if step := simplification.factors_of_equation(problem):
-            yield partial(step, prove)
-            return
+        elif step := (
+            simplification.projection(problem)
+            or simplification.strict_range(problem)
+            or factors.factors_of_equation(problem)
+        ):
+            yield partial(step, self.prove)
+        else:
+            yield from self._simplified(problem, samples)
+
+    def _simplified(self, problem: Problem, samples: Samples) -> Iterator[Attempt]:
         found = sorted(definitions(problem), key=lambda d: (d.degree > 1, not d.leading.is_constant(), -d.variable))
         harmless = next((d for d in found if is_free_of_conditions(d, problem)), None)
-        is_reduced = not any(goal.degrees()[d.variable] >= d.degree > 1 for d in found if d is harmless)
-        if is_reduced and len(goal) <= _LONGEST_FACTORED and (step := simplification.factorisation(problem, samples)):
-            yield partial(step, prove)
+        is_reduced = harmless is None or not problem.goal.degrees()[harmless.variable] >= harmless.degree > 1
+        if is_reduced and len(problem.goal) <= _LONGEST_FACTORED and (step := factors.factorisation(problem, samples)):
+            yield partial(step, self.prove)
             if samples.are_enough:
                 return
         if any(kind == "==" for _, kind in problem.facts):
             yield from self._with_equations(problem, harmless)
-        elif (fewer := _without_needless_facts(problem, samples)).facts != problem.facts:
-            yield partial(prove, fewer)
-            if self.effort > 1:
-                yield from self._with_inequalities(problem)
+        elif self.drops_facts and (fewer := _without_needless_facts(problem)).facts != problem.facts:
+            yield partial(self.prove, fewer)
+            if self.effort > 1 and any(
+                fact not in fewer.facts and not plain_sign(fact[0].terms(), problem.ranges) for fact in problem.facts
+            ):
+                yield partial(replace(self, drops_facts=False).prove, problem)
+            return
         else:
             yield from self._with_inequalities(problem)
+        if self.swaps_goal and (harmless is None or harmless.degree == 1):
+            yield from self._contrapositions(problem)
+
+    def _contrapositions(self, problem: Problem) -> Iterator[Attempt]:
+        """The methods do more with a goal than with a fact, so let the fact of the highest degree be the goal."""
+        fact = max(problem.facts, key=lambda fact: (fact[0].total_degree(), len(fact[0])), default=None)
+        if fact is not None and fact[0].total_degree() > max(problem.goal.total_degree(), 1):
+            for sign in (1, -1) if fact[1] == "==" else (1,):
+                yield partial(by_contraposition, problem, fact, sign, replace(self, swaps_goal=False).prove)
 
     def _with_equations(self, problem: Problem, harmless: Definition | None) -> Iterator[Attempt]:
         """`harmless` defines a variable whose elimination leaves no condition on the others."""
         has_free = any(problem.ranges[n].least is None for n in used(*polynomials(problem)))
         if harmless is not None:
-            is_plain = harmless.degree == 1 and harmless.leading.is_constant()
-            if is_plain or harmless.variable not in used(
-                problem.goal, *(f for f, _ in problem.facts if f != harmless.equation)
-            ):
+            others = (p for p in polynomials(problem) if p is not harmless.equation)
+            if (harmless.degree == 1 and harmless.leading.is_constant()) or harmless.variable not in used(*others):
                 yield partial(eliminate, problem, harmless, self.prove)
                 return
         if has_free:
@@ -123,47 +135,50 @@ class Search:
             yield self._symmetry(problem)
 
     def _with_inequalities(self, problem: Problem) -> Iterator[Attempt]:
+        if step := linear_variable(problem):
+            yield partial(step, replace(self, swaps_goal=False).prove)
         if substitution.has_slack(problem):
             yield partial(substitution.by_slack_variables, problem, self.prove)
             return
         occurring = used(*polynomials(problem))
         is_orthant = all(problem.ranges[n].least == 0 for n in occurring)
-        is_linear = all(fact.total_degree() <= 1 for fact, _ in problem.facts)
+        is_form = all(map(is_homogeneous, polynomials(problem)))
         has_symmetry = len(symmetries(problem)) > 1
-        if is_orthant and is_linear:
-            if has_symmetry and (len(problem.goal) > _LONGEST_WITHOUT_SYMMETRY or len(occurring) > 3):
-                yield (self._without_squares or self)._symmetry(problem)
-            else:
-                yield partial(self._differences, problem)
-        if not is_linear or not all(map(is_homogeneous, polynomials(problem))):
+        if is_orthant:
+            yield from self._differences(problem, has_symmetry)
+        if not is_form:
             yield self._subdivision(problem)
         yield from self._squares(problem)
-        if has_symmetry:
+        if has_symmetry and (self.uses_squares or not is_orthant):
             yield self._symmetry(problem)
-        elif not is_orthant and self._without_squares:
-            yield partial(substitution.by_signs, problem, self.prove)
+        elif not is_orthant:
+            yield partial(substitution.by_signs, problem, replace(self, drops_facts=False).prove)
+
+    def _differences(self, problem: Problem, has_symmetry: bool) -> Iterator[Attempt]:
+        plain = replace(self, uses_squares=False, swaps_goal=False)
+        method = partial(by_differences, work=_SUBDIVISION_WORK[self.effort])
+        is_large = len(problem.goal) > _LONGEST_WITHOUT_SYMMETRY or len(used(*polynomials(problem))) > 3
+        if has_symmetry and is_large:
+            yield plain._symmetry(problem)
+        elif all(map(is_homogeneous, polynomials(problem))):
+            yield partial(method, problem)
+        else:
+            yield partial(substitution.by_homogenising, problem, plain.prove if problem.facts else method)
 
     def _symmetry(self, problem: Problem) -> Attempt:
         return partial(by_symmetry, problem, partial(substitution.by_slack_variables, prove=self.prove))
-
-    def _differences(self, problem: Problem) -> Theorem:
-        method = partial(by_differences, work=_SUBDIVISION_WORK[self.effort])
-        if all(map(is_homogeneous, polynomials(problem))):
-            return method(problem)
-        return substitution.by_homogenising(problem, method)
 
     def _subdivision(self, problem: Problem) -> Attempt:
         return partial(by_certificate, problem, partial(subdivide, work=_SUBDIVISION_WORK[self.effort] // 4))
 
     def _squares(self, problem: Problem) -> Iterator[Attempt]:
-        if self._without_squares is None:
-            return
-        from verify.provers.polynomials.multipliers import attempts  # it imports SciPy
+        if self.uses_squares:
+            from verify.provers.polynomials.multipliers import attempts  # it imports SciPy
 
-        yield from attempts(problem, _SQUARES_WORK[self.effort])
+            yield from attempts(problem, _SQUARES_WORK[self.effort])
 
 
-def _without_needless_facts(problem: Problem, samples: Samples) -> Problem:
+def _without_needless_facts(problem: Problem) -> Problem:
     """Without those that the goal seems to hold without, the longest first."""
     for fact in sorted(problem.facts, key=lambda fact: (-fact[0].total_degree(), -len(fact[0]))):
         fewer = replace(problem, facts=tuple(other for other in problem.facts if other is not fact))

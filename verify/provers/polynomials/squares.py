@@ -81,8 +81,8 @@ class _Program:
         )
         table = np.zeros((self._height, len(sums)))
         for powers, coefficient in terms(block.product).items():
-            rows = [self._rows[tuple(row)] for row in (sums + powers).tolist()]
-            table[rows, range(len(sums))] += float(coefficient)
+            orbits = [self._rows[tuple(row)] for row in (sums + powers).tolist()]
+            table[orbits, range(len(sums))] += float(coefficient)
         products = change.T @ table[:, places.reshape(len(monomials), -1)] @ change
         rows, columns = np.tril_indices(len(basis))
         return products[:, rows, columns] * np.where(rows == columns, 1, 2)
@@ -149,7 +149,8 @@ def _length(polynomial: fmpq_mpoly) -> float:
 
 def _certificate(ansatz: Ansatz, summands: list[Summand]) -> Certificate:
     """The average over the group, with the summands that differ only in their multipliers joined."""
-    facts, joined = ansatz.problem.facts, {}
+    facts = ansatz.problem.facts
+    joined: dict[tuple[tuple[int, ...], str], tuple[fmpq_mpoly, fmpq_mpoly]] = {}
     for permutation in ansatz.group:
         images = [facts.index((permuted(fact, permutation), kind)) for fact, kind in facts]
         for multiplier, numbers, root in summands:

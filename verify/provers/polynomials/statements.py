@@ -203,15 +203,26 @@ def by_contradiction(problem: Problem, prove: Prover) -> Theorem:
     """Prove an inequality by deriving 0 > 0 from its opposite."""
     claim = problem.goal, problem.kind
     absurdity = prove(Problem(problem.goal * 0, ">", (*problem.facts, opposite(claim)), problem.ranges))
-    return by_sign(claim, assumed(claim), _from_absurdity(conclusion(problem), absurdity))
+    return by_sign(claim, assumed(claim), from_absurdity(conclusion(problem), absurdity))
+
+
+def by_contraposition(problem: Problem, fact: Fact, sign: int, prove: Prover) -> Theorem:
+    """Where the goal fails, show that the fact does: sign·polynomial is below 0. The sign may be −1 for an equation."""
+
+    def refute(denial: Problem) -> Theorem:
+        goal, kind = opposite((sign * fact[0], ">" if fact[1] == ">" else ">="))
+        theorem = prove(Problem(goal, kind, tuple(other for other in denial.facts if other != fact), denial.ranges))
+        return rules.linear(conclusion(denial), [theorem, assumed(fact)], [fmpq(1), fmpq(sign)])
+
+    return refute(problem) if problem.goal.is_zero() else by_contradiction(problem, refute)
 
 
 def by_absurdity(problem: Problem, prove: Prover) -> Theorem:
     """Prove a problem by deriving 0 > 0 from its facts."""
-    return _from_absurdity(conclusion(problem), prove(replace(problem, goal=problem.goal * 0, kind=">")))
+    return from_absurdity(conclusion(problem), prove(replace(problem, goal=problem.goal * 0, kind=">")))
 
 
-def _from_absurdity(goal: Term, absurdity: Theorem) -> Theorem:
+def from_absurdity(goal: Term, absurdity: Theorem) -> Theorem:
     """Any goal, from 0 > 0."""
     return from_falsehood(goal, rules.linear(FALSE, [absurdity], [fmpq(1)]))
 
@@ -253,3 +264,8 @@ def modulo(goal: Term, known: Theorem, left: Theorem, right: Theorem, multiple: 
 
 
 ONE_IS_POSITIVE = rules.linear(ONE > 0, [], [])
+
+
+def cancelled(goal: Term, known: Theorem, factor: Theorem) -> Theorem:
+    """From `l·q kind 0` and l > 0: the goal `q kind 0`."""
+    return modulo(goal, known, factor, ONE_IS_POSITIVE, ZERO, rules.linear(equal(0, 0), [], []))

@@ -39,6 +39,18 @@ def _pivot(fact: Fact, ranges: list[Range]) -> int | None:
     return positive[0] if len(positive) == 1 and len(terms) > 1 else None
 
 
+def _next_pivot(
+    facts: list[Fact], values: list[fmpq_mpoly], ranges: list[Range]
+) -> tuple[Fact, fmpq_mpoly, int] | None:
+    """A fact, its polynomial once the variables have these values, and the variable that it can then replace."""
+    for fact in facts:
+        if fact[0].total_degree() == 1:
+            polynomial = fact[0].compose(*values)
+            if (n := _pivot((polynomial, fact[1]), ranges)) is not None:
+                return fact, polynomial, n
+    return None
+
+
 def has_slack(problem: Problem) -> bool:
     return any(_pivot(fact, list(problem.ranges)) is not None for fact in problem.facts)
 
@@ -49,11 +61,7 @@ def by_slack_variables(problem: Problem, prove: Prover) -> Theorem:
     names, old_variables = list(ring.names()), list(ring.gens())
     origins: dict[int, Fact] = {}  # the fact that each new variable stands for
     waiting = sorted(problem.facts, key=lambda fact: len(fact[0]))
-    while True:
-        current = ((fact, (fact[0].compose(*old_variables), fact[1])) for fact in waiting)
-        choices = ((fact, now[0], _pivot(now, ranges)) for fact, now in current)
-        if (choice := next((choice for choice in choices if choice[2] is not None), None)) is None:
-            break
+    while choice := _next_pivot(waiting, old_variables, ranges):
         fact, polynomial, n = choice
         step, slope = list(ring.gens()), polynomial.derivative(n)
         step[n] = (step[n] - (polynomial - slope * step[n])) / slope

@@ -46,8 +46,8 @@ def grid_zeros(problem: Problem) -> list[Zero]:
     """Those whose coordinates are small rationals."""
     occurring, axes = used(*polynomials(problem)), []
     for size in range(2, len(_GRID) + 1):
-        values = [_GRID[:size] if n in occurring else _GRID[:1] for n in range(len(problem.ranges))]
-        signed = [v + [-x for x in v[1:] if r.least is None] for v, r in zip(values, problem.ranges, strict=True)]
+        sizes = [_GRID[:size] if n in occurring else _GRID[:1] for n in range(len(problem.ranges))]
+        signed = [v + [-x for x in v[1:] if r.least is None] for v, r in zip(sizes, problem.ranges, strict=True)]
         if np.prod([float(len(axis)) for axis in signed]) <= _LARGEST_GRID:
             axes = signed
     places = np.array(list(product(*(range(len(axis)) for axis in axes))), dtype=int)
@@ -78,7 +78,7 @@ class _Floating:
         monomials = np.ones((len(points), len(self._powers)))
         for column, powers in zip(points.T, self._powers.T, strict=True):
             if powers.any():
-                monomials *= np.vander(column, powers.max() + 1, increasing=True)[:, powers]
+                monomials *= (column[:, None] ** np.arange(powers.max() + 1))[:, powers]
         return monomials @ self._coefficients
 
 
@@ -102,12 +102,16 @@ def _critical_points(problem: Problem, face: list[int], starts: np.ndarray) -> l
         points /= np.linalg.norm(points, axis=1, keepdims=True)
     unknowns = [*face, *range(size, larger.nvars())]
     values, slopes = _Floating(system), _Floating([p.derivative(n) for p in system for n in unknowns])
-    for _ in range(_STEPS):
+    for step in range(_STEPS):
+        if step in (_STEPS // 4, _STEPS // 2):  # give up on the points that are still far from a solution
+            points = points[np.abs(values(points)).max(axis=1) < 0.6**step]
         jacobians = slopes(points).reshape(len(points), len(system), len(unknowns))
         normal = jacobians.mT @ jacobians
         normal += (1e-14 * np.trace(normal, axis1=1, axis2=2)[:, None, None] + 1e-100) * np.eye(len(unknowns))
         steps = np.linalg.solve(normal, jacobians.mT @ values(points)[:, :, None])[:, :, 0]
         points[:, unknowns] -= steps / np.maximum(1, 2 * np.linalg.norm(steps, axis=1, keepdims=True))
+        if np.abs(steps).max(initial=0) < 1e-14:
+            break
     found, seen = [], set()
     for point in points[np.abs(values(points)).max(axis=1) < 1e-11]:
         place = point[:size] / (np.abs(point[:size]).max() if is_projective else 1)
