@@ -59,7 +59,7 @@ def _up_to(step: Step, most: int) -> Step:
 
 
 def obligations(claim: Claim, max_k: int | None) -> list[Step]:
-    """The parts of the claim: whole if `max_k` is None, and else with the hypothesis that their size is at most that."""
+    """The parts of the claim: whole if `max_k` is None, and else for each size that is at most that."""
     if not claim.parts:
         raise Rejected("the claim has no formal statement to prove")
     return [step_of(part) if max_k is None else _up_to(step_of(part), max_k) for part in claim.parts]

@@ -1,4 +1,4 @@
-"""Ways to use a hypothesis that is more than a bound on a variable, such as log(x) > 0 or t > (d − 1)β."""
+"""Ways to use a hypothesis that is more than a bound on a variable, such as log(x) > 0 or x > 2y."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
