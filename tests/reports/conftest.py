@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+_FOLDED = re.compile(r"<details>.*?</details>", re.DOTALL)
 _MATH = re.compile(r"\$`([^`]*)`\$|^```math\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
 
 
@@ -17,6 +18,7 @@ def _assert_well_formed(folder):
     for path in sorted(folder.glob("*.md")):
         page = path.read_text(encoding="utf-8")
         assert "$$" not in page, path.name
+        assert not any("$`" in folded or "```math" in folded for folded in _FOLDED.findall(page)), path.name
         for formula in map("".join, _MATH.findall(page)):
             assert not re.search(r"\\operatorname|[|<>`]|(?<!\\)\$", formula), (path.name, formula)
             assert len(formula) < 5_000, path.name  # MathJax's buffer holds 5 KB
@@ -26,12 +28,13 @@ def _assert_well_formed(folder):
         for block in re.findall(r"(?:^\|.*\n)+", page, re.MULTILINE):
             assert len({len(re.findall(r"(?<!\\)\|", row)) for row in block.splitlines()}) == 1, (path.name, block)
         tree = _html(page)
-        for target in [a.get("href") for a in tree.iter("a")] + [image.get("src") for image in tree.iter("img")]:
-            if not target.startswith("https://arxiv.org/"):
+        links = [a.get("href") for a in tree.iter("a") if a.get("href")]
+        for target in links + [image.get("src") for image in tree.iter("img")]:
+            if not target.startswith("https://"):
                 name, _, anchor = target.partition("#")
                 goal = folder / name if name else path
                 assert goal.is_file(), (path.name, target)
-                assert not anchor or f"## {anchor.replace('-', ' ')}\n" in goal.read_text(encoding="utf-8").lower()
+                assert not anchor or f'<a name="{anchor}">' in goal.read_text(encoding="utf-8"), (path.name, target)
                 linked.add(goal)
     assert linked >= {*folder.glob("*.md"), *folder.glob("figures/*"), *folder.glob("certificates/*")}
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.reports import markdown
+from verify.reports.document import Page, Paragraph, Table, one_line
+from verify.reports.formats import markdown
 
 WORDS = '*a* _b_ `c` | <script>x</script> [d](e) ![f](g) $h$ $$ ~~i~~ &amp; \\ "]; # j_1 k^2'
 NAME = r"\operatorname{a}|$`}<b>"
@@ -56,12 +57,14 @@ def test_a_users_words_stay_text_on_every_page(home, html):
         assert len(tree.findall("h1")) == 1
 
 
-@given(st.text(st.sampled_from("ab1. )*_`|<>[]()!$~&#;:/\\-+=\n\t\x00w"), min_size=1).filter(markdown.one_line))
+@given(
+    st.text(st.sampled_from("ab1. )*_`|<>[]()!$~&#;:/\\-+=\n\t\x00w"), min_size=1).filter(lambda x: one_line(x).strip())
+)
 def test_any_text_reads_the_same_as_a_paragraph_and_in_a_cell(html, words):
-    (paragraph,) = html(markdown.text(words))
-    (cell,) = html(markdown.table(["a"], [[markdown.text(words)]])).iter("td")
+    _, paragraph, table = html(markdown.page(Page("a", "A", [Paragraph(words), Table(["a"], [[words]])])))
+    (cell,) = table.iter("td")
     assert paragraph.tag == "p"
-    assert "".join(paragraph.itertext()) == "".join(cell.itertext()) == markdown.one_line(words)
+    assert "".join(paragraph.itertext()) == "".join(cell.itertext()) == one_line(words).strip()
 
 
 def test_no_wording_reaches_the_graph(home):
@@ -96,8 +99,9 @@ def test_an_erratum_whose_check_fails_is_not_listed_as_shown(home):
     assert "| here | a | b (its check did not confirm this) |" in errata
 
 
-def test_a_given_models_formulas_go_by_name(home):
-    assert r"\partial_{t}^{2} F(\beta, t) \le 0" in page(home, "one-model")
+def test_a_long_formula_gets_letters_for_its_parts(home):
+    shown = page(home, "one-model")
+    assert "fails at" in shown and shown.count(r"\mathcal{S}_{1}") > 1
 
 
 def test_the_command_on_a_page_has_the_options_and_no_folder(home, snapshot):

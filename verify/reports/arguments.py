@@ -85,7 +85,7 @@ def _is_identity(theorem: Theorem) -> bool:
 class Narrator:
     def __init__(self, setter: Typesetter, source: citations.Source) -> None:
         self.setter, self._source, self._landmarks = setter, source, Landmarks()
-        self._left = _MOST_ARGUMENTS
+        self._citations, self._left = citations.Citations(), _MOST_ARGUMENTS
         self._routine: list[tuple[Theorem, dict[Term, Term]]] = []
         self._general: set[Theorem] = set()  # theorems with no hypotheses whose argument has been told
 
@@ -131,7 +131,7 @@ class Narrator:
 
     def _cite(self, theorem: Theorem, line: _Line) -> None:
         new = []
-        for citation in citations.stated_here(theorem):
+        for citation in self._citations.stated_here(theorem):
             if (formula := last_part(citation.conclusion)) not in line.shown:
                 line.shown.add(formula)
                 new.append(citation)
@@ -167,7 +167,9 @@ class Narrator:
         if is_trivial or _says_the_same(old, new) or not is_relation(new) or _has_derivative(new):
             return
         line.goal, line.reasons = goal, []
-        telling = [x for x in reasons if is_relation(x) and x.variables and gap(x) and self.setter.is_short(x, 0.6)][:_MOST_REASONS]
+        telling = [x for x in reasons if is_relation(x) and x.variables and gap(x) and self.setter.is_short(x, 0.6)][
+            :_MOST_REASONS
+        ]
         opening: Inline = ["Since ", self.setter.conditions(telling), ", it"] if telling else "It"
         if _has_derivative(old):
             opening = "With the derivative carried out, it"
@@ -359,7 +361,8 @@ class Narrator:
                     at = self.setter.inline_chain(letter, ("==", end))
                     self._say(line, "At {} it is {}.", at, self.setter.inline(value))
             sign = "positive" if node.conclusion.op in (">", "<") else "not negative"
-            words = f"The goal follows if {{}} rises as {{}} goes from {{}} to {{}}. So we show that its derivative is {sign} in between."
+            words = "We need that {} rises as {} goes from {} to {}. So we show that its derivative is "
+            words += f"{sign} in between."
             self._say(line, words, *map(self.setter.inline, (name, letter, *ends)))
             if proof:
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))

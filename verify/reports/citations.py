@@ -1,6 +1,7 @@
 """The facts that a proof cites, each with the values at which it is taken."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
@@ -12,13 +13,27 @@ Source = Callable[[Theorem], Inline]  # the words by which a cited step is known
 _MOST_CITED = 24
 
 
-def stated_here(theorem: Theorem) -> Iterator[Theorem]:
-    """The citations anywhere beneath the theorem that need no further hypothesis and no new variable."""
-    variables = theorem.conclusion.variables.union(*(formula.variables for formula in theorem.hypotheses))
-    for node in in_order(theorem, lambda node: mark(node).startswith(STEP)):
-        is_here = node.hypotheses <= theorem.hypotheses and last_part(node.conclusion).variables <= variables
-        if mark(node).startswith("cite") and is_here:
-            yield node
+class Citations:
+    """Finds the citations beneath a theorem, those in the proofs of a cited fact's conditions too."""
+
+    def __init__(self) -> None:
+        self._found: dict[Theorem, tuple[Theorem, ...]] = {}
+
+    def _beneath(self, theorem: Theorem) -> tuple[Theorem, ...]:
+        if theorem not in self._found:
+            for node in in_order(theorem, lambda node: node in self._found or mark(node).startswith(STEP)):
+                if node not in self._found:
+                    inner = () if mark(node).startswith(STEP) else (self._found[x] for x in node.premises)
+                    own = (node,) if mark(node).startswith("cite") else ()
+                    self._found[node] = tuple(dict.fromkeys(chain(*inner, own)))
+        return self._found[theorem]
+
+    def stated_here(self, theorem: Theorem) -> list[Theorem]:
+        """Those that need no further hypothesis and no new variable."""
+        found = [citation for citation in self._beneath(theorem) if citation.hypotheses <= theorem.hypotheses]
+        known = [theorem.conclusion, *theorem.hypotheses] if found else []
+        variables = frozenset().union(*(formula.variables for formula in known))
+        return [citation for citation in found if last_part(citation.conclusion).variables <= variables]
 
 
 def values(variables: Sequence[Term], terms: Sequence[Term], setter: Typesetter) -> list[Inline]:

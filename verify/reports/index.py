@@ -96,7 +96,7 @@ def survivors(report: Report) -> list[Block]:
 def _grounds(report: Report, name: str) -> Inline:
     verdict = report.verdicts[name]
     if verdict.counterexample is not None:
-        return witnesses.fails(verdict.counterexample)
+        return witnesses.fails(verdict.counterexample, is_brief=True)
     if verdict.status == "open":
         return phrase("its proof uses {}", report.links(verdict.broken_by))
     if verdict.status == "assumed" and verdict.claim.cites:

@@ -113,11 +113,18 @@ def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
 
 
 @lru_cache(maxsize=1 << 16)
-def _heads(term: Term) -> Counter[object]:
-    """The functions and definitions at the top of a polynomial or a fraction."""
+def _listed_heads(term: Term) -> tuple[str, ...]:
     if term.op in _ARITHMETIC:
-        return sum(map(_heads, term.args), Counter())
-    return Counter([term.data.name if term.op == "defined" else term.op] if term.args else [])
+        return tuple(head for arg in term.args for head in _listed_heads(arg))
+    if term.op == "defined":
+        return (term.data.name,)
+    return (term.op,) if term.args else ()
+
+
+@lru_cache(maxsize=1 << 16)
+def _heads(term: Term) -> frozenset[tuple[str, int]]:
+    """The functions and definitions at the top of a polynomial or a fraction, each with a number for each use."""
+    return frozenset((head, n) for head, count in Counter(_listed_heads(term)).items() for n in range(count))
 
 
 @dataclass(frozen=True)
@@ -132,14 +139,14 @@ class _Pattern:
 
     def named(self, node: Term) -> Term | None:
         """The node with this name in it, if it has the formula."""
-        if not (self._fixed <= node.variables and _heads(self.formula) <= _heads(node)):
+        if not (_heads(self.formula) <= _heads(node) and self._fixed <= node.variables):
             return None
         guesses = _guesses([(_normal(self.formula), _normal(node))], set(self.unknowns.values()), {})
+        found = []
         for values in islice(guesses, _MOST_GUESSES):
             arguments = (values[self.unknowns[x]] if x in self.unknowns else x for x in self.definition.parameters)
-            if (found := _taken_out(node, replaced(self.formula, values), self.definition(*arguments))) is not None:
-                return found
-        return None
+            found.append(_taken_out(node, replaced(self.formula, values), self.definition(*arguments)))
+        return min((term for term in found if term is not None), key=size, default=None)
 
 
 class Names:

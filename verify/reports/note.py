@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from verify.kernel.terms import Definition
 from verify.reports import errata, index
 from verify.reports.document import HOME, Block, Page, Section, say, section
 from verify.reports.formats.latex import APPENDIX
@@ -38,11 +39,21 @@ def note(
 
     setter = Typesetter(report.notation)
     slips = errata.slips(report, setter)
+    for name, page in claims.items():
+        setter.used |= (
+            page.setter.used if name in false or not is_appended else {} if name in rest else page.used_before_proof
+        )
+    known: set[Definition] = set()
+    notation = report.definitions(setter, is_linked=False, known=known)
     for page in claims.values():
         setter.used |= page.setter.used
     proofs = [block for name in (*repairs, *argued) for block in claims[name].proof_apart()]
     standing = section("The other statements" if is_appended else "The statements", sections(rest, True))
-    appendix = [*section("Machine-checked proofs of the statements above", proofs), *(standing if is_appended else ())]
+    appendix = [
+        *section("Further notation", report.definitions(setter, is_linked=False, known=known)),
+        *section("Machine-checked proofs of the statements above", proofs),
+        *(standing if is_appended else ()),
+    ]
     if appendix and isinstance(first := appendix[0], Section):
         appendix[0] = Section(first.title, first.blocks, APPENDIX)
     summary = [*index.failures(report), *index.survivors(report), index.verdicts(report, with_grounds=False)]
@@ -50,7 +61,7 @@ def note(
         *index.opening(report),
         *([say(errata.COURTESY)] if false else []),
         Section("Summary", summary),
-        *section("Setting and notation", [*index.setting(report), *report.definitions(setter, is_linked=False)]),
+        *section("Setting and notation", [*index.setting(report), *notation]),
         *section("What does not hold as stated", sections(false, True)),
         *section("What can be said instead", sections(repairs, False)),
         *section("Further arguments", sections(argued, False)),

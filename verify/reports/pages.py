@@ -38,11 +38,12 @@ from verify.reports.document import (
 from verify.reports.proofs import Steps, key
 from verify.reports.report import REPAIRED, Report, label
 from verify.reports.samples import samples, sizes_in_words
-from verify.reports.typesetting import Typesetter
+from verify.reports.typesetting import Typesetter, as_written
 from verify.reports.widths import size
 from verify.tactics.steps import Step
 
 _MOST_INSTANCES = 3  # of a family's relations, on a page
+_MOST_PARTS = 3  # of a formal statement, in the body of the article
 _LARGEST_LISTED = 3_000  # nodes of a statement that is listed in the kernel's and in Coq's notation
 _RULE, _AXIOM = "rule: ", "axiom: "
 
@@ -62,8 +63,10 @@ class ClaimPage:
         if is_article:
             self.steps.share(report.told, label(name))
         is_examined = not self.findings.refusal
+        self.wording: list[Block] = [Quote(report.paragraphs(name, self.claim.text))] if self.claim.text else []
         self.statement = self._statement()
         self.counterexamples = self._counterexamples() if is_examined else []
+        self.used_before_proof = dict(self.setter.used)
         self.proof = self._proof() if is_examined else []
         self.support = self._support() if is_examined and not is_article else []
 
@@ -96,13 +99,20 @@ class ClaimPage:
     def _formal(self, step: Step) -> list[Block]:
         self.setter.forget_letters()
         blocks = self.setter.statement(step.proposition, with_standing=True)
-        return [*blocks, say("The statement includes that this is defined.")] if step.proposition.domain else blocks
+        proposition = step.proposition
+        sentences = (
+            ["The hypotheses include that their own terms are defined."]
+            if as_written(proposition.given) != [*proposition.given]
+            else []
+        )
+        sentences += ["The statement includes that this is defined."] if proposition.domain else []
+        return [*blocks, Paragraph(" ".join(sentences))] if sentences else blocks
 
     def _statement(self) -> list[Block]:
         claim, several = self.claim, len(self.claim.parts) > 1
-        blocks: list[Block] = [Quote(self.report.paragraphs(self.name, claim.text))] if claim.text else []
+        blocks: list[Block] = []
         if not claim.parts or self.findings.refusal:
-            return [*blocks, say("The kernel has not judged this statement as a whole.")]
+            return [say("The kernel has not judged this statement as a whole.")]
         for n, (part, found) in enumerate(zip(claim.parts, self.findings.parts, strict=True), 1):
             heading = strong(f"As checked, part {n}." if several else "As checked.")
             title = "" if part.title == "The statement" else sentence(self._words(part.title))
@@ -209,7 +219,7 @@ class ClaimPage:
             Paragraph(joined(" · ", [Link("All claims", HOME), Link("Errata", "errata")])),
             *self._verdict(),
             *section("Notation", report.definitions(self.setter, is_linked=self.name in report.covered)),
-            *section("Statement", self.statement),
+            *section("Statement", [*self.wording, *self.statement]),
             *section("Comments", report.paragraphs(self.name, claim.comment)),
             *section("Counterexample", self.counterexamples),
             *section("The argument on paper", report.paragraphs(self.name, claim.argument)),
@@ -221,12 +231,20 @@ class ClaimPage:
         ]
         return Page(self.name, report.heading(self.name), blocks)
 
+    @property
+    def _is_statement_apart(self) -> bool:
+        return bool(self.proof) and len(self.claim.parts) > _MOST_PARTS
+
     def section(self, pictures: Sequence[Block], with_proof: bool) -> Section:
         """The claim in the article. Its further checks are left to the other formats."""
         report, claim = self.report, self.claim
-        pointer = [say("The kernel's proof is in {}.", Link("the appendix", anchor=f"{self.name}:proof"))]
+        subject = (
+            "statement as checked, and the kernel's proof, are" if self._is_statement_apart else "kernel's proof is"
+        )
+        pointer = [say(f"The {subject} in {{}}.", Link("the appendix", anchor=f"{self.name}:proof"))]
         blocks = [
-            *self.statement,
+            *self.wording,
+            *(self.statement if with_proof or not self._is_statement_apart else ()),
             *self._verdict(),
             *section("Comments", report.paragraphs(self.name, claim.comment)),
             *section("Counterexample", self.counterexamples),
@@ -237,4 +255,5 @@ class ClaimPage:
         return Section(report.heading(self.name), blocks, self.name)
 
     def proof_apart(self) -> list[Block]:
-        return section(self.report.heading(self.name), self.proof, f"{self.name}:proof")
+        blocks = [*(self.statement if self._is_statement_apart else ()), *self.proof]
+        return section(self.report.heading(self.name), blocks, f"{self.name}:proof")

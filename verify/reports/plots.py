@@ -19,6 +19,7 @@ from verify.reports.values import AtPoint
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+Window = tuple[np.ndarray, np.ndarray, np.ndarray]
 _POINTS, _BITS, _LARGEST, _MOST_ZOOMS = 161, 128, 10**100, 5
 _RED = "#cf222e"
 _CAPTION = "The two sides as one variable moves within the hypotheses, with the others as in the counterexample."
@@ -39,7 +40,7 @@ def _curves(outputs: Sequence[Circuit], x: Term, grid: np.ndarray, point: AtPoin
     return np.where(np.abs(rows) < float(_LARGEST), rows, np.nan)
 
 
-def _window(sides: Sequence[Circuit], op: str, x: Term, point: AtPoint) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _window(sides: Sequence[Circuit], op: str, x: Term, point: AtPoint) -> Window:
     """A grid around the counterexample, both sides on it, and where they fail. It narrows until that can be seen."""
     at = float(approximation(point.values[x]))
     hypotheses = parts_of("and", point.instance.hypotheses)
@@ -56,8 +57,8 @@ def _window(sides: Sequence[Circuit], op: str, x: Term, point: AtPoint) -> tuple
     return grid, values, fails
 
 
-def _draw(axes: "Axes", sides: Sequence[Circuit], op: str, x: Term, point: AtPoint) -> None:
-    grid, values, fails = _window(sides, op, x, point)
+def _draw(axes: "Axes", window: Window, op: str, x: Term, point: AtPoint) -> None:
+    grid, values, fails = window
     there = values[:, _POINTS // 2]
     typical = np.nanmax([np.quantile(np.abs(np.nan_to_num(values)), 0.9), *np.abs(there)])
     left, right = np.where(np.abs(values) <= 4 * typical, values, np.nan)  # a pole would flatten all else
@@ -86,8 +87,14 @@ def plot(point: AtPoint) -> Picture | None:
         return None
 
     def preference(x: Term) -> tuple[object, ...]:
-        return family_and_indices(x)[0] in theory.parameters, x in left & right, in_order(x)
+        return family_and_indices(x)[0] in theory.parameters, x.op == "apply", x in left & right, in_order(x)
 
+    x = min(movable, key=preference)
+    window = _window(sides, conclusion.op, x, point)
+    if np.isfinite(window[1]).all(axis=0).sum() < _POINTS // 20:  # the hypotheses hold the variable in place
+        return None
     figure = new_figure(6.4, 3.0)
-    _draw(figure.subplots(), sides, conclusion.op, min(movable, key=preference), point)
+    figure.set_layout_engine(None)  # fixed margins spare a second drawing
+    figure.subplots_adjust(left=0.14, right=0.98, bottom=0.17, top=0.93)
+    _draw(figure.subplots(), window, conclusion.op, x, point)
     return Picture(_CAPTION, figure)

@@ -6,11 +6,25 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
 from verify.reports.arguments import Narrator
 from verify.reports.derivations import STEP, in_order, is_citation, mark
-from verify.reports.document import Block, Bullets, Inline, Link, Section, phrase, say, sentence, series
+from verify.reports.document import (
+    Block,
+    Bullets,
+    Inline,
+    Link,
+    Paragraph,
+    Section,
+    counted,
+    joined,
+    phrase,
+    say,
+    sentence,
+    series,
+)
 from verify.reports.methods import METHODS
 from verify.reports.typesetting import Typesetter
 from verify.tactics.steps import Lemma, Step
 
+_LONGEST_FLAT = 14  # steps; a longer proof of several parts is told part by part
 Key = tuple[str, Term]  # a step's title and statement, which are the same in every process
 
 
@@ -67,8 +81,7 @@ class Steps:
         found = _key(theorem)
         if found in self.numbers:
             return self.reference(found)
-        title = self._steps[found].title if found in self._steps else found[0]
-        return self._elsewhere.get(found, ["“", self._words(title), "”"])
+        return self._elsewhere.get(found, ["“", self._title(theorem), "”"])
 
     def _is_told_here(self, theorem: Theorem) -> bool:
         step = self._steps.get(_key(theorem))
@@ -102,19 +115,42 @@ class Steps:
         title = [f"Step {self.numbers[found]}. ", self._words(self._steps[found].title)]
         return Section(title, blocks, self._anchor(found))
 
+    def _in_parts(self, groups: Mapping[Theorem, list[Theorem]]) -> list[Block]:
+        """A long proof of several parts: an outline by parts, and then each part with an outline of its own."""
+        outline, sections = [], []
+        for n, (root, steps) in enumerate(groups.items(), 1):
+            anchor, title = f"{self._prefix}part-{n}", self._title(root)
+            methods = series(dict.fromkeys(x for step in steps for x in methods_in(step.premises[0])) or ["algebra"])
+            grounds = (
+                phrase("{}, by {}", counted(len(steps), "step"), methods) if steps else ["See ", self._source(root)]
+            )
+            outline.append(phrase("{}. {} {}.", Link(f"Part {n}", anchor=anchor), sentence(title), grounds))
+            blocks = [Bullets([self._outlined(step) for step in steps])] if len(steps) > 1 else []
+            inside = [*blocks, *map(self._section, steps)] or [say("This is {}.", self._source(root))]
+            sections.append(Section([f"Part {n}. ", title], inside, anchor))
+        return [Bullets(outline), *sections]
+
+    def _title(self, theorem: Theorem) -> Inline:
+        found = _key(theorem)
+        return self._words(self._steps[found].title if found in self._steps else found[0])
+
     def proof(self, goals: Sequence[Step], theorem: Theorem, with_outline: bool = True) -> list[Block]:
         """The steps of the theorem's derivation that the page has not told yet. It proves the goals."""
         self._steps |= {key(step): step for goal in goals for step in goal.with_premises()}
-        roots, new = _cited(theorem), list[Theorem]()
-        self._number(roots, new)
-        blocks: list[Block] = []
+        groups: dict[Theorem, list[Theorem]] = {}
+        for root in _cited(theorem):
+            self._number([root], groups.setdefault(root, []))
+        new = [step for steps in groups.values() for step in steps]
+        sentences: list[Inline] = []
+        is_in_parts = len(groups) > 1 and len(new) > _LONGEST_FLAT
         if with_outline and len(new) > 1:
-            main = series(self._source(root) for root in roots)
-            blocks += [say("The proof has {} steps, and ends in {}.", str(len(new)), main)]
-            blocks.append(Bullets([self._outlined(step) for step in new]))
+            ending = f"for {len(groups)} parts" if is_in_parts else ["and ends in ", series(map(self._source, groups))]
+            sentences.append(phrase("The proof has {} steps, {}.", str(len(new)), ending))
         if with_outline and any(self._steps[_key(step)].proposition.standing for step in new):
-            blocks.append(say("Each step takes the standing hypotheses on the letters that it mentions."))
-        for root in (root for root in roots if root not in new):
-            title = self._words(self._steps[_key(root)].title if _key(root) in self._steps else _key(root)[0])
-            blocks.append(say("“{}” is {}.", title, self._source(root)))
+            sentences.append("Each step takes the standing hypotheses on the letters that it mentions.")
+        blocks: list[Block] = [Paragraph(joined(" ", sentences))] if sentences else []
+        if is_in_parts:
+            return blocks + self._in_parts(groups)
+        blocks += [Bullets([self._outlined(step) for step in new])] if with_outline and len(new) > 1 else []
+        blocks += [say("“{}” is {}.", self._title(root), self._source(root)) for root in groups if root not in new]
         return blocks + [self._section(step) for step in new]

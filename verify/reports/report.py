@@ -11,6 +11,7 @@ from verify.claims.evidence import Options
 from verify.claims.obligations import step_of
 from verify.claims.paper import Picture, Prose
 from verify.claims.verdicts import Verdict
+from verify.kernel.terms import Definition
 from verify.reports import prose
 from verify.reports.document import (
     HOME,
@@ -146,12 +147,19 @@ class Report:
     def repairs(self) -> list[str]:
         return [repair for name in self.verdicts if (repair := self.repair(name))]
 
-    def definitions(self, setter: Typesetter, is_linked: bool = True) -> list[Block]:
-        """The notation that the setter has used, after a link to the paper's setting."""
+    def definitions(
+        self, setter: Typesetter, is_linked: bool = True, known: set[Definition] | None = None
+    ) -> list[Block]:
+        """The notation that the setter has used, after a link to the paper's setting.
+
+        What is `known` already is left out, and the rest is added to it.
+        """
         blocks: list[Block] = []
+        known = set() if known is None else known
         if is_linked and self.paper and self.paper.setting:
             blocks.append(say("See the {} for the paper's own notation.", Link("setting", HOME, SETTING)))
-        for definition, name, formula in setter.definitions():
+        for definition, name, formula in setter.definitions(frozenset(known)):
+            known.add(definition)
             if meaning := self.notation.meaning(definition):
                 blocks.append(say("{} {}:", name, prose.inline(meaning, self.link, self._has_scripts(None))))
             blocks += formula

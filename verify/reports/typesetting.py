@@ -1,6 +1,6 @@
 """Set the formulas of one page: by name where they have one, and within the width of a line."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from verify.kernel.printing import definitions
@@ -61,10 +61,11 @@ def _summands(term: Term) -> list[Term]:
     return [part for arg in term.args for part in _summands(arg)] if term.op == "add" and term.args else [term]
 
 
-def _as_written(hypotheses: Sequence[Term]) -> list[Term]:
-    """The hypotheses without those that only say that another one is defined."""
-    defining = {condition for formula in hypotheses for condition in conditions(formula) if condition.op != ">"}
-    return [formula for formula in hypotheses if formula not in defining]
+def as_written(hypotheses: Sequence[Term]) -> list[Term]:
+    """The hypotheses without those that only say that another one is defined. A variable's sign is kept."""
+    defining = {condition for formula in hypotheses for condition in conditions(formula)}
+    signs = {formula for formula in hypotheses if formula.op == ">" and formula.args[0].op == "variable"}
+    return [formula for formula in hypotheses if formula not in defining - signs]
 
 
 class Typesetter:
@@ -252,7 +253,7 @@ class Typesetter:
     def statement(self, proposition: Proposition, with_standing: bool = False) -> list[Block]:
         """The hypotheses and the conclusion. The standing hypotheses and their variables may go without saying."""
         self.theory = proposition.theory
-        hypotheses = proposition.hypotheses if with_standing else _as_written(proposition.given)
+        hypotheses = [*(proposition.standing if with_standing else ()), *as_written(proposition.given)]
         said = set() if with_standing else {x for formula in proposition.standing for x in formula.variables}
         whole = [self.inline(x) for x in proposition.variables if x.is_integer and x not in said]
         sentences = [phrase("Let {} be whole.", series(whole))] if whole else []
@@ -264,12 +265,12 @@ class Typesetter:
         opening: list[Block] = [Paragraph(joined(" ", [*sentences, "Then"]))] if sentences else []
         return opening + self.display(proposition.conclusion)
 
-    def definitions(self) -> Iterator[tuple[Definition, Math, list[Block]]]:
+    def definitions(self, known: Container[Definition] = ()) -> Iterator[tuple[Definition, Math, list[Block]]]:
         """Each definition used so far, after those that it uses: how it is written, and the display of its formula."""
         ordered: dict[Definition, Theory] = {}
 
         def add(definition: Definition, theory: Theory) -> None:
-            if definition not in ordered and not is_standard(definition):
+            if definition not in ordered and definition not in known and not is_standard(definition):
                 for inner in definitions(self.notation.body(definition)):
                     add(inner, theory)
                 ordered[definition] = theory

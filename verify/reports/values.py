@@ -16,7 +16,7 @@ from verify.provers.counterexamples.instances import instance, shapes
 from verify.provers.counterexamples.judging import Evaluation
 from verify.provers.counterexamples.points import to_values
 
-_DIGITS, _FIRST_BITS, _LAST_BITS = 10, 256, 1 << 13
+_DIGITS, _FIRST_BITS, _LAST_BITS = 10, 256, 1 << 11
 _LONGEST_RATIONAL = 200  # bits
 
 

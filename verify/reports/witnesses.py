@@ -12,7 +12,7 @@ from verify.kernel.terms import RELATIONS, Term, subterms
 from verify.language.latex import symbol_name
 from verify.reports.document import Block, Inline, Math, Table, joined
 from verify.reports.report import Report
-from verify.reports.typesetting import Typesetter
+from verify.reports.typesetting import Typesetter, as_written
 from verify.reports.values import AtPoint
 from verify.tactics.steps import Step
 
@@ -27,9 +27,12 @@ def _written(value: object) -> str:
     return words if len(words) <= _LONGEST_VALUE else f"{words[:30]}… ({len(words):,} characters)"
 
 
-def fails(counterexample: Mapping[str, Any]) -> Inline:
-    """The predicate of a sentence about a false statement, which may have no variable."""
-    pairs = ([Math(symbol_name(name)), f" = {_written(value)}"] for name, value in counterexample.items())
+def fails(counterexample: Mapping[str, Any], is_brief: bool = False) -> Inline:
+    """The predicate of a sentence about a false statement. If it is to be brief, a long list is left out."""
+    texts = {name: _written(value) for name, value in counterexample.items()}
+    if is_brief:
+        texts = {name: words if len(words) <= _LONGEST_VALUE else "…" for name, words in texts.items()}
+    pairs = ([Math(symbol_name(name)), f" = {words}"] for name, words in texts.items())
     return ["fails at ", joined(", ", pairs)] if counterexample else "is false"
 
 
@@ -70,7 +73,7 @@ def values(
         (_, left), (_, right) = rows
         if "0" not in (left, right) and "…" in left + right:  # the sides may part only beyond the digits shown
             rows.append(("Left side less right side", point.shown(conclusion.args[0] - conclusion.args[1])))
-    given = dict.fromkeys(side for part in proposition.given if part.op in RELATIONS for side in part.args)
+    given = dict.fromkeys(side for part in as_written(proposition.given) if part.op in RELATIONS for side in part.args)
     rows += [row("In a hypothesis", side) for side in [*filter(_is_telling, given)][:_MOST_HYPOTHESES]]
     for words, term in _exhibits(report.verdicts[name].claim, step, counterexample) if with_exhibits else ():
         rows.append((report.words(name, words), point.shown(term)))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape, unescape
 from importlib.resources import files as package_files
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -15,10 +16,16 @@ from verify.reports.formats.graph import svg
 
 
 def _tidy(node: Element) -> None:
-    """The converter leaves entities as text, and lets every bracket grow with its row, where TeX would not."""
+    """The converter leaves entities as text, splits :=, slants Φ, and lets every bracket grow with its row."""
     node.text = node.text and unescape(node.text)
     if node.tag == "mo" and node.text in (*"()[]{}|/",) and "fence" not in node.attrib and "minsize" not in node.attrib:
         node.set("stretchy", "false")
+    if node.tag == "mi" and node.text in (*"ΓΔΘΛΞΠΣΥΦΨΩ",):
+        node.set("mathvariant", "normal")
+    for first, second in list(pairwise(node)):
+        if (unescape(first.text or ""), unescape(second.text or "")) == (":", "="):
+            node.remove(first)
+            second.text = ":="
     for child in node:
         _tidy(child)
 
@@ -26,7 +33,7 @@ def _tidy(node: Element) -> None:
 @lru_cache(maxsize=4096)
 def _mathml(source: str, is_display: bool = False) -> str:
     try:
-        root = convert_to_element(one_line(source))
+        root = convert_to_element(one_line(source), display="block" if is_display else "inline")
     except Exception as error:  # the converter's errors share no base class
         raise InputError(f"cannot set the formula {source[:80]}: {type(error).__name__}") from None
     root.attrib = {"displaystyle": "true"} if is_display else {}
@@ -82,7 +89,7 @@ def _block(block: Block, depth: int) -> str:
             return f"<{tag}{target}>{inline(title)}</{tag}>\n{blocks(inside, depth + 1)}"
         case doc.Fold(summary, inside):
             return f"<details><summary>{inline(summary)}</summary>\n{blocks(inside, depth)}\n</details>"
-    return f'<div class="wide">{svg(block)}</div>'
+    return f'<div class="graph">{svg(block)}</div>'
 
 
 def _printable(line: str) -> str:

@@ -17,9 +17,12 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage{lmodern,amsmath,amssymb,array,booktabs,graphicx,longtable,microtype,parskip,xcolor}
 \usepackage[margin=24mm]{geometry}
 \usepackage[colorlinks,allcolors=blue!45!black,bookmarks=false]{hyperref}
+\newif\ifappendix\appendixtrue % Write \appendixfalse for a short note, without the machine-checked proofs.
+\makeatletter\newcommand{\see}[2]{\@ifundefined{r@#1}{#2}{\hyperref[#1]{#2}}}\makeatother
 \providecommand{\lt}{<}\providecommand{\gt}{>}
+\newcommand{\stopnote}{\end{document}}
 \setcounter{secnumdepth}{2}
-\setlength{\emergencystretch}{6em}
+\setlength{\emergencystretch}{0.5\textwidth}
 % A mathematical symbol, or its code point if no package here has it.
 \newcommand{\sym}[2]{\ifdefined#1\ensuremath{#1}\else[U+#2]\fi}
 \newsavebox{\formula}
@@ -30,10 +33,28 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 """
 _HEADINGS = (r"\section", r"\subsection", r"\subsubsection")
 _STYLES = {"strong": r"\textbf", "em": r"\emph", "sub": r"\textsubscript", "sup": r"\textsuperscript"}
+_SIGNS = {
+    "→": "to",
+    "←": "gets",
+    "↑": "uparrow",
+    "↓": "downarrow",
+    "±": "pm",
+    "×": "times",
+    "÷": "div",
+    "¬": "neg",
+    "‖": "Vert",
+    "•": "bullet",
+    "µ": "mu",
+    "√": "surd",
+    "∗": "ast",
+}
 _OWN = {"[": "{[}", "]": "{]}", "|": r"\textbar{}", "−": r"\ensuremath{-}", "′": r"\ensuremath{'}", "`": r"\`{}"}
-_ACCENTS = {"\u0300": r"\`", "\u0301": r"\'", "\u0302": r"\^", "\u0303": r"\~", "\u0304": r"\=", "\u0308": r'\"'}
+_OWN |= {sign: rf"\ensuremath{{\{name}}}" for sign, name in _SIGNS.items()}
+_ACCENTS = {"\u0300": r"\`", "\u0301": r"\'", "\u0302": r"\^", "\u0303": r"\~", "\u0304": r"\=", "\u0308": r"\""}
 _IN_T1 = re.compile("[À-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž§¶°·«»–—‘’“”„†‡…€£©]")
-_STYLED_LETTER = re.compile(r"\{?\\ensuremath\{(\\math(frak|bb|cal|bf|it|sf)\{[A-Za-z]\}|\\not(\\[a-z]+|[=<>])|[A-Za-z+*/<>=|-])\}\}?")
+_STYLED_LETTER = re.compile(
+    r"\{?\\ensuremath\{(\\math(frak|bb|cal|bf|it|sf)\{[A-Za-z]\}|\\not(\\[a-z]+|[=<>])|[A-Za-z+*/<>=|-])\}\}?"
+)
 _SYMBOL = re.compile(r"\{?(?:\\ensuremath\{)?(\\(?!text|CYR|cyr)[A-Za-z]{2,})\}*")
 _encoder = UnicodeToLatexEncoder(replacement_latex_protection="braces-all", unknown_char_warning=False)
 _LONGEST_WORD = 30  # letters; a longer run may be broken anywhere
@@ -95,7 +116,7 @@ class _Writer:
             case doc.Styled(style, inner):
                 return f"{_STYLES[style]}{{{self.inline(inner)}}}"
             case doc.Link(inner, page, anchor) if (anchor or page) in self.anchors:
-                return rf"\hyperref[{anchor or page}]{{{self.inline(inner)}}}"
+                return rf"\see{{{anchor or page}}}{{{self.inline(inner)}}}"
             case doc.Address(inner, target) if "://" in target:
                 escaped = re.sub("[%#&]", r"\\\g<0>", quote(target, safe="%/:=&?#+,;@()"))
                 return rf"\href{{{escaped}}}{{{self.inline(inner)}}}"
@@ -132,14 +153,18 @@ class _Writer:
                 lines = "\\par\n".join(map(_text, code.splitlines()))
                 return rf"\begin{{quote}}\raggedright\small\ttfamily {lines}\end{{quote}}"
             case doc.Figure(name, caption):
-                image = rf"\includegraphics[width=\linewidth,height=52mm,keepaspectratio]{{figures/{name}.pdf}}"
-                inside = rf"\centering{image}\par\small {self.inline(caption)}"
+                image = rf"\fitted{{\includegraphics[scale=0.72]{{figures/{name}.pdf}}}}"
+                inside = rf"{image}\small {self.inline(caption)}"
                 return rf"\begin{{center}}\begin{{minipage}}{{0.9\linewidth}}{inside}\end{{minipage}}\end{{center}}"
             case doc.Quote(blocks):
                 return f"\\begin{{quote}}\n{self.blocks(blocks, depth)}\n\\end{{quote}}"
             case doc.Section(title, blocks, anchor):
                 command = _HEADINGS[depth] if depth < len(_HEADINGS) else r"\subsubsection*"
-                opening = "\\clearpage\\appendix\n" if anchor == APPENDIX else ""
+                opening = (
+                    "\\ifappendix\\else\\expandafter\\stopnote\\fi\n\\clearpage\\appendix\n"
+                    if anchor == APPENDIX
+                    else ""
+                )
                 label = rf"\phantomsection\label{{{anchor}}}" if anchor else ""
                 return f"{opening}{command}{{{self.inline(title)}}}{label}\n{self.blocks(blocks, depth + 1)}"
         return ""  # folds and the graph are for the screen
