@@ -69,8 +69,7 @@ class _Decision:
 
     def _proved(self, theorem: Theorem, vacuous: bool = False) -> Outcome:
         judgement = Judgement(self.proposition.formula, rules.discharge(self.hypotheses, theorem))
-        reason = "the hypotheses contradict each other, so the claim says nothing" if vacuous else None
-        return Outcome(judgement, reason=reason, vacuous=vacuous)
+        return Outcome(judgement, vacuous=vacuous)
 
     def _is_vacuous(self, effort: int) -> bool:
         """Whether the hypotheses are shown to contradict each other. It is tried only if no sample met them."""

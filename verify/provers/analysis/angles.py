@@ -14,7 +14,7 @@ from verify.provers.analysis.expressions import scaled
 from verify.tactics import lemmas
 from verify.tactics.boxes import numerically
 from verify.tactics.logic import chained, instance
-from verify.tactics.polynomials import alone, as_sum, canonical, order
+from verify.tactics.polynomials import alone, as_sum, canonical, order, sole_atom
 
 _HALF = fmpq(1, 2)
 _HIGHEST_MULTIPLE = 24  # of an angle
@@ -55,9 +55,9 @@ def law(atom: Term) -> Theorem | None:
     if len(terms) == 1 and turns:
         return _at_multiple_of_pi(atom, turns)
     for monomial in sorted(terms, key=order):
-        if [inner.op for inner, _ in monomial] == ["atan"] and terms[monomial].q == 1:
-            if abs(terms[monomial]) <= _HIGHEST_MULTIPLE:
-                return _in_two(atom, as_sum({monomial: terms[monomial] / abs(terms[monomial])}))
+        inner, multiple = sole_atom(monomial), terms[monomial]
+        if inner is not None and inner.op == "atan" and multiple.q == 1 and abs(multiple) <= _HIGHEST_MULTIPLE:
+            return _in_two(atom, scaled(multiple / abs(multiple), inner))
     return None
 
 
@@ -72,7 +72,7 @@ def to_common_angles(generators: Sequence[Term]) -> Iterator[Theorem]:
         terms = expanded(atom.args[0])
         for monomial in sorted(terms, key=order):
             step = reduce(fmpq.gcd, rates[monomial])
-            if len(rates[monomial]) > 1 and max(rates[monomial]) <= _HIGHEST_MULTIPLE * step:
-                if len(terms) > 1 or terms[monomial] != step:
-                    yield _in_two(atom, as_sum({monomial: terms[monomial] if len(terms) > 1 else step}))
-                    break
+            is_shared = len(rates[monomial]) > 1 and max(rates[monomial]) <= _HIGHEST_MULTIPLE * step
+            if is_shared and (len(terms) > 1 or terms[monomial] != step):
+                yield _in_two(atom, as_sum({monomial: terms[monomial] if len(terms) > 1 else step}))
+                break

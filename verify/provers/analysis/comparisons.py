@@ -124,7 +124,11 @@ def orders(atoms: Sequence[Term], region: Region) -> Iterator[Theorem | None]:
             yield from (rational_bound(atom, upward, 12 << min(region.search.effort, 4)) for upward in (False, True))
         elif atom.op in ("sin", "cos"):
             yield from (axiom("pythagoras", x=argument), instance(identities.within_one(atom.op), x=argument))
-            if region.search.effort and len(atom.variables) == 1 and all(interval(*atom.variables, region.context)):
+            if (
+                region.search.effort
+                and all(all(interval(v, region.context)) for v in atom.variables)
+                and len(atom.variables) == 1
+            ):
                 yield sign_of(atom, True, region) or sign_of(atom, False, region)
         else:
             numbers = [_NEUTRAL[atom.op]]

@@ -1,4 +1,4 @@
-"""Numbers that are exactly 0, as a gap is at a point of contact, because their logarithms or arctangents are related."""
+"""Numbers that are exactly 0, as at a point of contact, since their logarithms or arctangents are related."""
 
 from collections.abc import Sequence
 

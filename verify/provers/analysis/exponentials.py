@@ -65,9 +65,9 @@ def exponentiating(goal: Term, region: Region, cost: int) -> Iterator[Move]:
 def _two_sides(goal: Term) -> tuple[Term, Term] | None:
     """Two terms whose difference is the gap, and whose logarithms are simpler than they are."""
     larger, smaller, _ = comparison(goal)
-    if all(side.op in ("mul", "power", "exp") for side in (larger, smaller)):
-        if any(node.data >= _HIGH_POWER for node in found_in([goal], "power")):
-            return larger, smaller
+    are_products = all(side.op in ("mul", "power", "exp") for side in (larger, smaller))
+    if are_products and any(node.data >= _HIGH_POWER for node in found_in([goal], "power")):
+        return larger, smaller
     terms, powers = gap(goal), [atom for atom in atoms_in(gap_of(goal)) if atom.op == "exp" and atom.variables]
     is_plain = len(goal.variables) == 1 and all(list(expanded(p.args[0])) == [alone(*goal.variables)] for p in powers)
     if len(terms) == 2 and powers and not is_plain:

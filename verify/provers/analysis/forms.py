@@ -64,7 +64,7 @@ class Form:
             last = rules.linear(goal, [], [])
         else:
             last = rules.polynomial(goal, [], [], [*self.equations, *equations], [*self.divisors, *divisors], {})
-        return chained(self.earlier and self.earlier.equation, last)
+        return chained(self.earlier.equation if self.earlier else None, last)
 
 
 class _Survey:

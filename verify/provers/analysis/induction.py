@@ -31,6 +31,7 @@ from verify.tactics.positivity import best_sign, evidently
 
 _MOST_PEELED = 12  # terms of one sum or factorial
 _MOST_SHAPES = 6
+_STEPS_FOR_A_VALUE = 20
 _STARTS = (0, 1, 2, 4, 8, 16, 32, 64)  # how many first cases are proved apart
 _FAR = (1, 2, 3, 5, 10, 100, 10**4, 10**8)  # steps beyond the start, at which a tail is compared with its estimate
 _FAR_WRITTEN_OUT = 100
@@ -121,24 +122,36 @@ def _from_quantified(goal: Term, context: Context) -> Theorem:
     facts = instances(entries(goal), schemas(context), context)
     for schema, index in product(schemas(context), in_order(x for x in goal.variables if x.is_integer)):
         with suppress(Rejected):
-            facts += [schema.at([index], context)] if len(schema.indices) == 1 else []
+            if len(schema.indices) == 1:
+                facts.append(schema.at([index], context))
     return evidently(goal, context.knowing(*facts))
+
+
+def by_values(n: Term, goal: Term, context: Context, region: Region, depth: int) -> Theorem:
+    """The goal at each value that the context leaves to the integer. These goals do not use up the round."""
+
+    def at_value(case: Term, known: Context) -> Theorem:
+        region.search.steps_left += _STEPS_FOR_A_VALUE
+        facts = [fact for fact in finite.written_out(known) if fact.conclusion.op != "forall"]
+        return region.search.prove_from(informative(facts), case, depth)
+
+    return finite.each_value(n, goal, context, at_value)
+
+
+def _least(n: Term, region: Region) -> int | None:
+    low = interval(n, Context(map(rounded, region.context.relations)))[0]
+    value = rational_value(low.value) if low else None
+    return int(value.p) if value is not None and value.q == 1 else None
 
 
 def _by_induction(goal: Term, n: Term, last: int, region: Region, depth: int) -> Theorem:
     """The cases up to `last` are proved one by one, and each later one from the one before."""
     carried = [h for h in region.hypotheses if n in h.variables]
     fixed = Context(assume(h) for h in region.hypotheses if h not in carried)
-    first = rational_value(interval(n, Context(map(rounded, region.context.relations)))[0].value)
-
-    def at_value(case: Term, context: Context) -> Theorem:
-        region.search.steps_left += 3
-        facts = [fact for fact in finite.written_out(context) if fact.conclusion.op != "forall"]
-        return region.search.prove_from(informative(facts), case, depth)
 
     def step(formula: Term, with_earlier: Context) -> Theorem:
         def base(_: Term, context: Context) -> Theorem:
-            return finite.each_value(n, goal, context, at_value)
+            return by_values(n, goal, context, region, depth)
 
         def later(_: Term, context: Context) -> Theorem:
             before = earlier_case(context.knowing(*with_earlier), n - 1)
@@ -147,7 +160,7 @@ def _by_induction(goal: Term, n: Term, last: int, region: Region, depth: int) ->
 
         return implication(carried, by_cases(n <= last, goal, fixed.assuming(*carried), base, later))
 
-    whole = by_induction(make("implies", all_of(*carried), goal), [n], n - first, fixed, step)
+    whole = by_induction(make("implies", all_of(*carried), goal), [n], n - (_least(n, region) or 0), fixed, step)
     return follow(whole, *map(assume, carried))
 
 
@@ -187,11 +200,9 @@ def _tails(goal: Term, n: Term, first: int) -> Iterator[tuple[Term, int]]:
 
 
 def moves(goal: Term, n: Term, region: Region) -> Iterator[Move]:
-    low, high = interval(n, Context(map(rounded, region.context.relations)))
-    first = rational_value(low.value) if low else None
-    if first is None or first.q != 1 or n not in goal.variables:
+    if (first := _least(n, region)) is None or n not in goal.variables:
         return
-    for tail, start in _tails(goal, n, int(first.p)):
+    for tail, start in _tails(goal, n, first):
         yield Move(2, partial(_with_tail, goal, n, tail, start, region))
     for count in _STARTS[: 1 + 2 * region.search.effort]:
-        yield Move(2, partial(_by_induction, goal, n, int(first.p) + count, region))
+        yield Move(2, partial(_by_induction, goal, n, first + count, region))

@@ -86,7 +86,7 @@ def schemas(context: Context, known: Sequence[Theorem] = ()) -> list[Schema]:
     """The hypotheses about all indices, and the known theorems that are about nothing but entries of families."""
     found = []
     for fact in context:
-        body, indices = fact.conclusion, []
+        body, indices = fact.conclusion, list[Term]()
         while body.op == "forall" and body.data == INTEGER:
             indices.append(variable(f"#{len(indices)}", INTEGER))
             body = body.args[0](indices[-1])

@@ -13,7 +13,7 @@ from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import found_in, has_shape, rational_value, shapes
 from verify.provers.analysis.inference import gap_of, implication
 from verify.provers.analysis.regions import Move, Region
-from verify.provers.analysis.rewriting import generalised, informative
+from verify.provers.analysis.rewriting import generalised
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.zeros import solutions
 from verify.tactics import finite
@@ -39,18 +39,10 @@ def naming_floors(goal: Term, region: Region) -> Move | None:
 
 
 def each_value(goal: Term, region: Region) -> Iterator[Move]:
-    def attempt(n: Term, depth: int) -> Theorem:
-        def at_value(case: Term, context: Context) -> Theorem:
-            region.search.steps_left += 3
-            facts = [fact for fact in finite.written_out(context) if fact.conclusion.op != "forall"]
-            return region.search.prove_from(informative(facts), case, depth)
-
-        return finite.each_value(n, goal, region.context, at_value)
-
     for n in _integers(goal, region):
         values = finite.integer_range(n, region.context)
         if values is not None and len(values) <= (_MOST_NUMBERS if goal.variables <= {n} else limits.MAX_CERTIFIED_K):
-            yield Move(0, partial(attempt, n))
+            yield Move(0, partial(induction.by_values, n, goal, region.context, region))
             return
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 from flint import fmpq
 
@@ -43,7 +44,7 @@ def sign_change(term: Term, x: Term, region: Region) -> Term | None:
     seen = [
         pair for pair in zip(coordinates(term, x, region), region.samples(term).signs(term), strict=True) if pair[1]
     ]
-    for (low, first), (high, second) in zip(seen, seen[1:], strict=False):
+    for (low, first), (high, second) in pairwise(seen):
         if first != second and (zero := zero_near(term, x, crossing(term, x, low, high))) is not None:
             return zero if is_inside(zero, x, region) else None
     return None

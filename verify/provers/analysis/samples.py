@@ -129,7 +129,7 @@ class Samples:
         """A point at which the formula is seen to fail."""
         with ctx.workprec(BITS):
             point = next((point for point in (*self._edges, *self.points) if point.truth(formula) is False), None)
-        return point and {x: as_term(exactly(point(x))) for x in self.variables}
+        return None if point is None else {x: as_term(exactly(point(x))) for x in self.variables}
 
     def confirm(self, formula: Term) -> bool:
         """Whether the formula is seen to hold at every point."""

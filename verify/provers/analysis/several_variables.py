@@ -44,7 +44,7 @@ def _turning_point(quotient: Quotient, guesses: Sequence[Term], region: Region) 
 def _deciding_factor(quotient: Quotient, region: Region) -> Term | None:
     """A factor free of x, whose sign is that of the derivative."""
     with suppress(Rejected):
-        varying = varying_factors(form(quotient.slope, region), region)
+        varying = varying_factors(form(quotient.slope, region), region) if quotient.direction(region) is None else []
         if len(varying) == 1 and quotient.x not in varying[0][0].variables:
             return varying[0][0]
     return None
@@ -82,12 +82,12 @@ def _at_both_ends(goal: Term, quotient: Quotient, factor: Term, region: Region, 
 def by_corners(goal: Term, region: Region) -> Iterator[Move]:
     """Between two ends, a gap that is monotone in x, in whichever direction, is least at one of them."""
     for x in real_variables(goal):
-        if len({end.is_lower for end in linear_ends(x, region.context)}) == 2:
-            quotient = Quotient(canonical(gap_of(goal)), ONE, x, 0)
-            if sum(x in atom.variables for atom in atoms_in(quotient.gap)) == 1:
-                if quotient.direction(region) is None and (factor := _deciding_factor(quotient, region)) is not None:
-                    yield Move(2, partial(_at_both_ends, goal, quotient, factor, region))
-                    return
+        quotient = Quotient(canonical(gap_of(goal)), ONE, x, 0)
+        is_between = len({end.is_lower for end in linear_ends(x, region.context)}) == 2
+        is_simple = sum(x in atom.variables for atom in atoms_in(quotient.gap)) == 1
+        if is_between and is_simple and (factor := _deciding_factor(quotient, region)) is not None:
+            yield Move(2, partial(_at_both_ends, goal, quotient, factor, region))
+            return
 
 
 def widened(goal: Term, region: Region) -> Iterator[Move]:

@@ -13,7 +13,7 @@ from verify.provers.analysis.expressions import coefficients, found_in, product_
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.instances import Schema, cited, consequence, entries, instances, schemas
-from verify.provers.analysis.regions import Move, Region
+from verify.provers.analysis.regions import Move, Region, closing
 from verify.provers.analysis.rewriting import informative
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
@@ -109,9 +109,9 @@ def _citations(goal: Term, context: Context, known: Sequence[Theorem]) -> Iterat
 
     for theorem in known if totals else ():
         conclusion = consequence(theorem.conclusion)
-        if theorem.conclusion.variables <= variables and is_relation(conclusion):
-            if any(node.op == "sum" for node in subterms(unfolded(conclusion))):
-                yield partial(attempt, theorem)
+        fits = theorem.conclusion.variables <= variables and is_relation(conclusion)
+        if fits and any(node.op == "sum" for node in subterms(unfolded(conclusion))):
+            yield partial(attempt, theorem)
 
 
 def _attempts(goal: Term, region: Region, known: Sequence[Theorem]) -> Iterator[Attempt]:
@@ -143,7 +143,7 @@ def moves(goal: Term, region: Region) -> Iterator[Move]:
         if (goal, may_cite) not in region.spent:
             known = region.search.known() if may_cite else ()
             for attempt in _attempts(goal, region, known) if known or not may_cite else ():
-                yield Move(0, lambda _, attempt=attempt: attempt())
+                yield closing(attempt)
             region.spent.add((goal, may_cite))
     if found_in([goal], "sum") and not any(node.op in ("binomial", "elementary") for node in subterms(goal)):
         yield Move(0, partial(_by_any_method, goal, region))

@@ -28,7 +28,7 @@ def _apart(gap: Term) -> tuple[Term, Term, Term] | None:
 
 def extremes(gap: Term) -> list[Term]:
     """The terms that the gap becomes with ±1 for its sines and cosines; none, if they would be too many."""
-    found, waiting = [], [gap]
+    found, waiting = list[Term](), [gap]
     while waiting and len(found) + len(waiting) <= _MOST_EXTREMES:
         if split := _apart(term := waiting.pop()):
             waiting += [canonical(split[0] + split[1] * sign) for sign in (1, -1)]

@@ -1,7 +1,7 @@
 """Guess where a term is 0, in closed form. A guess only says where to split a range."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from flint import arb, ctx, fmpq, fmpz_mat
@@ -16,7 +16,7 @@ from verify.provers.analysis.regions import Region
 from verify.provers.analysis.samples import BITS, exactly, value_of
 from verify.tactics.polynomials import atoms_in, canonical
 
-_INVERSES = {"exp": log, "log": exp, "sqrt": lambda y: y**2}
+_INVERSES: dict[str, Callable[[Term], Term]] = {"exp": log, "log": exp, "sqrt": lambda y: y**2}
 _DEEPEST = 4  # functions that are undone, one inside another
 _LARGEST_COEFFICIENT = 200  # of a quadratic equation that is guessed from its root
 
