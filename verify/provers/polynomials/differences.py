@@ -25,6 +25,7 @@ from verify.provers.polynomials.statements import conclusion, either, from_absur
 from verify.tactics.signs.subdivision import settle
 
 _DEEPEST = 40
+_LARGEST_STEP = 1 << 20  # that the corners follow; they only guide the cuts, and must stay within floating point
 _MOST_VANISHING = 4  # variables that are 0 on a face that is looked at
 _COST_OF_A_CONE = 30  # in coefficients
 
@@ -100,9 +101,9 @@ def _edge_with_facts(problem: Problem, corners: np.ndarray) -> tuple[int, int]:
     for polynomial in (problem.goal, *mixed):
         with suppress(Rejected):
             return _edge(polynomial, corners)
-    if not mixed:
+    pairs = list(combinations(used(problem.goal, *mixed), 2))
+    if not mixed or not pairs:
         raise Rejected("the polynomial is negative, or vanishes, near an edge of a cone")
-    pairs = combinations(used(problem.goal, *mixed), 2)
     return max(pairs, key=lambda pair: _squared_lengths(corners)[pair])
 
 
@@ -134,7 +135,7 @@ class _Search:
         cases = []
         for larger, smaller, factor in ((first, second, ratio), (second, first, 1 / ratio)):
             narrower = corners.copy()
-            narrower[smaller] += float(factor) * corners[larger]
+            narrower[smaller] += float(min(factor, _LARGEST_STEP)) * corners[larger]
             cases.append(self.cuts(_shear(problem, larger, smaller, factor, larger == second), narrower, depth + 1))
         return _Cut(first, second, ratio, (cases[0], cases[1]))
 
