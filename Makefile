@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test bench
+REPORTS = $(dir $(shell find $(wildcard reports examples) -name results.json | sort))
+
+.PHONY: report test bench coq
 
 report: $(VENV)/plain.installed
 	$(BIN)/bethe-verify report
@@ -16,6 +18,11 @@ test: $(VENV)/test.installed
 
 bench: $(VENV)/bench.installed
 	$(BIN)/python -m benchmarks $(TOPICS)
+
+coq: $(VENV)/plain.installed
+	for report in $(REPORTS); do \
+		$(BIN)/bethe-verify coq $$report --out build/coq/$$report && $(MAKE) -C build/coq/$$report || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

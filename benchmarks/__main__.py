@@ -10,7 +10,7 @@ import click
 from benchmarks.harness import Row
 from benchmarks.provers import PEERS
 
-TOPICS = ("audit", "soundness", "phases", "prove", "graphs", "problems")
+TOPICS = ("audit", "soundness", "phases", "prove", "graphs", "coq", "problems")
 
 
 def _duration(seconds: float | None) -> str:
@@ -50,7 +50,7 @@ def main(topics: tuple[str, ...], seed: int, folder: Path | None, peers: tuple[s
     click.echo(f"Seed {seed}.\n\n| Feature | Case | Time | Peer | Ratio | Memory | Target |\n" + "|---" * 7 + "|")
     missed = 0
     for topic in topics or [topic for topic in TOPICS if folder or topic != "problems"]:
-        options = (folder, peers, seconds) if topic == "problems" else ()
+        options = {"problems": (folder, peers, seconds), "coq": (folder, seconds)}.get(topic, ())
         for row in import_module(f"benchmarks.{topic}").rows(seed, *options):
             click.echo(_line(row))
             missed += not row.meets_targets

@@ -37,7 +37,7 @@ _GRACE = 1  # seconds past its limit, after which a process is killed
 _POINTS = 30  # at which a true problem is sampled, to make a false neighbour
 
 
-def _read(path: Path) -> list[Problem]:
+def read_problems(path: Path) -> list[Problem]:
     lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
     defined = path.stem in _DEFINED_FOR_GRANTED
     return [Problem(line["goal"], line["given"], line["truth"], line.get("integers", ()), defined) for line in lines]
@@ -143,7 +143,7 @@ def rows(seed: int, folder: Path, peers: Sequence[str], seconds: float) -> Itera
     everything, unseen = [], []
     all_answers = {tool: [] for tool in ("ours", *peers)}
     for path in sorted(folder.glob("*.jsonl")):
-        problems = _read(path)
+        problems = read_problems(path)
         tools = [tool for tool in all_answers if tool != "coqinterval" or path.stem == "bounded"]
         answers = {tool: _in_new_process(_answers, tool, problems, seconds) for tool in tools}
         thirds = list(range(2, len(problems), 3))

@@ -3,12 +3,12 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 
 from verify.kernel.certificates import Judgement
 from verify.kernel.printing import definitions
-from verify.kernel.terms import FORMULA, INTEGER, RELATIONS, Term, as_term, fresh
+from verify.kernel.terms import FORMULA, INTEGER, RELATIONS, Term, as_term, fresh, make
 
 FUNCTIONS = {
     **{op: op for op in ("exp", "sqrt", "sin", "cos", "atan", "floor", "factorial", "binomial")},
@@ -32,7 +32,7 @@ _KEYWORDS = """
     cofix discriminated else end exists exists2 fix for forall fun if in is lazymatch let match mod multimatch of return
     then using where with
 """
-_RESERVED = frozenset([*_KEYWORDS.split(), *FUNCTIONS.values(), "R", "True", "False", "integer", "claim", "negative"])
+_RESERVED = frozenset([*_KEYWORDS.split(), *FUNCTIONS.values(), "R", "True", "False", "integer", "claim"])
 _MINUS_ONE = as_term(-1)
 _WIDTH = 110
 
@@ -71,6 +71,12 @@ def _primed(name: str) -> Iterable[str]:
     return (identifier(name) + "'" * n for n in count())
 
 
+def _is_negative(term: Term) -> bool:
+    """Whether the term is a negative number, or a product that starts with one."""
+    first = term.args[0] if term.op == "mul" and term.args else term
+    return first.op == "number" and first.data < 0
+
+
 def _wrapped(lines: Iterable[str]) -> str:
     def wrap(line: str) -> list[str]:
         indent = " " * (len(line) - len(line.lstrip()) + 4)
@@ -82,8 +88,8 @@ def _wrapped(lines: Iterable[str]) -> str:
 class Printer:
     """Writes a formula and its definitions.
 
-    The kernel has only -1 * x where people write - x. With `abstract`, that is written `negative x`, so that a proof
-    can pass from one form to the other.
+    The kernel has -1 * x + y where people write y - x. With `abstract`, the three operations in which the two forms
+    differ are variables, so that `to_usual` of Logic.v can pass from one form to the other.
     """
 
     def __init__(self, formula: Term, abstract: bool = False) -> None:
@@ -147,28 +153,47 @@ class Printer:
         name = _unused(candidates, [*self._defined.values(), *names.values()])
         return name, f(x), {**names, x: name}
 
-    def _negated(self, term: Term, names: Mapping[Term, str]) -> tuple[str, int]:
-        if self._abstract:
-            return f"negative {self._text(term, names, _ATOM)}", _CALL
-        text = self._text(term, names, _POWER)
-        return (f"- ({text})" if term.op == "number" else f"- {text}"), _PREFIX
-
-    def _summand(self, term: Term, names: Mapping[Term, str]) -> str:
-        if term.op == "number" and term.is_integer and term.data < 0:
-            return f" - {-term.data}"
-        if term.op == "mul" and len(term.args) == 2 and term.args[0] is _MINUS_ONE and not self._abstract:
-            return f" - {self._text(term.args[1], names, _PRODUCT)}"
-        return f" + {self._text(term, names, _PRODUCT)}"
-
-    def _product(self, factors: tuple[Term, ...], names: Mapping[Term, str]) -> tuple[str, int]:
-        if factors[0] is _MINUS_ONE:
-            (text, level), later = self._negated(factors[1], names), factors[2:]
-        else:
-            text, level, later = self._text(factors[0], names, _PRODUCT), _PRODUCT, factors[1:]
+    def _factors(self, text: str, later: Sequence[Term], names: Mapping[Term, str]) -> str:
         for factor in later:
             sign, operand = ("/", factor.args[0]) if factor.op == "inverse" else ("*", factor)
-            text, level = f"{text} {sign} {self._text(operand, names, _POWER)}", _PRODUCT
-        return text, level
+            text += f" {sign} {self._text(operand, names, _POWER)}"
+        return text
+
+    def _negated(self, head: str, factors: Sequence[Term], names: Mapping[Term, str]) -> str:
+        first, *later = (self._text(factor, names, _ATOM) for factor in factors)
+        return f"{head} {first} " + "".join(f"(Datatypes.cons {x} " for x in later) + "Datatypes.nil" + ")" * len(later)
+
+    def _summand(self, term: Term, names: Mapping[Term, str]) -> str:
+        if not _is_negative(term):
+            return f" + {self._text(term, names, _PRODUCT)}"
+        coefficient, *factors = term.args or [term]
+        head = "_times_minus_one"
+        if coefficient is not _MINUS_ONE or not factors:
+            head, value = "_opposite", -coefficient.data
+            factors = [as_term(value.p), *([make("inverse", value.q)] if value.q != 1 else []), *factors]
+        if self._abstract:
+            return f" + {self._negated(head, factors, names)}"
+        return f" - {self._factors(self._text(factors[0], names, _PRODUCT), factors[1:], names)}"
+
+    def _sum(self, terms: Sequence[Term], names: Mapping[Term, str]) -> str:
+        first, second, *later = terms
+        if not _is_negative(first) or _is_negative(second):
+            text = self._text(first, names, _SUM) + self._summand(second, names)
+        elif self._abstract:
+            text = f"_swapped ({self._summand(first, names).removeprefix(' + ')}) {self._text(second, names, _ATOM)}"
+        else:
+            text = self._text(second, names, _SUM) + self._summand(first, names)
+        return text + "".join(self._summand(term, names) for term in later)
+
+    def _product(self, factors: Sequence[Term], names: Mapping[Term, str]) -> tuple[str, int]:
+        if factors[0] is not _MINUS_ONE:
+            return self._factors(self._text(factors[0], names, _PRODUCT), factors[1:], names), _PRODUCT
+        if self._abstract:
+            first = self._negated("_times_minus_one", factors[1:2], names)
+        else:
+            operand = self._text(factors[1], names, _POWER)
+            first = f"- ({operand})" if operand.isdigit() else f"- {operand}"  # Coq reads - 0 as the number 0
+        return self._factors(first, factors[2:], names), _PRODUCT if factors[2:] else _PREFIX
 
     def _call(self, head: str, term: Term, args: tuple[Term, ...], names: Mapping[Term, str]) -> tuple[str, int]:
         parts = [head]
@@ -195,7 +220,7 @@ class Printer:
             empty = {"add": "0", "mul": "1", "and": "True", "or": "False"}[op]
             return self._with_level(args[0], names) if args else (empty, _ATOM)
         if op == "add":
-            return part(0, _SUM) + "".join(self._summand(arg, names) for arg in args[1:]), _SUM
+            return self._sum(args, names), _SUM
         if op == "mul":
             return self._product(args, names)
         if op in ("and", "or"):
@@ -235,7 +260,8 @@ def statement(judgement: Judgement) -> str:
 
 
 def abstracted(formula: Term, is_refuted: bool = False) -> str:
-    """The statement as a function of the operation of negating a number."""
+    """The statement as a function of the operations in which the kernel's form and the usual one differ."""
     printer = Printer(formula, abstract=True)
     local = "".join(f"let {text} in\n" for text in printer.definitions())
-    return f"(fun negative : R -> R =>\n{local}{'~ ' if is_refuted else ''}({printer.closure().lstrip()}))"
+    claim = f"{'~ ' if is_refuted else ''}({printer.closure().lstrip()})"
+    return f"(fun _times_minus_one _opposite _swapped =>\n{local}{claim})"

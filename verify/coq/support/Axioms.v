@@ -39,7 +39,8 @@ Proof. intros P H. apply count_spec. exists nil. repeat split; [constructor | ea
 Lemma count_one_more_holds : count_one_more_axiom.
 Proof.
   intros P x [X H]. set (Others := fun y => _) in *.
-  destruct (classic (exists n, counts Others n)) as [[n C] | N]; [| unfold count in H; rewrite If_false in H; [lra | easy]].
+  destruct (classic (exists n, counts Others n)) as [[n C] | N];
+    [| unfold count in H; rewrite If_false in H; [lra | easy]].
   rewrite (count_spec _ _ C). destruct C as (l & L & Same & ->). apply count_spec. exists (x :: l).
   split; [constructor; trivial; rewrite Same; now intros [] |]. split; [| symmetry; apply S_INR].
   intro y. simpl. rewrite Same. unfold Others. destruct (Req_dec x y) as [<- | ?]; intuition congruence.
@@ -160,7 +161,8 @@ Proof. start. to_Z. apply e_last. lia. Qed.
 Lemma elementary_congruent_holds : elementary_congruent_axiom.
 Proof.
   intros f g y x [n ->] H. unfold elementary. f_equal. generalize (to_nat x). unfold to_nat. rewrite Int_part_IZR.
-  enough (A : forall m, (m <= Z.to_nat n)%nat -> forall i, symmetric_polynomial i m f = symmetric_polynomial i m g) by auto.
+  enough (A : forall m, (m <= Z.to_nat n)%nat ->
+    forall i, symmetric_polynomial i m f = symmetric_polynomial i m g) by auto.
   induction m; intros M [| i]; trivial. cbn [symmetric_polynomial]. rewrite !IHm, INR_IZR_INZ by lia.
   rewrite H; trivial using integer_number. split; [apply Rle_ge |]; apply IZR_le; lia.
 Qed.

@@ -148,7 +148,8 @@ Definition check_factorial n v := ((0 <=? n) && (factorial_Z n =? v))%Z.
 Lemma factorial_sound n v : check_factorial n v = true -> factorial (IZR n) = IZR v.
 Proof. intros [N%Z.leb_le <-%Z.eqb_eq]%andb_prop. now apply factorial_computed. Qed.
 
-Definition check_binomial n i v := ((0 <=? i) && (i <=? n) && (factorial_Z n =? v * factorial_Z i * factorial_Z (n - i)))%Z.
+Definition check_binomial n i v :=
+  ((0 <=? i) && (i <=? n) && (factorial_Z n =? v * factorial_Z i * factorial_Z (n - i)))%Z.
 
 Lemma binomial_sound n i v : check_binomial n i v = true -> binomial (IZR n) (IZR i) = IZR v.
 Proof.

@@ -72,7 +72,8 @@ Definition answers (b : option bool) (P : Prop) := match b with Some true => P |
 Lemma decide_sound o gap x y : inside gap (x - y) -> answers (decide o gap) (compared o x y).
 Proof.
   intro H. generalize (strict_sign _ _ H) (I.sign_large_correct gap). unfold decide.
-  destruct (I.sign_strict gap), (I.sign_large gap), o; simpl; trivial; try lra; intros _ L; destruct (L _ H); simpl in *; lra.
+  destruct (I.sign_strict gap), (I.sign_large gap), o; simpl; trivial; try lra; intros _ L; destruct (L _ H);
+    simpl in *; lra.
 Qed.
 
 Definition either (a b : option bool) :=
@@ -95,7 +96,8 @@ Lemma truth_sound others env gap p :
   (forall a b, inside (gap a b) (env a - env b)) -> answers (truth gap p) (satisfied others env p).
 Proof.
   intro G. induction p; simpl; auto using decide_sound;
-    [destruct (truth gap p) as [[] |] | destruct (truth gap p1) as [[] |], (truth gap p2) as [[] |] ..]; simpl in *; tauto.
+    [destruct (truth gap p) as [[] |] | destruct (truth gap p1) as [[] |], (truth gap p2) as [[] |] ..]; simpl in *;
+      tauto.
 Qed.
 
 Definition box := positive -> I.type.
@@ -124,7 +126,8 @@ Definition interval_result (b : box) i : I.type :=
   | Product m n => I.mul prec (b m) (b n)
   | Power m k => raise prec k (b m)
   | Apply g m => on_intervals prec g (b m)
-  | Branch p m n => match truth (plain_gap b) p with Some true => b m | Some false => b n | None => I.join (b m) (b n) end
+  | Branch p m n =>
+      match truth (plain_gap b) p with Some true => b m | Some false => b n | None => I.join (b m) (b n) end
   end.
 
 Definition values := run (result others) program.
@@ -146,7 +149,8 @@ Qed.
 (** * Taylor's theorem along each side. A term has no series where it may not be smooth. *)
 
 Definition range_of (a : option series) := match a with Some a => snd (at_order a 0) | None => I.nai end.
-Definition combined (op : series -> series -> series) a b := match a, b with Some a, Some b => Some (op a b) | _, _ => None end.
+Definition combined (op : series -> series -> series) a b :=
+  match a, b with Some a, Some b => Some (op a b) | _, _ => None end.
 
 Definition series_result order (s : positive -> option series) i : option series :=
   match i with
@@ -166,7 +170,10 @@ Definition all_series order (b : box) n :=
     (update (fun m => Some (constant prec order (b m))) n (Some (variable prec order (J.midpoint (b n), b n)))).
 
 Lemma all_series_sound order b env n c : in_box b env -> inside (b n) c -> inside (J.midpoint (b n)) c -> forall m,
-  match all_series order b n m with Some a => expands (b n) c order a (fun x => values (update env n x) m) | None => True end.
+  match all_series order b n m with
+  | Some a => expands (b n) c order a (fun x => values (update env n x) m)
+  | None => True
+  end.
 Proof.
   intros B C M. set (related := fun a f => match a with Some a => expands (b n) c order a f | None => True end).
   set (lifted := fun (f : positive -> R -> R) i x => result others (fun m => f m x) i).
@@ -175,15 +182,19 @@ Proof.
        intros u v i U. unfold lifted. f_equal. now extensionality k. }
   apply (run_related related); clear m.
   - intros s f i S. destruct i as [| | m | m k | m k | m k | g m | p m k]; unfold lifted; cbn [series_result result];
-      try apply S; try (generalize (S m) (S k); destruct (s m), (s k); try easy; intros; now (apply add_sound || apply mul_sound)).
+      try apply S; try (generalize (S m) (S k); destruct (s m), (s k); try easy; intros;
+        now (apply add_sound || apply mul_sound)).
     + apply constant_sound, enclosed_sound.
     + apply constant_sound, I.pi_correct.
     + generalize (S m). destruct (s m); try easy. now apply power_sound.
-    + generalize (S m). destruct (s m); try easy. destruct through eqn:T; try easy. intro E. exact (through_sound _ _ _ C _ _ _ _ _ E T).
-    + assert (T : forall x, inside (b n) x -> answers (truth (plain_gap (fun n => range_of (s n))) p) (satisfied others (fun n => f n x) p)).
+    + generalize (S m). destruct (s m); try easy. destruct through eqn:T; try easy. intro E.
+      exact (through_sound _ _ _ C _ _ _ _ _ E T).
+    + assert (T : forall x, inside (b n) x ->
+        answers (truth (plain_gap (fun n => range_of (s n))) p) (satisfied others (fun n => f n x) p)).
       { intros x X. apply truth_sound, plain_gap_sound. intro j. generalize (S j).
         destruct (s j); intro E; [now apply (expands_value _ _ C _ _ _ E) | apply J.nai_correct]. }
-      generalize (S m) (S k). destruct truth as [[] |]; [destruct (s m) | destruct (s k) |]; try easy; intros First Second.
+      generalize (S m) (S k). destruct truth as [[] |]; [destruct (s m) | destruct (s k) |]; try easy;
+        intros First Second.
       * apply (expands_equal _ _ _ _ _ _ First). intros. now apply If_true, T.
       * apply (expands_equal _ _ _ _ _ _ Second). intros. now apply If_false, T.
   - intro m. unfold update. destruct (Pos.eqb m n); [now apply variable_sound | apply constant_sound, B].
@@ -244,7 +255,8 @@ Definition settles sides order (b : box) : bool :=
   | O => false
   | S degree =>
       let finer := taylor_gap degree sides b in
-      is_true (fun l r => match I.sign_strict (plain l r) with Xund => I.meet (plain l r) (finer l r) | _ => plain l r end)
+      is_true (fun l r =>
+        match I.sign_strict (plain l r) with Xund => I.meet (plain l r) (finer l r) | _ => plain l r end)
   end.
 
 Lemma settles_sound sides order b : settles sides order b = true -> shown b.
@@ -254,14 +266,16 @@ Proof.
               satisfied others (values env) goal).
   { intros gap E G. generalize (truth_sound others _ _ goal G). unfold is_true in E. now destruct truth as [[] |]. }
   unfold settles in H. destruct is_true eqn:E; [now apply (T _ E), taylor_gap_sound |].
-  destruct order; [easy |]. apply (T _ H). intros. destruct I.sign_strict; try apply I.meet_correct; now apply taylor_gap_sound.
+  destruct order; [easy |]. apply (T _ H). intros.
+  destruct I.sign_strict; try apply I.meet_correct; now apply taylor_gap_sound.
 Qed.
 
 Definition on_halves (lower upper : box -> bool) n (b : box) : bool :=
   let halves := I.bisect (b n) in if lower (update b n (fst halves)) then upper (update b n (snd halves)) else false.
 
 Lemma on_halves_sound lower upper n b :
-  (forall b, lower b = true -> shown b) -> (forall b, upper b = true -> shown b) -> on_halves lower upper n b = true -> shown b.
+  (forall b, lower b = true -> shown b) -> (forall b, upper b = true -> shown b) ->
+  on_halves lower upper n b = true -> shown b.
 Proof.
   unfold on_halves. intros L U H env B. destruct lower eqn:E; [| easy]. rewrite <- (update_same env n).
   destruct (I.bisect_correct _ _ (B n)); [apply (L _ E) | apply (U _ H)]; now apply in_box_update.
@@ -283,13 +297,18 @@ Fixpoint covers sides (s : subdivision) : box -> bool :=
 
 Lemma covers_sound sides s : forall b, covers sides s b = true -> shown b.
 Proof.
-  induction s as [order |]; cbn [covers]; [| intro; now apply on_halves_sound]. generalize (firstn 8 (concat (repeat sides 8))).
+  induction s as [order |]; cbn [covers]; [| intro; now apply on_halves_sound].
+  generalize (firstn 8 (concat (repeat sides 8))).
   intro spare. revert order. induction spare; intros order b; cbn [settles_within];
-    (destruct settles eqn:E; [intros _; exact (settles_sound _ _ _ E) |]); [easy | apply on_halves_sound; apply IHspare].
+    (destruct settles eqn:E; [intros _; exact (settles_sound _ _ _ E) |]);
+    [easy | apply on_halves_sound; apply IHspare].
 Qed.
 
 Fixpoint box_of sides (b : box) : box :=
-  match sides with [] => b | Side n low high :: later => box_of later (update b n (I.join (enclosed low) (enclosed high))) end.
+  match sides with
+  | [] => b
+  | Side n low high :: later => box_of later (update b n (I.join (enclosed low) (enclosed high)))
+  end.
 
 End Checker.
 
@@ -310,7 +329,8 @@ Theorem enclosure_sound bits program goal sides s : check_enclosure bits program
   forall env others, if_bounded env sides (if_computed others env program (satisfied others env goal)).
 Proof.
   intros H env others. apply (covers_sound _ _ _ others) in H. revert H.
-  assert (B : in_box (fun _ => I.nai) env) by (intro; apply J.nai_correct). revert B. generalize (fun _ : positive => I.nai).
+  assert (B : in_box (fun _ => I.nai) env) by (intro; apply J.nai_correct). revert B.
+  generalize (fun _ : positive => I.nai).
   induction sides as [| [n low high] later IH]; intros b B H.
   - specialize (H env B). clear B. unfold values in H. induction program as [| [n i] later IH]; trivial.
     intro E. apply IH. simpl in H. now rewrite <- E, update_same in H.

@@ -28,7 +28,8 @@ Definition denotes env factors (a : fraction) (x : R) : Prop :=
 Fixpoint zip (op : Z -> Z -> Z) (factors : list expr) p q : list Z :=
   match factors with [] => [] | _ :: others => op (hd 0%Z p) (hd 0%Z q) :: zip op others (tl p) (tl q) end.
 
-Lemma powers_add x m n : ((m < 0)%Z -> x <> 0) -> ((n < 0)%Z -> x <> 0) -> powerRZ x (m + n) = powerRZ x m * powerRZ x n.
+Lemma powers_add x m n : ((m < 0)%Z -> x <> 0) -> ((n < 0)%Z -> x <> 0) ->
+  powerRZ x (m + n) = powerRZ x m * powerRZ x n.
 Proof.
   intros M N. destruct (Z_lt_le_dec m 0), (Z_lt_le_dec n 0); try (apply powerRZ_add; tauto).
   now rewrite <- (Z2Nat.id m), <- (Z2Nat.id n), <- Nat2Z.inj_add, <- !pow_powerRZ, pow_add.
@@ -192,7 +193,8 @@ Definition reduced_power s (known : option Z) f (p : Z) : expr :=
 Lemma power_parity x p : x <> 0 -> exists c, 0 < c /\ powerRZ x p = c * (if Z.odd p then x else 1).
 Proof.
   intro X. exists (Rsqr (powerRZ x (Z.div2 p))). split; [now apply Rsqr_pos_lt, powerRZ_NOR |].
-  rewrite (Z.div2_odd p) at 1. rewrite <- Z.add_diag, !powerRZ_add by easy. unfold Rsqr. destruct (Z.odd p); simpl; ring.
+  rewrite (Z.div2_odd p) at 1. rewrite <- Z.add_diag, !powerRZ_add by easy. unfold Rsqr.
+  destruct (Z.odd p); simpl; ring.
 Qed.
 
 Lemma reduced_power_sound env s known f p : ((p < 0)%Z -> value env f <> 0) -> p <> 0%Z ->
@@ -267,11 +269,14 @@ Fixpoint check_steps factors ranges known facts (s : steps) : bool :=
   match s with
   | Bound n r next => check_steps factors (update ranges n r) known facts next
   | Define n e c p next =>
-      agree factors (as_fraction factors known e) (c, p) && check_steps factors ranges (update known n (c, p)) facts next
-  | Invert n e next => check_steps factors ranges (update known n (invert factors (as_fraction factors known e))) facts next
+      agree factors (as_fraction factors known e) (c, p)
+      && check_steps factors ranges (update known n (c, p)) facts next
+  | Invert n e next =>
+      check_steps factors ranges (update known n (invert factors (as_fraction factors known e))) facts next
   | Assume r c p reasons next =>
       agree factors (as_fraction factors known (fst (as_fact r))) (c, p)
-      && check_steps factors ranges known (facts ++ [of_same_sign ranges facts factors (snd (as_fact r)) (c, p) reasons]) next
+      && check_steps factors ranges known
+           (facts ++ [of_same_sign ranges facts factors (snd (as_fact r)) (c, p) reasons]) next
   | Conclude r c p reasons certificate =>
       agree factors (as_fraction factors known (fst (as_goal r))) (c, p)
       && check_sign ranges facts (of_same_sign ranges facts factors (snd (as_goal r)) (c, p) reasons) certificate

@@ -1,6 +1,6 @@
 (** What the logical rules need besides Coq's own constructors. *)
 
-From Coq Require Import Reals FunctionalExtensionality.
+From Coq Require Import Reals List FunctionalExtensionality.
 From Coq Require Export Classical_Prop.
 From Bethe Require Import Model.
 Open Scope R_scope.
@@ -35,12 +35,23 @@ Proof. intros (x & N & H). eauto. Qed.
 Lemma witness_integer (P : R -> Prop) x : integer x -> P x -> exists x, integer x /\ P x.
 Proof. eauto. Qed.
 
-(** A statement for people has - x where the kernel has -1 * x. *)
-Lemma negation_is_product : Ropp = fun x => -1 * x.
-Proof. extensionality x. ring. Qed.
+(** A statement for people has y - a * b where the kernel has -1 * a * b + y. *)
+Definition in_three_operations := (R -> list R -> R) -> (R -> list R -> R) -> (R -> R -> R) -> Prop.
+Definition minus_product x factors := - fold_left Rmult factors x.
+Definition usual_form (P : in_three_operations) := P minus_product minus_product (fun a b => b + a).
+Definition kernel_form (P : in_three_operations) :=
+  P (fun x factors => fold_left Rmult factors (-1 * x)) (fun x factors => fold_left Rmult factors (- x)) Rplus.
 
-Lemma to_usual (P : (R -> R) -> Prop) : P (fun x => -1 * x) -> P Ropp.
-Proof. now rewrite negation_is_product. Qed.
+Lemma forms_agree P : kernel_form P = usual_form P.
+Proof.
+  assert (H : forall factors x, fold_left Rmult factors (- x) = minus_product x factors).
+  { induction factors; intro; trivial. simpl. rewrite <- Ropp_mult_distr_l. apply IHfactors. }
+  unfold kernel_form, usual_form. f_equal; extensionality x; extensionality y; [| apply H | ring].
+  rewrite <- H. f_equal. ring.
+Qed.
 
-Lemma from_usual (P : (R -> R) -> Prop) : P Ropp -> P (fun x => -1 * x).
-Proof. now rewrite negation_is_product. Qed.
+Lemma to_usual P : kernel_form P -> usual_form P.
+Proof. now rewrite forms_agree. Qed.
+
+Lemma from_usual P : usual_form P -> kernel_form P.
+Proof. now rewrite forms_agree. Qed.

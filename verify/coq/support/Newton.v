@@ -18,7 +18,8 @@ Qed.
 Lemma mean_last i n f : (0 < n)%Z -> (0 <= i <= n)%Z ->
   IZR n * mean i n f = (IZR n - IZR i) * mean i (n - 1) f + IZR i * f (IZR n) * mean (i - 1) (n - 1) f.
 Proof.
-  intros N I. assert (0 < IZR n) by now apply IZR_lt. assert (0 < factorial (IZR (n - 1))) by (apply factorial_positive; lia).
+  intros N I. assert (0 < IZR n) by now apply IZR_lt.
+  assert (0 < factorial (IZR (n - 1))) by (apply factorial_positive; lia).
   set (c := factorial (IZR i) * factorial (IZR (n - i)) / factorial (IZR (n - 1))).
   assert (A : (IZR n - IZR i) * mean i (n - 1) f = c * e i (n - 1) f).
   { destruct (Z.eq_dec i n) as [-> | ?]; [rewrite e_outside by lia; ring |].
@@ -47,7 +48,8 @@ Qed.
 Lemma mean_positive f n i : positive_up_to n f -> (0 <= i <= n)%Z -> 0 < mean i n f.
 Proof.
   intros F I. rewrite mean_inside by easy.
-  repeat apply Rmult_lt_0_compat; try apply Rinv_0_lt_compat; try apply factorial_positive; try apply e_positive; trivial; lia.
+  repeat apply Rmult_lt_0_compat; try apply Rinv_0_lt_compat; try apply factorial_positive; try apply e_positive;
+    trivial; lia.
 Qed.
 
 Lemma mean_nonnegative f n i : positive_up_to n f -> 0 <= mean i n f.

@@ -12,9 +12,11 @@ Module J := IntervalExt I.
 
 Definition inside (i : I.type) (x : R) : Prop := contains (I.convert i) (Xreal x).
 
-Lemma strict_sign i x : inside i x -> match I.sign_strict i with Xeq => x = 0 | Xlt => x < 0 | Xgt => 0 < x | Xund => True end.
+Lemma strict_sign i x : inside i x ->
+  match I.sign_strict i with Xeq => x = 0 | Xlt => x < 0 | Xgt => 0 < x | Xund => True end.
 Proof.
-  intro H. generalize (I.sign_strict_correct i). destruct (I.sign_strict i); trivial; intro S; specialize (S _ H); [congruence | easy ..].
+  intro H. generalize (I.sign_strict_correct i).
+  destruct (I.sign_strict i); trivial; intro S; specialize (S _ H); [congruence | easy ..].
 Qed.
 
 (** * Sequences of Taylor coefficients *)
@@ -22,7 +24,8 @@ Qed.
 Definition sequence := nat -> R -> R.
 
 (** Up to the order n, each function's derivative at x is the next, times its index plus an offset. *)
-Definition chained (offset : R) n (s : sequence) x := forall k, (k < n)%nat -> rate x (s k) ((INR k + 1 + offset) * s (S k) x).
+Definition chained (offset : R) n (s : sequence) x :=
+  forall k, (k < n)%nat -> rate x (s k) ((INR k + 1 + offset) * s (S k) x).
 
 Fixpoint convolution (s t : sequence) k x : R :=
   match k with O => s O x * t O x | S j => s O x * t k x + convolution (fun i => s (S i)) t j x end.
@@ -52,7 +55,8 @@ Proof.
   intro H. assert (At : taylor_sum s m (x - x) x = s O x) by (clear; induction m; simpl; [| rewrite IHm]; ring).
   destruct (Req_dec c x) as [-> | N]; [exists x; split; [lra | rewrite At; simpl; ring] |].
   assert (Step : forall k y, rate y (fun y => (x - y) ^ S k) (- (INR k + 1) * (x - y) ^ k)).
-  { intros. eapply rate_equal; [apply (rate_power _ _ (fun y => x - y)), rate_add, rate_opp, rate_identity; apply rate_constant |].
+  { intros. eapply rate_equal; [apply (rate_power _ _ (fun y => x - y)), rate_add, rate_opp, rate_identity;
+    apply rate_constant |].
     rewrite <- INR_IZR_INZ, S_INR. simpl. ring. }
   set (M := (s O x - taylor_sum s m (x - c) c) / (x - c) ^ S m).
   assert (E : s O x = taylor_sum s m (x - c) c + M * (x - c) ^ S m) by (unfold M; field; apply pow_nonzero; lra).
@@ -62,7 +66,8 @@ Proof.
   - intros y Y. specialize (H y Y).
     assert (D : rate y (fun y => taylor_sum s m (x - y) y) ((INR m + 1) * (x - y) ^ m * s (S m) y)).
     { clear - H Step. induction m; [eapply rate_equal; [apply H; lia | simpl; ring] |].
-      eapply rate_equal; [apply rate_add, rate_mul, Step; [apply IHm; intros k K |]; apply H; lia | rewrite S_INR; ring]. }
+      eapply rate_equal; [apply rate_add, rate_mul, Step; [apply IHm; intros k K |]; apply H; lia | rewrite S_INR;
+        ring]. }
     eapply rate_equal; [apply rate_add; [exact D | apply rate_mul, Step; apply rate_constant] | cbv beta; ring].
   - exists y. split; [lra |]. enough (s (S m) y = M) as -> by easy. generalize (pos_INR m) (pow_nonzero (x - y) m).
     apply Rmult_integral in Z as [[? | ?]%Rmult_integral | ?]; lra.
@@ -74,7 +79,8 @@ Inductive function := Of_inverse | Of_exp | Of_log | Of_sqrt | Of_sin | Of_cos |
 
 Definition on_reals g : R -> R :=
   match g with
-  | Of_inverse => Rinv | Of_exp => exp | Of_log => ln | Of_sqrt => sqrt | Of_sin => sin | Of_cos => cos | Of_atan => atan
+  | Of_inverse => Rinv | Of_exp => exp | Of_log => ln | Of_sqrt => sqrt
+  | Of_sin => sin | Of_cos => cos | Of_atan => atan
   end.
 
 (** A function's value at the centre, and its values over the interval. *)
@@ -109,7 +115,8 @@ Definition tabulate n (f : nat -> coefficient) : series := map f (seq 0 (S n)).
 
 Lemma at_tabulate n f k : (k <= n)%nat -> at_order (tabulate n f) k = f k.
 Proof.
-  intro. unfold at_order, tabulate. rewrite (nth_indep _ _ (f O)), map_nth, seq_nth; rewrite ?map_length, ?seq_length; trivial; lia.
+  intro. unfold at_order, tabulate.
+  rewrite (nth_indep _ _ (f O)), map_nth, seq_nth; rewrite ?map_length, ?seq_length; trivial; lia.
 Qed.
 
 Definition constant n i := tabulate n (fun k => match k with O => (i, i) | _ => whole 0 end).
@@ -140,7 +147,9 @@ Definition inverse n a := solve (fun m g => scale m (-1) (mul m g g)) n (each (I
 Fixpoint sine_and_cosine n s c a : series * series :=
   match n with
   | O => ([s], [c])
-  | S m => let earlier := sine_and_cosine m s c a in (compose m s a (snd earlier), compose m c a (scale m (-1) (fst earlier)))
+  | S m =>
+      let earlier := sine_and_cosine m s c a in
+      (compose m s a (snd earlier), compose m c a (scale m (-1) (fst earlier)))
   end.
 
 Definition through g n a : option series :=
@@ -159,22 +168,28 @@ Definition through g n a : option series :=
 
 (** How far the function can be from its value at the centre, within a step of the centre. *)
 Fixpoint near_terms a step m : I.type :=
-  match m with O => I.fromZ prec 0 | S j => I.add prec (near_terms a step j) (I.mul prec (fst (at_order a m)) (raise m step)) end.
+  match m with
+  | O => I.fromZ prec 0
+  | S j => I.add prec (near_terms a step j) (I.mul prec (fst (at_order a m)) (raise m step))
+  end.
 Definition change a step m := I.add prec (near_terms a step m) (I.mul prec (snd (at_order a (S m))) (raise (S m) step)).
 
 Variables (X : I.type) (centre : R).
 Hypothesis centre_inside : inside X centre.
 
-Definition encloses (a : coefficient) (f : R -> R) := inside (fst a) (f centre) /\ forall x, inside X x -> inside (snd a) (f x).
+Definition encloses (a : coefficient) (f : R -> R) :=
+  inside (fst a) (f centre) /\ forall x, inside X x -> inside (snd a) (f x).
 
 Definition expands n a (f : R -> R) := exists s : sequence,
   (forall x, inside X x -> f x = s O x) /\ (forall x, inside X x -> chained 0 n s x)
   /\ forall k, (k <= n)%nat -> encloses (at_order a k) (s k).
 
-Lemma each_sound op g a f : (forall i x, inside i x -> inside (op i) (g x)) -> encloses a f -> encloses (each op a) (fun x => g (f x)).
+Lemma each_sound op g a f :
+  (forall i x, inside i x -> inside (op i) (g x)) -> encloses a f -> encloses (each op a) (fun x => g (f x)).
 Proof. intros H []. split; simpl; auto. Qed.
 
-Lemma both_sound op g a b f h : J.extension_2 g op -> encloses a f -> encloses b h -> encloses (both op a b) (fun x => g (f x) (h x)).
+Lemma both_sound op g a b f h :
+  J.extension_2 g op -> encloses a f -> encloses b h -> encloses (both op a b) (fun x => g (f x) (h x)).
 Proof. intros H [] []. split; intros; apply H; unfold inside in *; auto. Qed.
 
 Lemma whole_sound p : encloses (whole p) (fun _ => IZR p).
@@ -187,7 +202,10 @@ Lemma expands_equal n a f g : expands n a f -> (forall x, inside X x -> g x = f 
 Proof. intros (s & A & B) E. exists s. split; trivial. intros. rewrite E; auto. Qed.
 
 Lemma expands_lower n m a f : expands n a f -> (m <= n)%nat -> expands m a f.
-Proof. intros (s & A & B & C) L. exists s. split; trivial. split; [intros x I k K; apply B | intros; apply C]; trivial; lia. Qed.
+Proof.
+  intros (s & A & B & C) L. exists s. split; trivial.
+  split; [intros x I k K; apply B | intros; apply C]; trivial; lia.
+Qed.
 
 Lemma expands_value n a f : expands n a f -> encloses (at_order a 0) f.
 Proof. intros (s & A & _ & C). apply (encloses_equal _ (s O)); trivial. apply C. lia. Qed.
@@ -263,7 +281,8 @@ Proof.
     apply (both_sound _ _ _ _ _ (fun _ => _) (J.div_correct prec)); [apply C'; lia | apply whole_sound].
 Qed.
 
-Ltac by_chain_rule lemma := intros; eapply rate_equal; [apply (lemma _ _ _ (rate_identity _)); auto | cbv beta; try ring].
+Ltac by_chain_rule lemma :=
+  intros; eapply rate_equal; [apply (lemma _ _ _ (rate_identity _)); auto | cbv beta; try ring].
 
 Lemma power_sound a f n : forall k, expands n a f -> expands n (power n k a) (fun x => f x ^ k).
 Proof.
@@ -284,7 +303,8 @@ Proof.
   - apply (compose_sound _ _ _ _ f _ g' E V); trivial. apply O, IHn, (expands_lower _ _ _ _ E). lia.
 Qed.
 
-Lemma inverse_sound n a f : (forall x, inside X x -> f x <> 0) -> expands n a f -> expands n (inverse n a) (fun x => / f x).
+Lemma inverse_sound n a f :
+  (forall x, inside X x -> f x <> 0) -> expands n a f -> expands n (inverse n a) (fun x => / f x).
 Proof.
   intro N. apply (solve_sound _ a f Of_inverse (fun y => -1 * (/ y * / y))).
   - intros. now apply scale_sound, mul_sound.
@@ -293,7 +313,8 @@ Qed.
 
 Lemma sine_and_cosine_sound a f s c n :
   encloses s (fun x => sin (f x)) -> encloses c (fun x => cos (f x)) -> expands n a f ->
-  expands n (fst (sine_and_cosine n s c a)) (fun x => sin (f x)) /\ expands n (snd (sine_and_cosine n s c a)) (fun x => cos (f x)).
+  expands n (fst (sine_and_cosine n s c a)) (fun x => sin (f x))
+  /\ expands n (snd (sine_and_cosine n s c a)) (fun x => cos (f x)).
 Proof.
   intros Sin Cos. induction n; intro E; [split; now apply only_value |].
   destruct IHn; [apply (expands_lower _ _ _ _ E); lia |]. split.
@@ -305,12 +326,14 @@ Lemma through_sound g n a b f : expands n a f -> through g n a = Some b -> expan
 Proof.
   intro E. pose proof (fun g => each_sound _ _ _ _ (on_intervals_sound g) (expands_value _ _ _ E)) as V.
   pose proof (fun x I => strict_sign _ _ (proj2 (expands_value _ _ _ E) x I)) as Sign. unfold through. destruct g.
-  - destruct I.sign_strict; try easy; intros [= <-]; apply inverse_sound; trivial; intros x I; generalize (Sign x I); lra.
+  - destruct I.sign_strict; try easy; intros [= <-]; apply inverse_sound; trivial; intros x I; generalize (Sign x I);
+      lra.
   - intros [= <-]. apply (solve_sound _ a f Of_exp exp); trivial. by_chain_rule rate_exp.
   - destruct I.sign_strict; try easy. intros [= <-]. destruct n; [apply only_value, (V Of_log) |].
     apply (compose_sound _ _ _ _ f ln Rinv E (V Of_log)); [| by_chain_rule rate_log; now apply Sign].
     apply inverse_sound, (expands_lower _ _ _ _ E); auto. intros. now apply Rgt_not_eq, Sign.
-  - destruct I.sign_strict; try easy. intros [= <-]. apply (solve_sound _ a f Of_sqrt (fun y => / (2 * sqrt y))); trivial.
+  - destruct I.sign_strict; try easy. intros [= <-].
+    apply (solve_sound _ a f Of_sqrt (fun y => / (2 * sqrt y))); trivial.
     + intros. apply inverse_sound; [| now apply scale_sound]. intros x I. generalize (sqrt_lt_R0 _ (Sign x I)). lra.
     + intros. now apply derivable_pt_lim_sqrt, Sign.
   - intros [= <-]. apply (sine_and_cosine_sound _ _ _ _ _ (V Of_sin) (V Of_cos) E).
