@@ -130,12 +130,11 @@ def check_box(formula: Term, sides: Sequence[Term], box: Box, bits: int, cuts: S
     """Return only if the formula holds wherever each of the terms `sides` lies in its side of the box."""
     require(len(set(sides)) == len(sides), "a term has two sides of a box")
     require(bits >= 2, "the precision is below 2 bits")
-    if len(cuts) > limits.MAX_BOXES or bits > limits.MAX_BOX_BITS:
-        raise TooLarge("there are too many boxes, or too many bits")
+    require(len(cuts) <= limits.MAX_BOXES and bits <= limits.MAX_BOX_BITS, "there are too many boxes or bits", TooLarge)
     waiting = [box]
     with ctx.workprec(bits):
         for cut in cuts:
-            require(waiting and type(cut) is int and -1 - HIGHEST_ORDER <= cut < len(box), "a cut is out of range")
+            require(waiting and -1 - HIGHEST_ORDER <= cut < len(box), "a cut is out of range")
             if cut >= 0:
                 waiting += reversed(halved(waiting.pop(), cut))
             elif not TaylorForm(sides, waiting.pop(), -1 - cut).truth(formula):

@@ -5,8 +5,7 @@ from types import MappingProxyType
 
 from flint import fmpq
 
-from verify.errors import InvalidProof
-from verify.kernel.terms import FALSE, RELATIONS, ZERO, Term
+from verify.kernel.terms import FALSE, RELATIONS, ZERO, Term, require
 
 Monomial = frozenset[tuple[Term, int]]  # atoms with their exponents
 Polynomial = dict[Monomial, fmpq]
@@ -21,8 +20,7 @@ def comparison(formula: Term) -> tuple[Term, Term, str]:
     if formula is FALSE:
         return ZERO, ZERO, ">"
     relation = formula.args[0] if formula.op == "not" else formula
-    if relation.op not in RELATIONS:
-        raise InvalidProof("a formula is not an equation or an inequality")
+    require(relation.op in RELATIONS, "a formula is not an equation or an inequality")
     op, (lhs, rhs) = NEGATED[relation.op] if formula.op == "not" else relation.op, relation.args
     return (rhs, lhs, op.replace("<", ">")) if op[0] == "<" else (lhs, rhs, op)
 

@@ -29,8 +29,8 @@ def _product(parts: list[tuple[Fraction, int]]) -> Fraction:
     constant, powers = fmpq(1), Counter[int]()
     for part, exponent in parts:
         require(exponent >= 0 or part.constant, "a term that is said not to be 0 is 0")
-        if abs(exponent) * (part.constant.height_bits() - 1) > limits.MAX_EXACT_BITS:
-            raise TooLarge("a power is too large to write out")
+        bits = constant.height_bits() + abs(exponent) * (part.constant.height_bits() - 1)
+        require(bits <= limits.MAX_EXACT_BITS, "a power is too large to write out", TooLarge)
         constant *= part.constant**exponent
         for factor, power in part.powers.items():
             powers[factor] += power * exponent
@@ -93,8 +93,7 @@ class Field:
     def polynomial(self, constant: fmpq, powers: Mapping[int, int]) -> fmpq_mpoly:
         """The product written out. No power is negative."""
         count = len(self.ranges)
-        if any(n > _HIGHEST_POWER for f, n in powers.items() if f >= count):
-            raise TooLarge("a polynomial is too large to write out")
+        require(all(n <= _HIGHEST_POWER for f, n in powers.items() if f >= count), "a power is too high", TooLarge)
         monomial = self.ring.term(constant, [powers.get(n, 0) for n in range(count)])
         return multiplied(monomial, *(self.factors[f] for f, n in powers.items() if f >= count for _ in range(n)))
 

@@ -2,7 +2,7 @@
 
 from verify import limits
 from verify.errors import TooLarge
-from verify.kernel.terms import RELATIONS, SIGNATURES, Definition, Term, subterms
+from verify.kernel.terms import RELATIONS, SIGNATURES, Definition, Term, require, subterms
 
 _INFIX = {"add": "+", "mul": "*", "and": "and", "or": "or", "implies": "implies"} | {op: op for op in RELATIONS}
 
@@ -16,8 +16,7 @@ def _name(name: str) -> str:
 def text(term: Term, level: int = 0) -> str:
     """Bound variables are #0, #1, …, from the outermost."""
     op, parts = term.op, [text(arg, level + (term.op == "function")) for arg in term.args]
-    if sum(map(len, parts)) > limits.MAX_PRINTED_LENGTH:  # shared subterms can make the text exponentially long
-        raise TooLarge("a term is too long to print")
+    require(sum(map(len, parts)) <= limits.MAX_PRINTED_LENGTH, "a term is too long to print", TooLarge)
     if op in ("number", "variable", "bound"):
         return {"number": str, "variable": lambda x: _name(x[0]), "bound": lambda n: f"#{level - 1 - n}"}[op](term.data)
     if op in _INFIX and len(parts) > 1:

@@ -60,8 +60,7 @@ def written_out(term: Term) -> Term:
     known = term.args[:2]
     require(all(arg.op == "number" and arg.is_integer for arg in known), "an argument is not a known integer")
     numbers = [int(arg.data.p) for arg in known]
-    if any(abs(n) > limits.MAX_WRITTEN_OUT for n in numbers):
-        raise TooLarge("a sum or a product is too long to write out")
+    require(all(abs(n) <= limits.MAX_WRITTEN_OUT for n in numbers), "there are too many terms to write out", TooLarge)
     match term.op, numbers:
         case "factorial", [n] if n >= 0:
             return as_term(fmpz.fac_ui(n))

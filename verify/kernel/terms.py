@@ -41,9 +41,9 @@ _VARIABLE_SORT = re.compile("integer|→{0,8}(real|formula)")
 _existing: "WeakValueDictionary[tuple[object, ...], Term]" = WeakValueDictionary()
 
 
-def require(condition: object, complaint: str) -> None:
+def require(condition: object, complaint: str, error: type[Exception] = InvalidProof) -> None:
     if not condition:
-        raise InvalidProof(complaint)
+        raise error(complaint)
 
 
 def rational(text: object) -> fmpq:
@@ -65,8 +65,7 @@ def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
         return data.body.sort
     if op in ("power", "bound"):
         require(type(data) is int and data >= 0, "an exponent or an index is not a natural number")
-        if data > limits.MAX_POWER:
-            raise TooLarge("an exponent or an index is too large")
+        require(data <= limits.MAX_POWER, "an exponent or an index is too large", TooLarge)
     elif op in ("forall", "exists"):
         require(data in (REAL, INTEGER), "a quantifier ranges over the reals or the integers")
     else:
@@ -101,8 +100,7 @@ class Term:
             return term
         require(type(args) is tuple and all(type(arg) is Term for arg in args), "an argument is not a term")
         sort, depth = _sort(op, args, data), 1 + max([arg.depth for arg in args], default=0)
-        if depth > limits.MAX_TERM_DEPTH:
-            raise TooLarge("a term is nested too deeply")
+        require(depth <= limits.MAX_TERM_DEPTH, "a term is nested too deeply", TooLarge)
         if op == "apply" and args[0].op == "function":
             return _opened(args[0].args[0], args[1])
         loose = data + 1 if op == "bound" else max([0, *(arg.loose - (op == "function") for arg in args)])
