@@ -30,13 +30,12 @@ def combination(*parts: tuple[fmpq | int, Polynomial]) -> Polynomial:
     total: Polynomial = {}
     for weight, polynomial in parts:
         for monomial, coefficient in polynomial.items():
-            total[monomial] = total.get(monomial, 0) + weight * coefficient
+            total[monomial] = total[monomial] + coefficient * weight if monomial in total else coefficient * weight
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 
+@lru_cache(maxsize=1 << 14)
 def times(first: Monomial, second: Monomial) -> Monomial:
-    if not first or not second:
-        return first or second
     powers = dict(first)
     for atom, exponent in second:
         powers[atom] = powers.get(atom, 0) + exponent
@@ -44,12 +43,12 @@ def times(first: Monomial, second: Monomial) -> Monomial:
 
 
 def _product(factors: list[Polynomial]) -> Polynomial | None:
-    product: Polynomial = {CONSTANT: fmpq(1)}
-    for factor in factors:
+    product, *others = factors or [{CONSTANT: fmpq(1)}]
+    for factor in others:
         if len(product) * len(factor) > max(_MOST_TERMS, len(product), len(factor)):
             return None
-        product = combination(*((c, {times(m, n): d for n, d in factor.items()}) for m, c in product.items()))
-        if any(coefficient.height_bits() > _MOST_BITS for coefficient in product.values()):
+        product = combination(*[(c, {times(m, n): d for n, d in factor.items()}) for m, c in product.items()])
+        if max(map(fmpq.height_bits, product.values()), default=0) > _MOST_BITS:
             return None
     return product
 

@@ -1,9 +1,8 @@
 """Turn relations between terms into a problem about the signs of polynomials in independent variables."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -17,8 +16,7 @@ Formulas = tuple[Term, ...]
 _HIGHEST_POWER = 2_000
 
 
-@dataclass(frozen=True)
-class Fraction:
+class Fraction(NamedTuple):
     """constant · Π factor^power, where the keys number the field's factors. One with a negative power is not 0."""
 
     constant: fmpq
@@ -26,15 +24,15 @@ class Fraction:
 
 
 def _product(parts: list[tuple[Fraction, int]]) -> Fraction:
-    constant, powers = fmpq(1), Counter[int]()
+    constant, powers = fmpq(1), dict[int, int]()
     for part, exponent in parts:
         require(exponent >= 0 or part.constant, "a term that is said not to be 0 is 0")
         bits = constant.height_bits() + abs(exponent) * (part.constant.height_bits() - 1)
         require(bits <= limits.MAX_EXACT_BITS, "a power is too large to write out", TooLarge)
         constant *= part.constant**exponent
         for factor, power in part.powers.items():
-            powers[factor] += power * exponent
-    return Fraction(constant, {factor: power for factor, power in powers.items() if power and constant})
+            powers[factor] = powers.get(factor, 0) + power * exponent
+    return Fraction(constant, {factor: power for factor, power in powers.items() if power} if constant else {})
 
 
 class Field:
@@ -55,7 +53,7 @@ class Field:
         for first, second, kind in map(comparison, nonzero):
             require(kind in (">", "!=") and ZERO in (first, second), "a term is not shown to differ from 0")
             self._nonzero.add(second if first is ZERO else first)
-        self._find_atoms(terms, set())
+        self._find_atoms(terms, {})
         self.ranges = (*self.atoms.values(), Range(None))  # a ring needs one variable at least
         self.ring = fmpq_mpoly_ctx.get(("x", len(self.ranges)))
         self.factors = list(self.ring.gens())
@@ -64,17 +62,19 @@ class Field:
     def _is_nonzero(self, term: Term) -> bool:
         return term in self._nonzero or (term.op == "number" and term is not ZERO)
 
-    def _find_atoms(self, terms: Sequence[Term], seen: set[Term]) -> None:
+    def _find_atoms(self, terms: Sequence[Term], finished: dict[Term, bool]) -> None:
         for term in terms:
-            if term not in seen and term not in self.atoms:
-                seen.add(term)
+            require(finished.get(term, True), "the equations give a term a value that depends on itself")
+            if term not in finished and term not in self.atoms:
+                finished[term] = False
                 is_quotient = term.op == "inverse" and self._is_nonzero(term.args[0])
                 if term in self._values:
-                    self._find_atoms([self._values[term]], seen)
+                    self._find_atoms([self._values[term]], finished)
                 elif term.op in ("number", "add", "mul", "power") or is_quotient:
-                    self._find_atoms(term.args, seen)
+                    self._find_atoms(term.args, finished)
                 else:
                     self.atoms[term] = Range(None)
+                finished[term] = True
 
     def __call__(self, term: Term) -> Fraction:
         if term not in self._known:
@@ -100,13 +100,13 @@ class Field:
     def _sum(self, parts: list[Fraction]) -> Fraction:
         """Take out the factors that the parts share. What is left, made monic, is a factor too."""
         parts = [part for part in parts if part.constant]
-        common = {f: min(part.powers.get(f, 0) for part in parts) for f in sorted({f for p in parts for f in p.powers})}
+        common = {f: min([p.powers.get(f, 0) for p in parts]) for f in sorted({f for p in parts for f in p.powers})}
         rest = (self.polynomial(p.constant, {f: p.powers.get(f, 0) - n for f, n in common.items()}) for p in parts)
         total = sum(rest, self.ring.constant(0))
         if total.is_zero():
             return Fraction(fmpq(0), {})
         content, constant = total.term_content(), total.leading_coefficient()
-        powers = dict(enumerate(map(int, content.degrees())))
+        powers = {n: int(degree) for n, degree in enumerate(content.degrees()) if degree}
         if not (total := total / content / constant).is_one():
             if total not in self.factors:
                 self.factors.append(total)

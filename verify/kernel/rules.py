@@ -92,7 +92,7 @@ def _conclusions(theorems: Theorems) -> tuple[Term, ...]:
 
 def _rewritten(term: Term, equations: Theorems) -> Term:
     sides = [_parts(equation.conclusion, "==") for equation in equations]
-    return replaced(term, {old: new for old, new in sides}) if sides else term  # noqa: C416
+    return replaced(term, {old: new for old, new in sides})  # noqa: C416
 
 
 def _instance(formula: Term, op: str, value: Term) -> Term:

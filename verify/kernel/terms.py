@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
@@ -39,6 +39,7 @@ SIGNATURES = {  # the sorts of the arguments, and then of the result
 _ANY_NUMBER_OF = {"add": REAL, "mul": REAL, "and": FORMULA, "or": FORMULA}
 _VARIABLE_SORT = re.compile("integer|→{0,8}(real|formula)")
 _existing: "WeakValueDictionary[tuple[object, ...], Term]" = WeakValueDictionary()
+_integer = lru_cache(maxsize=1 << 12)(lambda n: Term("number", (), fmpq(n)))
 
 
 def require(condition: object, complaint: str, error: type[Exception] = InvalidProof) -> None:
@@ -54,7 +55,7 @@ def rational(text: object) -> fmpq:
 
 def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
     """The sort of a term that is well formed. An integer has the sort real, and `is_integer` besides."""
-    sorts = tuple(arg.sort for arg in args)
+    sorts = tuple([arg.sort for arg in args])
     if op == "variable":
         require(type(data) is tuple and [type(part) for part in data] == [str, str], "a variable has a name and a sort")
         require(_VARIABLE_SORT.fullmatch(data[1]) and not args, "a variable has an unknown sort")
@@ -70,7 +71,7 @@ def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
         require(data in (REAL, INTEGER), "a quantifier ranges over the reals or the integers")
     else:
         require(type(data) is fmpq if op == "number" else data is None, f"{op} is given the wrong data")
-    if op in _ANY_NUMBER_OF and set(sorts) <= {_ANY_NUMBER_OF[op]}:
+    if op in _ANY_NUMBER_OF and sorts.count(_ANY_NUMBER_OF[op]) == len(sorts):
         return _ANY_NUMBER_OF[op]
     if op == "function" and len(args) == 1:
         return "→" + sorts[0]
@@ -98,16 +99,19 @@ class Term:
         identity = (op, args, (int(data.p), int(data.q)) if type(data) is fmpq else data)  # an fmpq is slow to hash
         if (term := _existing.get(identity)) is not None:
             return term
-        require(type(args) is tuple and all(type(arg) is Term for arg in args), "an argument is not a term")
-        sort, depth = _sort(op, args, data), 1 + max([arg.depth for arg in args], default=0)
+        require(type(args) is tuple, "the arguments are not a tuple")
+        depth, loose, is_integer = 1, 0, op in ("add", "mul", "power")
+        for arg in args:
+            require(type(arg) is Term, "an argument is not a term")
+            depth = depth if depth > arg.depth else arg.depth + 1
+            loose = loose if loose > arg.loose else arg.loose
+            is_integer = is_integer and arg.is_integer
+        sort = _sort(op, args, data)
         require(depth <= limits.MAX_TERM_DEPTH, "a term is nested too deeply", TooLarge)
         if op == "apply" and args[0].op == "function":
             return _opened(args[0].args[0], args[1])
-        loose = data + 1 if op == "bound" else max([0, *(arg.loose - (op == "function") for arg in args)])
-        if op in ("add", "mul", "power"):
-            is_integer = all(arg.is_integer for arg in args)
-        else:
-            is_integer = op == "floor" or (op == "number" and data.q == 1) or (op == "variable" and data[1] == INTEGER)
+        loose = data + 1 if op == "bound" else max(loose - 1, 0) if op == "function" else loose
+        is_integer |= op == "floor" or (op == "number" and data.q == 1) or (op == "variable" and data[1] == INTEGER)
         term = object.__new__(Term)
         vars(term).update(op=op, args=args, data=data, sort=sort, is_integer=is_integer, loose=loose, depth=depth)
         return _existing.setdefault(identity, term)
@@ -198,11 +202,13 @@ class Definition:
 
 
 def as_term(value: Value) -> Term:
-    return value if isinstance(value, Term) else Term("number", (), fmpq(value))
+    if isinstance(value, Term):
+        return value
+    return _integer(value) if type(value) is int else Term("number", (), fmpq(value))
 
 
 def make(op: str, *args: Value) -> Term:
-    return Term(op, tuple([as_term(arg) for arg in args]))
+    return Term(op, tuple(map(as_term, args)))
 
 
 def variable(name: str, sort: str = REAL) -> Term:
@@ -230,19 +236,14 @@ def quantified(op: str, x: Term, body: Term) -> Term:
     return Term(op, (function(x, body),), x.data[1])
 
 
-def _rebuilt(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+def _rebuilt(term: Term, visit: Callable[[Term, int], Term | None], level: int, done: dict[object, Term]) -> Term:
     """The term with what `visit` gives for its outermost subterms. It is told how many functions they stand in."""
-    done: dict[tuple[Term, int], Term] = {}
-
-    def walk(node: Term, level: int) -> Term:
-        new = done.get((node, level))
-        if new is None and (new := visit(node, level)) is None:
-            inner = level + (node.op == "function")
-            args = tuple([walk(arg, inner) for arg in node.args])
-            new = done[node, level] = node if args == node.args else Term(node.op, args, node.data)
-        return new
-
-    return walk(term, 0)
+    new = done.get((term, level))
+    if new is None and (new := visit(term, level)) is None:
+        inner = level + (term.op == "function")
+        args = tuple([_rebuilt(arg, visit, inner, done) for arg in term.args])
+        new = done[term, level] = term if args == term.args else Term(term.op, args, term.data)
+    return new
 
 
 def _shifted(term: Term, by: int) -> Term:
@@ -253,9 +254,10 @@ def _shifted(term: Term, by: int) -> Term:
             return node
         return Term("bound", (), node.data + by) if node.op == "bound" else None
 
-    return _rebuilt(term, visit) if by and term.loose else term
+    return _rebuilt(term, visit, 0, {}) if by and term.loose else term
 
 
+@lru_cache(maxsize=1 << 12)
 def _opened(body: Term, value: Term) -> Term:
     """The body of a function, with the value for its variable."""
 
@@ -266,21 +268,28 @@ def _opened(body: Term, value: Term) -> Term:
             return _shifted(value, level) if node.data == level else Term("bound", (), node.data - 1)
         return None
 
-    return _rebuilt(body, visit)
+    return _rebuilt(body, visit, 0, {})
 
 
 def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     """The term with these subterms, which have no loose variable, replaced all at once."""
+    return _replaced(term, tuple(values.items())) if values else term
+
+
+@lru_cache(maxsize=1 << 10)  # a tactic rewrites a term, and the rule then does the same
+def _replaced(term: Term, pairs: tuple[tuple[Term, Term], ...]) -> Term:
+    values, least = dict(pairs), min([old.depth for old, _ in pairs])
     only_variables = all(old.op == "variable" for old in values)
 
     def visit(node: Term, level: int) -> Term | None:
         if node in values:
             return _shifted(values[node], level)
-        return node if not node.args or (only_variables and values.keys().isdisjoint(node.variables)) else None
+        return node if node.depth <= least or (only_variables and node.variables.isdisjoint(values)) else None
 
-    return _rebuilt(term, visit)
+    return _rebuilt(term, visit, 0, {})
 
 
+@lru_cache(maxsize=1 << 12)
 def unfolded(term: Term, keep: Callable[[Definition], bool] = lambda _: False) -> Term:
     """The term with its definitions opened, and theirs, except those to keep."""
 
@@ -289,22 +298,19 @@ def unfolded(term: Term, keep: Callable[[Definition], bool] = lambda _: False) -
             return None
         return unfolded(replaced(node.data.body, dict(zip(node.data.parameters, node.args, strict=True))), keep)
 
-    return _rebuilt(term, visit)
+    return _rebuilt(term, visit, 0, {})
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
     """Every distinct subterm, each after its arguments. Those inside a function may have loose variables."""
-    seen: dict[Term, None] = {}
+    return iter(_collected(terms, {}))
 
-    def walk(node: Term) -> None:
-        for arg in node.args:
-            if arg not in seen:
-                walk(arg)
-        seen[node] = None
 
+def _collected(terms: tuple[Term, ...], seen: dict[Term, None]) -> dict[Term, None]:
     for term in terms:
-        walk(term)
-    return iter(seen)
+        if term not in seen:
+            _collected(term.args, seen)[term] = None
+    return seen
 
 
 ZERO, ONE, TRUE, FALSE = as_term(0), as_term(1), make("and"), make("or")
