@@ -33,6 +33,7 @@ from verify.reports.derivations import (
 from verify.reports.document import Block, Fold, Inline, Paragraph, counted, say, series, strong
 from verify.reports.identities import Identity
 from verify.reports.methods import METHODS, Method
+from verify.reports.names import normal
 from verify.reports.typesetting import Typesetter
 from verify.tactics.context import is_relation
 from verify.tactics.polynomials import gap
@@ -67,7 +68,7 @@ def _says_the_same(first: Term, second: Term) -> bool:
     """Whether two formulas differ only by moving terms across and by a positive constant."""
     if first is second or not (is_relation(first) and is_relation(second)):
         return first is second
-    one, other = gap(first), gap(second)
+    one, other = gap(normal(first)), gap(normal(second))
     return one.keys() == other.keys() and len({one[m] / other[m] for m in one}) <= 1
 
 
@@ -79,7 +80,8 @@ def _is_identity(theorem: Theorem) -> bool:
         theorem = theorem.premises[0]
     if theorem.rule == "differentiate":
         return True
-    return theorem.conclusion.op == "==" and theorem.rule != "assume" and not is_citation(theorem)
+    is_equation = theorem.conclusion.op == "==" and theorem.conclusion.args[0].op != "variable"
+    return is_equation and theorem.rule != "assume" and not is_citation(theorem)
 
 
 class Narrator:
@@ -211,6 +213,7 @@ class Narrator:
             return premises[-1]
         if node.rule == "rewrite":
             self._support(premises[1:], line)
+            line.reasons += [x.conclusion for x in premises[1:] if not (_is_identity(x) or is_citation(x))]
             return premises[0]
         if node.rule == "linear":
             return self._passed_among(premises, node, line)
@@ -223,8 +226,9 @@ class Narrator:
             return premises[0]
         if node.rule == "eliminate" and premises[1].rule == "generalise":
             x, inner = premises[1].arguments[0], premises[1].premises[0]
-            self._support(premises[:1], line)
-            self._say(line, "Take some {} with {}.", self._inline(x), self._listed(_flat(inner.conclusion.args[0])))
+            if self._landmarks.is_heavy(premises[0]):
+                line.blocks += self._argued(premises[0], line.inner(premises[0].conclusion))
+            self._say(line, "So take some {} with {}.", self._inline(x), self._listed(_flat(inner.conclusion.args[0])))
             self._cite(inner := inner.premises[0] if inner.rule == "discharge" else inner, line)
             return inner
         return None
@@ -319,11 +323,11 @@ class Narrator:
         before = len(line.blocks)
         self._support(node.premises, line)
         opening = "with the derivative carried out, " if _has_derivative(line.goal) else ""
-        if line.reasons or len(line.blocks) > before:
+        if (line.reasons and gap(self.setter.tidied(node.conclusion))) or len(line.blocks) > before:
             self._restate(node, line)
             opening = opening if _has_derivative(line.goal) else ""
         elif not opening and not _says_the_same(*map(self.setter.tidied, (line.goal, node.conclusion))):
-            opening = "once what is known is put in and positive factors are dropped, "
+            opening = "with what is known put in, and up to a positive factor, "
         line.blocks += Identity(node, self.setter).blocks(opening)
 
     def _by_remark(self, node: Theorem, line: _Line) -> None:
@@ -378,7 +382,10 @@ class Narrator:
         self._fill(line, method.words, terms)
         covered: set[Theorem] = set()
         for words, forms in method.goals(*terms):
-            if proof := proof_of(node, *forms):
+            proof = proof_of(node, *forms)
+            if proof and not gap(self.setter.tidied(proof.conclusion)):
+                self._fill(line, words + " it trivially, as its terms cancel.", terms)
+            elif proof:
                 self._fill(line, words, terms)
                 self._show(line, proof.conclusion)
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))

@@ -143,6 +143,8 @@ class Landmarks:
         if self._is_marked(theorem) or (theorem.rule == "polynomial" and _is_telling(theorem)):
             return (theorem,)
         inner = tuple(dict.fromkeys(found for premise in theorem.premises for found in self._found[premise]))
+        if inner and _is_calculus(theorem.conclusion):
+            return tuple(filter(is_citation, inner))
         if theorem.rule == "instantiate" and inner:
             return () if _is_standard(theorem, inner) else (theorem,)
         opens_scope = theorem.rule in ("cases", "eliminate", "generalise")
@@ -164,12 +166,18 @@ class Landmarks:
 
 
 def is_small(theorem: Theorem) -> bool:
-    """Whether it gives the sign of a very small term, or of a square."""
+    """Whether it gives the sign of a very small term or of a square, or says that a term is not 0."""
     formula = last_part(theorem.conclusion)
     is_square = formula.op == ">=" and formula.args[1] is ZERO and formula.args[0].op == "power"
-    if is_square and formula.args[0].data % 2 == 0:
+    if formula.op == "not" or (is_square and formula.args[0].data % 2 == 0):
         return True
     return formula is not FALSE and size(formula) <= _LARGEST_SIDE_CONDITION
+
+
+def _is_calculus(formula: Term) -> bool:
+    """Whether the formula only says that a derivative exists, or what it is."""
+    formula = last_part(formula)
+    return formula.op == "differentiable" or (formula.op == "==" and formula.args[0].op == "derivative")
 
 
 def _is_telling(theorem: Theorem) -> bool:

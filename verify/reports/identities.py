@@ -12,8 +12,8 @@ from flint import fmpq, fmpq_mpoly
 from verify.kernel.expansion import comparison
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, plain_sign, shifted
-from verify.kernel.terms import ZERO, Term, as_term, variable
+from verify.kernel.signs import Problem, plain_sign, read_polynomial, shifted
+from verify.kernel.terms import ONE, ZERO, Term, as_term, variable
 from verify.reports import signs
 from verify.reports.document import Block, Inline, Paragraph, counted, joined, phrase, say, series
 from verify.reports.signs import Certificate
@@ -134,7 +134,7 @@ class Identity:
             return self._by_factors(problem, atoms, certificate, name)
         blocks: list[Block] = []
         if "times" in certificate:
-            multiplier = signs.read(certificate["times"], problem)
+            multiplier = read_polynomial(certificate["times"], problem)
             blocks.append(say("With a positive factor in front,"))
             name, problem = (
                 product([factored(multiplier, atoms), name]),
@@ -150,7 +150,7 @@ class Identity:
     def _by_factors(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate, name: Term) -> list[Block]:
         found, reasons = [], []
         for data, power, proof in certificate["factors"]:
-            factor = signs.read(data, problem)
+            factor = read_polynomial(data, problem)
             written = self._written_fact(replace(problem, goal=factor), proof or {})
             found.append((multiplied_out(factor, atoms) if written is None else written, power))
             if proof and written is None and (power % 2 or problem.kind != ">="):
@@ -242,14 +242,44 @@ class Identity:
         blocks = self._bounds(places, atoms) + [block for n in used for block in self._fact(n)]
         return blocks + self._signed(problem, atoms, certificate, name)
 
+    def _as_multiple(self, opening: str) -> list[Block]:
+        """The goal's gap as a plain multiple of the gap of the one fact that it takes, if it is one."""
+        if len(used := signs.facts_used(self.certificate)) != 1:
+            return []
+        larger, smaller, kind = comparison(self.facts[used[0]])
+        if not self.field(larger - smaller).constant or "!=" in (kind, self.kind):
+            return []
+        constant, found = factors_in(self.field, self.larger - self.smaller, larger - smaller)
+        positive = [plain_sign(x.terms(), self.problem.ranges) == ">" or self._is_known(x) for x, _ in found]
+        if not all(
+            is_positive or (n > 0 and self._is_plain(x, n)) for (x, n), is_positive in zip(found, positive, strict=True)
+        ):
+            return []
+        if constant < 0 and kind != "==":
+            return []
+        ratio = self.setter.tidied(monomial(constant, ((self._written(x), n) for x, n in found)))
+        source, shown = self._source(used[0])
+        if ratio is ONE:
+            return [say(_capital(f"{opening}this is {{}}"), [source, "."] if source else "the known relation"), *shown]
+        blocks = [
+            say(_capital(f"{opening}the difference of the sides is that of {{}} times"), source or "a known relation")
+        ]
+        blocks += [*self.setter.display(ratio), *([say("That relation is"), *shown] if shown else [])]
+        return [
+            *blocks,
+            *self._of_factors([x for x, is_positive in zip(found, positive, strict=True) if not is_positive]),
+        ]
+
     def _whole(self, opening: str) -> list[Block]:
         constant, found = factors_in(self.field, self.larger - self.smaller)
         if not constant and self.kind in (">", "!="):
             return [*self._of_polynomial(self.problem, self.certificate, ZERO), say("That is a contradiction.")]
         if not constant:
-            return self._same_sides(opening)
+            return self._same_sides(opening if "derivative" in opening else "")
+        if multiple := self._as_multiple(opening):
+            return multiple
         subject = "the larger side less the smaller" if self.kind in (">", ">=") else "the difference of the sides"
-        subject = "the expression" if self.smaller is ZERO and not opening.startswith("once") else subject
+        subject = "the expression" if self.smaller is ZERO and "factor" not in opening else subject
         blocks: list[Block] = [say(_capital(f"{opening}{subject} is"))]
         plain, hard = ([pair for pair in found if self._is_plain(*pair) == wanted] for wanted in (True, False))
         if not any(self.certificate.values()) or (not hard and constant > 0 and self.kind != "=="):

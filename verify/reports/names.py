@@ -23,9 +23,9 @@ _MOST_GUESSES, _MOST_NODES = 12, 20_000
 
 
 @lru_cache(maxsize=1 << 16)
-def _normal(term: Term) -> Term:
+def normal(term: Term) -> Term:
     """The term with the polynomials in it multiplied out, at every depth."""
-    inner = Term(term.op, tuple(map(_normal, term.args)), term.data) if term.args else term
+    inner = Term(term.op, tuple(map(normal, term.args)), term.data) if term.args else term
     return canonical(inner) if term.op in _ARITHMETIC else inner
 
 
@@ -53,12 +53,12 @@ def _guesses(pairs: list[tuple[Term, Term]], unknowns: set[Term], values: Values
         yield from [values] if values.keys() >= unknowns else []
         return
     (pattern, term), *others = pairs
-    pattern, left = _normal(replaced(pattern, values)), unknowns - values.keys()
+    pattern, left = normal(replaced(pattern, values)), unknowns - values.keys()
     if left.isdisjoint(pattern.variables):
         yield from _guesses(others, unknowns, values)
     elif pattern.op == "function":
         x = fresh(REAL, *(part for pair in pairs for part in pair))
-        for guess in _guesses([(_normal(pattern(x)), _normal(term(x))), *others], unknowns, values):
+        for guess in _guesses([(normal(pattern(x)), normal(term(x))), *others], unknowns, values):
             if all(x not in value.variables for value in guess.values()):
                 yield guess
     elif open_atoms := [atom for atom in _atoms(pattern) if atom.args and not left.isdisjoint(atom.variables)]:
@@ -86,9 +86,9 @@ def _operands(term: Term, op: str) -> Iterator[tuple[Term, int]]:
 def _weights(term: Term, op: str) -> Iterator[tuple[Term, fmpq, Term]]:
     """For each operand: what it is a multiple or a power of, by how much, and the operand itself."""
     for operand, exponent in _operands(term, op):
-        polynomial: Polynomial = expanded(_normal(operand))
+        polynomial: Polynomial = expanded(normal(operand))
         if op == "mul":
-            yield _normal(operand), fmpq(exponent), raised(operand, exponent)
+            yield normal(operand), fmpq(exponent), raised(operand, exponent)
         elif polynomial:
             leading = polynomial[min(polynomial, key=order)]
             yield as_sum(combination((1 / leading, polynomial))), leading, operand
@@ -96,7 +96,7 @@ def _weights(term: Term, op: str) -> Iterator[tuple[Term, fmpq, Term]]:
 
 def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
     """The node with the name for the formula, which may be only some of its terms or factors."""
-    if _normal(node) is _normal(formula):
+    if normal(node) is normal(formula):
         return name
     if node.op not in ("add", "mul"):
         return None
@@ -141,7 +141,7 @@ class _Pattern:
         """The node with this name in it, if it has the formula."""
         if not (_heads(self.formula) <= _heads(node) and self._fixed <= node.variables):
             return None
-        guesses = _guesses([(_normal(self.formula), _normal(node))], set(self.unknowns.values()), {})
+        guesses = _guesses([(normal(self.formula), normal(node))], set(self.unknowns.values()), {})
         found = []
         for values in islice(guesses, _MOST_GUESSES):
             arguments = (values[self.unknowns[x]] if x in self.unknowns else x for x in self.definition.parameters)

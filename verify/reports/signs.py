@@ -5,9 +5,9 @@ from functools import reduce
 from operator import mul
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq
 
-from verify.kernel.signs import Problem
+from verify.kernel.signs import Problem, read_polynomial
 from verify.kernel.terms import ONE, Term, rational
 from verify.reports.document import counted
 from verify.reports.tidying import TooLong, factored, multiplied_out
@@ -15,13 +15,6 @@ from verify.tactics.polynomials import product, total
 
 Certificate = Mapping[str, Any]
 _MOST_SUMMANDS = 16
-
-
-def read(data: Any, problem: Problem) -> fmpq_mpoly:
-    """A polynomial as a certificate writes it."""
-    places = range(len(problem.ranges))
-    terms = {tuple(powers.get(str(n), powers.get(n, 0)) for n in places): rational(c) for c, powers in data}
-    return problem.goal.context().from_dict(terms)
 
 
 def cuts(certificate: Certificate, problem: Problem) -> Iterator[tuple[int, fmpq]]:
@@ -61,7 +54,7 @@ def decomposition(problem: Problem, atoms: Sequence[Term], certificate: Certific
         raise TooLong
     parts, rest = [], problem.goal
     for data, numbers, root in terms:
-        multiplier, square = read(data, problem), read(root, problem)
+        multiplier, square = read_polynomial(data, problem), read_polynomial(root, problem)
         squared = ONE if square.is_one() else factored(square, atoms) ** 2
         parts.append(product([factored(multiplier, atoms), *(facts[n] for n in numbers), squared]))
         rest = rest - reduce(mul, (square, square, *(problem.facts[n][0] for n in numbers)), multiplier)

@@ -11,11 +11,12 @@ from flint import fmpq, fmpq_mpoly
 
 from verify.errors import Rejected
 from verify.kernel.axioms import atan, cos, exp, log, negation, sin, sqrt
-from verify.kernel.expansion import NEGATED
+from verify.kernel.expansion import NEGATED, expanded
 from verify.kernel.fractions import Field
 from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, fresh, function, make
+from verify.language import functions
 from verify.reports.widths import size
-from verify.tactics.polynomials import atoms_of_fractions, canonical, product, raised, total
+from verify.tactics.polynomials import as_sum, atoms_in, atoms_of_fractions, canonical, product, raised, total
 
 _MOST_TERMS, _MOST_FACTORED, _HIGHEST_DEGREE, _MOST_BITS, _MOST_NODES = 48, 600, 120, 100, 2_500
 
@@ -29,10 +30,10 @@ class TooLong(Rejected):
 def monomial(coefficient: fmpq, powers: Iterable[tuple[Term, int]]) -> Term:
     """The product, with its exponentials made one."""
     listed = [(base, n) for base, n in powers if n]
-    exponent = tidied(canonical(total(base.args[0] * n for base, n in listed if base.op == "exp")))
+    exponential = tidied(exp(total(base.args[0] * n for base, n in listed if base.op == "exp")))
     listed.sort(key=lambda pair: {"variable": 0, "binomial": 2}.get(pair[0].op, 1))
     others = [raised(base, n) for base, n in listed if base.op != "exp"]
-    return product([as_term(coefficient), *others, ONE if exponent is ZERO else exp(exponent)])
+    return product([as_term(coefficient), *others, *_flat(exponential, "mul")])
 
 
 def multiplied_out(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
@@ -62,11 +63,11 @@ def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]
     return constant, signed[::-1]
 
 
-def factors_in(field: Field, term: Term) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
-    """The same for a fraction, whose denominator gives negative powers."""
-    fraction = field(term)
-    constant, merged = fraction.constant, dict[str, tuple[fmpq_mpoly, int]]()
-    for number, power in fraction.powers.items():
+def factors_in(field: Field, term: Term, divisor: Term = ONE) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """The same for a fraction, or for a quotient of two. The denominator gives negative powers."""
+    above, below = field(term), field(divisor)
+    constant, merged = above.constant / below.constant, dict[str, tuple[fmpq_mpoly, int]]()
+    for number, power in (*above.powers.items(), *((number, -power) for number, power in below.powers.items())):
         own, found = factors(field.factors[number])
         constant *= own**power
         for factor, n in found:
@@ -96,6 +97,15 @@ def _as_product(term: Term) -> Term:
 
 def _flat(term: Term, op: str) -> list[Term]:
     return [part for arg in term.args for part in _flat(arg, op)] if term.op == op else [term]
+
+
+def _with_powers(exponent: Term) -> Term:
+    """The exponential, with x^a in place of exp(a·log x)."""
+    rest, powers = dict(expanded(exponent)), []
+    for logarithm in (atom for atom in atoms_in(exponent) if atom.op == "log"):
+        own = {m - {(logarithm, 1)}: rest.pop(m) for m in list(rest) if (logarithm, 1) in m}
+        powers += [functions.raised(logarithm.args[0], as_sum(own))] if own else []
+    return product([*powers, exp(as_sum(rest)) if rest else ONE])
 
 
 def _one_number(term: Term) -> Term:
@@ -139,7 +149,7 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
     if term.op == "not" and term.args[0].op in NEGATED.keys() - {"=="}:
         return tidied(make(NEGATED[term.args[0].op], *term.args[0].args), fold)
     if term.op == "exp":  # so that equal exponentials are one atom
-        term = exp(canonical(term.args[0]))
+        term = _with_powers(canonical(term.args[0]))
     term = Term(term.op, tuple(tidied(arg, fold) for arg in term.args), term.data)
     if term.op in ("add", "mul"):
         term = total(_flat(term, "add")) if term.op == "add" else _one_number(term)
@@ -152,6 +162,8 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
     if term.op == "mul" and [arg.op for arg in term.args] == ["number", "add"] and term.args[0].data == -1:
         return fold(total(_one_number(-part) for part in term.args[1].args))
     forms = [canonical(term)]
+    if len(expanded(term)) < len(term.args) and size(forms[0]) <= size(term) + 1 and term.op == "add":
+        return fold(forms[0])  # like terms are collected
     if _may_factor(term):
         forms.append(_as_product(term))
     shortest = min((fold(form) for form in forms if size(form) < 2 * size(term)), key=size, default=term)

@@ -137,6 +137,9 @@ class Typesetter:
             if term.sort != REAL and term.op not in ("forall", "exists", "defined", "differentiable"):
                 return Term(term.op, tuple(self._narrowed(arg, most / 2) for arg in term.args), term.data)
             return _DOTS()
+        for node in subterms(term):  # cases in an exponent cannot be read
+            if node.op == "exp" and node.args[0].op == "if":
+                term = _with(term, node.args[0], self._letter(node.args[0]), {})
         if self.width(term) > most:
             for piece in subterms(term):
                 if piece in self._letters and piece is not term:
@@ -219,8 +222,8 @@ class Typesetter:
         kind = "all whole" if all(x.is_integer for x in variables) else "all"
         if kind == "all" and any(x.is_integer for x in variables):
             return self.inline(formula)
-        ranges = [" with ", self.conditions(given)] if given else ""
-        claimed = self.conditions(body.args if body.op == "and" and body.args else [body])
+        ranges = [" with ", self.conditions(as_written(given))] if given else ""
+        claimed = self.conditions(as_written(body.args) if body.op == "and" and body.args else [body])
         return [claimed, f" for {kind} ", joined(", ", map(self.inline, variables)), ranges]
 
     def _bounds(self, formulas: Sequence[Term]) -> Iterator[Inline]:
