@@ -36,6 +36,11 @@ def _plus(first: Powers, second: Powers, sign: int = 1) -> Powers:
     return tuple(map(operator.add if sign > 0 else operator.sub, first, second))
 
 
+def _fits_floats(polynomial: fmpq_mpoly) -> bool:
+    """Whether the product of any two of its coefficients does."""
+    return all(c.height_bits() <= 500 for c in polynomial.coeffs())
+
+
 def _useful_facts(problem: Problem) -> list[int]:
     """The facts that say more than the ranges do, and are linked to the goal by shared variables."""
 
@@ -47,6 +52,7 @@ def _useful_facts(problem: Problem) -> list[int]:
         n: variables(fact)
         for n, (fact, kind) in enumerate(problem.facts)
         if 0 < len(fact) <= _LONGEST_FACT
+        and _fits_floats(fact)
         and (fact, kind) not in problem.facts[:n]
         and (kind == "==" or plain_sign(fact.terms(), problem.ranges) not in (*wanted, kind))
         and (kind == "==" or problem.kind != "==")
@@ -133,7 +139,7 @@ class _Search:
 def combinations_of_facts(problem: Problem) -> Iterator[Certificate]:
     """Candidates from ever larger sets of products. Some come from floating point, so each must be checked."""
     facts, search = _useful_facts(problem), _Search(problem)
-    if not 0 < len(problem.goal) <= 2 * _LONGEST_FACT or any(c.height_bits() > 500 for c in problem.goal.coeffs()):
+    if not 0 < len(problem.goal) <= 2 * _LONGEST_FACT or not _fits_floats(problem.goal):
         return
     singles, doubles = [(n,) for n in facts], list(combinations_with_replacement(facts, 2))
     if problem.kind != "==":
