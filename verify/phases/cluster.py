@@ -4,10 +4,9 @@ import gc
 import logging
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import FIRST_COMPLETED, CancelledError, wait
 from contextlib import ExitStack
 from itertools import islice
-from queue import Empty, SimpleQueue
 from typing import Any
 
 from verify.errors import InputError, Undecided
@@ -18,36 +17,25 @@ _GRACE = 15  # seconds for a cluster that has lost all its workers to start anot
 _POLL = 1  # seconds without a result before we count the workers
 
 
-def _outcomes(client: Any, waiting: Iterator[Any]) -> Iterator[Any]:
-    """The results of the futures as they finish, with few submitted at a time.
+def _outcomes(client: Any, function: Callable[[Task], Outcome], tasks: Iterator[Task]) -> Iterator[Outcome]:
+    """The outcomes as they finish, with few tasks submitted at a time.
 
     It waits for a first worker as long as it takes, but not for one to replace the last.
     """
-    threads = sum(client.nthreads().values())
+    executor, threads = client.get_executor(pure=False), sum(client.nthreads().values())
     last_seen = time.monotonic() if threads else None
     if not threads:
         logging.getLogger(__name__).warning("the cluster has no workers yet; waiting for one")
-    done: SimpleQueue[Any] = SimpleQueue()
-    running: set[Any] = set()
-    finished = None
-    while True:
-        for future in islice(waiting, max(16, 4 * threads) - len(running)):
-            running.add(future)
-            future.add_done_callback(done.put)
-        if not running:
-            return
-        try:
-            finished = finished or done.get(timeout=_POLL)
-            outcome = finished.result(timeout=_POLL)  # a result is lost with its worker, and is then computed again
-        except (Empty, TimeoutError):
-            if client.nthreads():
-                last_seen = time.monotonic()
-            elif last_seen is not None and time.monotonic() - last_seen > _GRACE:
-                raise Undecided("the cluster has no workers left; start some, and run again to resume") from None
-        else:
-            running.remove(finished)
-            finished, last_seen = None, time.monotonic()
-            yield outcome
+    running = {executor.submit(function, task) for task in islice(tasks, max(16, 4 * threads))}
+    while running:
+        done, running = wait(running, timeout=_POLL, return_when=FIRST_COMPLETED)
+        for future in done:
+            yield future.result()
+        running |= {executor.submit(function, task) for task in islice(tasks, len(done))}
+        if done or client.nthreads():
+            last_seen = time.monotonic()
+        elif last_seen is not None and time.monotonic() - last_seen > _GRACE:
+            raise Undecided("the cluster has no workers left; start some, and run again to resume")
 
 
 def on_cluster(
@@ -60,7 +48,7 @@ def on_cluster(
     except ImportError:
         raise InputError("a scheduler needs Dask: install bethe-verify[cluster]") from None
     with ExitStack() as stack:
-        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+        for log in map(logging.getLogger, ("distributed", "distributed.client", "tornado.application")):
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)  # they log a traceback for each fault that is raised here as well
         try:
@@ -70,9 +58,8 @@ def on_cluster(
         if cause is not None:
             gc.collect()  # a half-made client hangs if it is collected only when Python exits
             raise InputError(f"no Dask scheduler answers at {address[:80]!r}: {cause}")
-        waiting = (client.submit(function, task, pure=False) for task in tasks)
         try:
-            yield from _outcomes(client, waiting)
+            yield from _outcomes(client, function, iter(tasks))
         except KilledWorker:
             raise Undecided("the cluster's workers were killed; run again to resume") from None
         except (CancelledError, ClosedClientError, OSError):
