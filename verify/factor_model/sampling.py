@@ -83,7 +83,7 @@ def critical_beta(degree: int, sequence: tuple[float, ...]) -> float:
         terms = [count * weight**power for count, power in zip(counts, powers, strict=False)]
         return (degree - 1) * (size - 1 - 2 * sum(map(mul, terms, range(size))) / sum(terms)) - 1
 
-    return -math.log(zero_between(slope, math.exp(-size - 5), 1.0, 1e-10)) / sequence[1]
+    return -math.log(zero_between(slope, math.exp(-size - 5), 1.0, 1e-8)) / sequence[1]
 
 
 def _inverse_temperature(degree: int, sequence: tuple[fmpq, ...], draw: Random) -> fmpq:

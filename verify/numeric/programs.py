@@ -1,7 +1,5 @@
 """Run terms and formulas in any arithmetic. No rational becomes a float, and equal subterms are computed once."""
 
-import math
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
@@ -11,23 +9,13 @@ from flint import fmpq
 from verify.kernel.terms import Term
 from verify.language.functions import elementary_values
 from verify.numeric.arithmetic import Arithmetic, Ball
-from verify.numeric.circuits import SIGNS, Circuit, Gate, gate, gates_of
+from verify.numeric.circuits import SIGNS, Circuit, Gate, Number, gate, gates_of
 from verify.numeric.unrolling import CannotUnroll, Unroller
 
 Run = Callable[..., tuple[Ball, ...]]
 
-_RING: dict[str, Callable[..., Any]] = {
-    "add": lambda first, *rest: sum(rest, first),
-    "mul": lambda first, *rest: math.prod(rest, start=first),
-}
-
-
-def _power(exponent: int, base: Ball) -> Ball:
-    """By squaring. Arb's own power is nan around 0, and a float's raises on overflow."""
-    result = base
-    for bit in bin(exponent)[3:]:
-        result = result * result * base if bit == "1" else result * result
-    return result
+_LONGEST_LINE = 100  # operands; Python's compiler recurses on a longer chain
+_NAMES = {">": "above", ">=": "at_least", "==": "equal", "!=": "unequal", "and": "both", "or": "either", "if": "choose"}
 
 
 def _compare(arithmetic: Arithmetic, signs: tuple[int, ...], first: Ball, second: Ball) -> bool | None:
@@ -53,8 +41,7 @@ def _floor(arithmetic: Arithmetic, x: Ball) -> Ball:
 
 @cache
 def _operations(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
-    return {
-        **_RING,
+    operations: dict[str, Callable[..., Any]] = {
         "inverse": arithmetic.inverse,
         "exp": arithmetic.exp,
         "log": arithmetic.log,
@@ -68,14 +55,52 @@ def _operations(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
         "and": partial(_connect, False),
         "or": partial(_connect, True),
     }
+    return {_NAMES.get(op, op): operation for op, operation in operations.items()}
 
 
-def _operation(node: Gate, operations: Mapping[str, Callable[..., Any]]) -> Callable[..., Any]:
-    if node.op in ("add", "mul") and len(node.args) == 2:
-        return getattr(operator, node.op)
-    if node.op == "power":
-        return partial(_power, node.data)
-    return operator.itemgetter(node.data) if node.op == "entry" else operations[node.op]
+class _Source:
+    """Straight-line Python for some circuits. It holds only names that this class makes up."""
+
+    def __init__(self, outputs: Sequence[Circuit], inputs: Sequence[Term]) -> None:
+        leaves = [gate("input", (), term) for term in inputs]
+        self._names = {leaf: f"x{n}" for n, leaf in enumerate(leaves)}
+        self._lines: dict[str, str] = {}
+        self.numbers: dict[Number, str] = {}
+        for node in gates_of(outputs, leaves):
+            self._names[node] = self._translated(node)
+        arguments = ", ".join(f"x{n}" for n in range(len(inputs)))
+        body = "".join([f"    {name} = {code}\n" for code, name in self._lines.items()])
+        results = "".join([f"{self._name(output)}, " for output in outputs])
+        self.text = f"def run({arguments}):\n{body}    return ({results})"
+
+    def _name(self, node: Circuit) -> str:
+        return self._names[node] if isinstance(node, Gate) else self.numbers.setdefault(node, f"c{len(self.numbers)}")
+
+    def _line(self, code: str) -> str:
+        return self._lines.setdefault(code, f"v{len(self._lines)}")
+
+    def _power(self, base: str, exponent: int) -> str:
+        """By multiplying. Arb's own power is nan around 0, and a float's raises on overflow."""
+        if exponent == 1:
+            return base
+        half = self._power(base, exponent // 2)
+        square = self._line(f"{half} * {half}")
+        return self._line(f"{square} * {base}") if exponent % 2 else square
+
+    def _translated(self, node: Gate) -> str:
+        names = [self._name(arg) for arg in node.args]
+        if node.op in ("add", "mul"):
+            operator = " + " if node.op == "add" else " * "
+            while len(names) > 1:
+                names = [self._line(operator.join(names[:_LONGEST_LINE])), *names[_LONGEST_LINE:]]
+            return names[0]
+        if node.op == "power":
+            return self._power(names[0], node.data)
+        if node.op == "entry":
+            return f"{names[0]}[{node.data}]"
+        if node.op == "input":
+            raise CannotUnroll(f"there is no value for {node.data}")
+        return self._line(f"{_NAMES.get(node.op, node.op)}({', '.join(names)})")
 
 
 def _as_term(value: Any) -> Term:
@@ -93,21 +118,9 @@ class CircuitProgram:
     """
 
     def __init__(self, outputs: Sequence[Circuit], inputs: Sequence[Term]) -> None:
-        leaves = [gate("input", (), term) for term in inputs]
-        self._gates = gates_of(outputs, leaves)
-        if missing := [node.data for node in self._gates if node.op == "input"]:
-            raise CannotUnroll(f"there is no value for {missing[0]}")
-        operands = [*outputs, *[arg for node in self._gates for arg in node.args]]
-        self._numbers = list(dict.fromkeys([arg for arg in operands if not isinstance(arg, Gate)]))
-        places = {item: n for n, item in enumerate([*self._numbers, *leaves, *self._gates])}
-
-        def getter(items: Sequence[Circuit]) -> Callable[[list[Any]], Any]:
-            if len(items) > 1:
-                return operator.itemgetter(*[places[item] for item in items])
-            start = places[items[0]] if items else 0
-            return operator.itemgetter(slice(start, start + len(items)))
-
-        self._arguments, self._outputs = [getter(node.args) for node in self._gates], getter(outputs)
+        source = _Source(outputs, inputs)
+        self._numbers = {name: fmpq(value) for value, name in source.numbers.items()}
+        self._code = compile(source.text, "<formula>", "exec")
         self._bound: dict[tuple[str, int], Run] = {}
 
     def bind(self, arithmetic: Arithmetic, bits: int) -> Run:
@@ -115,26 +128,18 @@ class CircuitProgram:
         key = (arithmetic.name, bits)
         if key not in self._bound:
             with arithmetic.precision(bits):
-                numbers = [arithmetic.rational(fmpq(value)) for value in self._numbers]
-            self._bound[key] = self._run(_operations(arithmetic), numbers)
+                numbers = {name: arithmetic.rational(value) for name, value in self._numbers.items()}
+            self._bound[key] = self._run(_operations(arithmetic) | numbers)
         return self._bound[key]
 
     @cached_property
     def exactly(self) -> Run:
         """The program as a function of rationals, if it only adds, multiplies and divides. It may divide by zero."""
-        return self._run(_RING | {"inverse": lambda x: 1 / x}, [fmpq(value) for value in self._numbers])
+        return self._run({"inverse": lambda x: 1 / x, **self._numbers})
 
-    def _run(self, operations: Mapping[str, Callable[..., Any]], numbers: list[Ball]) -> Run:
-        steps = [(_operation(node, operations), get) for node, get in zip(self._gates, self._arguments, strict=True)]
-        outputs = self._outputs
-
-        def run(*inputs: Ball) -> tuple[Ball, ...]:
-            values = [*numbers, *inputs]
-            for operation, arguments in steps:
-                values.append(operation(*arguments(values)))
-            return tuple(outputs(values))
-
-        return run
+    def _run(self, scope: dict[str, Any]) -> Run:
+        exec(self._code, scope)
+        return scope.pop("run")
 
 
 class Program(CircuitProgram):

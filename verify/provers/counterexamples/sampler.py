@@ -37,7 +37,7 @@ class Place:
         if isinstance(value, Gate):
             self.values[x], self.near[x], self.is_rational = value, approximation(value), False
         else:
-            self.values[x] = self.near[x] = value if type(value) is fmpq else fmpq(value)
+            self.values[x] = self.near[x] = fmpq(value) if isinstance(value, int) else value
 
 
 def magnitude(draw: Random, reach: int = 0) -> fmpq:

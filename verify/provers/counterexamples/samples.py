@@ -76,6 +76,7 @@ class _Case:
     proposition: Proposition
     integers: Integers
     misses: int = 0
+    is_counted: bool = False
     sampler: Sampler | None = None
 
 
@@ -151,9 +152,12 @@ class _Run:
             return False
         is_tie, distance = _tightness(evaluation)
         tally.decided, tally.ties = tally.decided + 1, tally.ties + is_tie
-        if case.size is not None:
-            tally.sizes.add(case.size)
-        note_integers(tally.ranges, sampler.instance.integers | place.near)
+        if not case.is_counted:
+            case.is_counted = True
+            note_integers(tally.ranges, sampler.instance.integers)
+            if case.size is not None:
+                tally.sizes.add(case.size)
+        note_integers(tally.ranges, place.near)
         if truth is Truth.HOLDS:
             keep = heapq.heappush if len(self.tightest) < self.quota else heapq.heappushpop
             keep(self.tightest, (not is_tie, -distance, tally.decided, sampler, place))
