@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from typing import Any
 
 from verify import limits
@@ -182,13 +183,23 @@ def take_samples(claim: Claim, options: Options, block: int) -> Findings:
     )
 
 
+def _prove_each_size(item: EachSize, sizes: list[int]) -> Proof:
+    """Copies of the steps are proved, so that their theorems do not stay in memory with the claim."""
+    rules, count = frozenset[str](), 0
+    for size in sizes:
+        proof = prove(map(copy, item.at(size)))
+        if proof.failure:
+            return proof
+        rules, count = rules | proof.rules, count + proof.count
+    return Proof(None, rules, "", tuple(sizes), count)
+
+
 def _support(claim: Claim, item: Step | EachSize | Disproof, options: Options) -> Evidence:
     if isinstance(item, Disproof):
         found = _search(claim, item, options)
         return Evidence(found is not None, refutation=found)
     if isinstance(item, EachSize):
-        sizes = item.sizes(options.max_k)
-        proof = replace(prove((step for size in sizes for step in item.at(size)), sizes), judgement=None)
+        proof = _prove_each_size(item, item.sizes(options.max_k))
     else:
         proof = prove([item])
     return Evidence(not proof.failure, proof)
