@@ -1,18 +1,22 @@
 """φ is the paper's Φ with a field, and its critical points are the zeros of B + F."""
 
-from sympy import Derivative, exp
+from sympy import Derivative, Expr, exp
 
 from proofs_checks import lemma_7
 from proofs_checks.common import reals
 from proofs_checks.common.any_h import F, Phi, for_any_h, phi
 from proofs_checks.common.folded import ones, zeros
-from proofs_checks.common.letters import M, s, x
-from verify import Claim, Equal, Prose, d, field, t
-from verify.proofs import Algebra, EachK, Monotone, Step
+from proofs_checks.common.letters import M, s, x, y
+from verify import Claim, Equal, Prose, Relation, d, field, t
+from verify.proofs import Algebra, EachK, Instance, Monotone, Step
 
 _ones, _zeros = for_any_h(ones), for_any_h(zeros)
 _rate = Derivative(phi(field, t), t)
 _by_factor, _by_variable = t + for_any_h(M.m), (t * d - field) / (d - 1)
+
+
+def _logistic(odds: Expr) -> Expr:
+    return 1 / (1 + exp(-odds))
 
 
 def _for_any_h(step: Step) -> Step:
@@ -24,33 +28,31 @@ def _for_any_h(step: Step) -> Step:
 is_Phi = Step("Without a field, φ is Φ", Equal(phi(0, t), Phi))
 derivative = Step(
     "The derivative of φ is d times the difference between a spin's mean at a factor and at a variable",
-    Equal(_rate, d * (1 / (1 + exp(-_by_factor)) - 1 / (1 + exp(-_by_variable)))),
+    Equal(_rate, d * (_logistic(_by_factor) - _logistic(_by_variable))),
     by=Algebra(_for_any_h(lemma_7.split), _for_any_h(lemma_7.count)),
 )
-_logistic_rises = Step(
-    "The logistic function rises",
-    1 / (1 + exp(-x)) < 1 / (1 + exp(-s)),
-    given=x < s,
-    by=Algebra(reals.exp_rises(x=-s, y=-x)),
-)
-rises = Step(
-    "φ rises where B + F is positive",
-    _rate > 0,
-    given=field + F > 0,
-    by=Algebra(_logistic_rises(x=_by_variable, s=_by_factor), derivative),
-)
-falls = Step(
-    "φ falls where B + F is negative",
-    _rate < 0,
-    given=field + F < 0,
-    by=Algebra(_logistic_rises(x=_by_factor, s=_by_variable), derivative),
-)
-stationary = Step(
-    "φ is stationary where B + F is 0",
-    Equal(_rate, 0),
-    given=Equal(field + F, 0),
-    by=Algebra(reals.exp_of_equals(x=_by_factor, y=_by_variable), derivative),
-)
+
+
+def _with_sign(words: str, op: str, order: Instance) -> Step:
+    in_letters = Step(
+        f"A difference of two logistic functions is {words} if that of their arguments is",
+        Relation(y, op, 0),
+        given=[Relation(s, op, x), Equal(y, d * (_logistic(s) - _logistic(x)))],
+        by=Algebra(order),
+    )
+    return Step(
+        f"The derivative of φ is {words} where B + F is",
+        Relation(_rate, op, 0),
+        given=Relation(field + F, op, 0),
+        by=Algebra(
+            Relation(_by_factor, op, _by_variable), derivative, in_letters(y=_rate, s=_by_factor, x=_by_variable)
+        ),
+    )
+
+
+rises = _with_sign("positive", ">", reals.exp_rises(x=x, y=s))
+falls = _with_sign("negative", "<", reals.exp_rises(x=s, y=x))
+stationary = _with_sign("zero", "==", reals.exp_of_equals(x=s, y=x))
 _later = phi(field + x, t)
 rises_with_field = Step(
     "φ rises with the field", phi(field, t) <= _later, given=x >= 0, by=Monotone(phi(s, t), s, field, field + x)
