@@ -6,6 +6,7 @@ The rounds are counted, not timed, so the answer is the same on any machine that
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count, islice
 
 from verify.budget import OutOfTime
 from verify.errors import Rejected, Undecided
@@ -57,9 +58,11 @@ class _Decision:
         self.outcome: Outcome | None = None
 
     def run(self) -> None:
+        efforts = count()  # of the search for a counterexample, which keeps pace with the search for a proof
         for effort in range(ROUNDS):
-            if self._is_refuted(effort):
-                return
+            for own in islice(efforts, 2 if 0 < effort <= 2 and self.prover.was_long else 1):
+                if self._is_refuted(own):
+                    return
             if self.points.undefined_at is None and (theorem := self.prover.round(self.goal, self.context, effort)):
                 self.outcome = self._proved(theorem)
                 self._is_vacuous(0)

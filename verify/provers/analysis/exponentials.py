@@ -97,6 +97,6 @@ def taking_logarithms(goal: Term, region: Region, cost: int) -> Iterator[Move]:
         larger, smaller = sides
         samples = region.samples(goal)
         if samples.sign(larger) == samples.sign(smaller) == 1:
-            yield Move(cost, partial(_by_logarithms, goal, larger, smaller, region))
+            yield Move(cost, partial(_by_logarithms, goal, larger, smaller, region), is_exact=True)
         elif samples.sign(larger) == samples.sign(smaller) == -1:
             yield Move(cost, partial(_by_logarithms, goal, -smaller, -larger, region))

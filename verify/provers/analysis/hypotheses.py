@@ -177,7 +177,7 @@ def solving(goal: Term, region: Region) -> Iterator[Move]:
     """Go on with the bounds that the hypotheses give when they are solved for a variable."""
     ends = [end for x in in_order(goal.variables) for end in solved_ends(x, region)]
     if ends := [end for end in ends if end.conclusion not in region.hypotheses]:
-        yield Move(1, partial(region.search.prove_from, [*region.context, *ends], goal))
+        yield Move(1, partial(region.search.prove_from, [*region.context, *ends], goal), is_exact=True)
 
 
 def as_bound(goal: Term, region: Region) -> Move | None:

@@ -1,25 +1,21 @@
 """A claim in one real variable: split its range until each piece has a margin, or one end that a derivative settles."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 
 from flint import fmpq
 
-from verify.kernel import rules
-from verify.kernel.axioms import exp, log, sqrt
-from verify.kernel.expansion import expanded
-from verify.kernel.rules import Theorem
-from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, make, replaced
+from verify.kernel.terms import ONE, ZERO, Term, as_term, replaced
+from verify.provers.analysis import substitutions
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
-from verify.provers.analysis.ends import End, bound, interval
-from verify.provers.analysis.expressions import found_in, is_algebraic, scaled
-from verify.provers.analysis.inference import at_value, gap_of
+from verify.provers.analysis.ends import End, interval
+from verify.provers.analysis.expressions import found_in
+from verify.provers.analysis.inference import gap_of
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.waves import extremes
 from verify.provers.analysis.zeros import crossing, simplest_between, solutions, vanishes_at, zero_near
-from verify.tactics.polynomials import alone, atoms_in, canonical
+from verify.tactics.polynomials import atoms_in, canonical
 
 _SHORTEST_RUN = 3  # samples beside an end
 
@@ -117,7 +113,7 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
         if any(x in atoms_in(wave.args[0]) for wave in found_in([gap], "sin", "cos")):
             return
     halving = region.splitting(x <= middle(low, high), goal)
-    changes = [move for end, is_lower in hard for move in _changes_of_variable(goal, x, end, is_lower, region)]
+    changes = [move for _, is_lower in hard for move in substitutions.at_end(goal, x, is_lower, region)]
     for quotient in candidates:
         if whole := list(from_ends(goal, quotient, region, 1)):
             yield from whole
@@ -137,43 +133,3 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
         yield from changes
     if hard:
         yield Move(halving.cost + 2 * (len(hard) == 1), halving.attempt)
-
-
-def _changes_of_variable(goal: Term, x: Term, end: End | None, is_lower: bool, region: Region) -> Iterator[Move]:
-    """Bring an infinite end to 0, by an inverse or an exponential; or take a root out of a finite one."""
-    u, sign = region.context.fresh(REAL, goal, name="u"), 1 if is_lower else -1
-    other = interval(x, region.context)[is_lower]
-    if other is None:
-        return
-    if end is not None:
-        radicands = [root.args[0] for root in found_in([goal], "sqrt")]
-        if not any(vanishes_at(radicand, x, end.value) and is_algebraic(radicand) for radicand in radicands):
-            return
-        old, new = end.value + scaled(sign, u**2), sqrt(scaled(sign, x - end.value))
-    elif rates := _inner_rates(goal, x):
-        rate = sign * min(rates)
-        old, new = scaled(1 / rate, log(u)), exp(scaled(rate, x))
-    elif value_of(other.value) * sign < 0:
-        old, new = scaled(-sign, make("inverse", u)), scaled(-sign, make("inverse", x))
-    else:
-        yield region.splitting(x <= -sign, goal)
-        return
-    conditions = [u > 0, bound(u, canonical(replaced(new, {x: other.value})), False, other.is_strict)]
-    yield Move(2, partial(_changed, goal, x, u, old, new, conditions, region))
-
-
-def _inner_rates(goal: Term, x: Term) -> list[fmpq]:
-    """The r for which exp(r·x) or its inverse stands inside another function."""
-    outer = [node.args[0] for node in found_in([goal], "exp", "log", "sqrt", "atan", "sin", "cos")]
-    exponents = (expanded(node.args[0]) for node in found_in(outer, "exp"))
-    return [abs(terms[alone(x)]) for terms in exponents if list(terms) == [alone(x)]]
-
-
-def _changed(
-    goal: Term, x: Term, u: Term, old: Term, new: Term, conditions: list[Term], region: Region, depth: int
-) -> Theorem:
-    """The goal, from the same with `old` for x under the conditions on u, where u is `new`."""
-    theorem = region.search.region(conditions).prove(replaced(goal, {x: old}), depth)
-    back = at_value(u, new, conditions, theorem, region.prove)
-    theorem = rules.rewrite(goal, back, [region.prove(equal(x, replaced(old, {u: new})))])
-    return rules.remark(theorem, "substitution", [x, old, u])

@@ -25,6 +25,10 @@ SIDE_DEPTH = 12  # for a side condition, such as the sign of a denominator
 _NODES_IN_A_STEP = 12
 
 
+class Implausible(Rejected):
+    """A goal fails at a sample."""
+
+
 class OutOfSteps(Exception):
     """A round of the search has tried as many goals as it may. A long goal counts for several."""
 
@@ -35,6 +39,7 @@ class Move:
 
     cost: int
     attempt: Callable[[int], Theorem]
+    is_exact: bool = False  # whether the goal is false if one of those that the move leaves is
 
 
 def closing(tactic: Callable[Arguments, Theorem], *arguments: Arguments.args, **named: Arguments.kwargs) -> Move:
@@ -90,6 +95,7 @@ class Region:
         self.spent: set[object] = set()
         """Attempts that more effort would not help, and that are made only once."""
         self.cache: dict[object, Any] = {}
+        self._false: set[Term] = set()
         self._samples: dict[frozenset[Term], Samples] = {}
 
     @cached_property
@@ -121,18 +127,23 @@ class Region:
     def prove(self, goal: Term, depth: int = SIDE_DEPTH) -> Theorem:
         """The goal, within the depth. Raises Rejected."""
         if goal not in self.proved:
+            if goal in self._false:
+                raise Implausible("the goal fails at a sample")
             if self.failed.get(goal, -1) >= depth:
                 raise Rejected("no method proves the goal")
             check_time()
             self.failed[goal] = float("inf")
             try:
                 self.proved[goal] = evident(goal, self.context) or self._searched(goal, depth)
+            except Implausible:
+                self._false.add(goal)
+                raise
             finally:
                 self.failed[goal] = depth
         return self.proved[goal]
 
     def _searched(self, goal: Term, depth: int) -> Theorem:
-        self.search.steps_left -= 1 + len(nodes(goal)) // _NODES_IN_A_STEP
+        self.search.steps_left -= (1 + len(nodes(goal)) // _NODES_IN_A_STEP) * min(len(unknowns(goal)), 2)
         if self.search.steps_left < 0:
             raise OutOfSteps
         return self.search.tactic(goal, self, depth)
@@ -149,7 +160,7 @@ class Region:
         return either_way(formula, holds, fails)
 
     def splitting(self, formula: Term, goal: Term, cost: int = 1) -> Move:
-        return Move(cost, lambda depth: self.by_cases(formula, goal, depth))
+        return Move(cost, lambda depth: self.by_cases(formula, goal, depth), is_exact=True)
 
     def left(self, goal: Term) -> list[tuple[Term, ...]]:
         """The cases of the goal that are not proved, each as the formulas that it adds to the hypotheses."""

@@ -49,13 +49,18 @@ class Prover:
             return rules.conjoin(theorems) if goal.op == "and" else theorems[0]
         return None
 
+    @property
+    def was_long(self) -> bool:
+        """Whether the last round tried many goals."""
+        return 3 * self._search.steps_left < 2 * _FIRST_STEPS * 4**self._search.effort
+
     def contradiction(self, context: Context, effort: int) -> Theorem | None:
         """Falsehood, from the facts."""
-        kept = self.unproved, self._last
+        kept = self.unproved, self._last, self._search.steps_left
         try:
             return self.round(FALSE, context, effort)
         finally:
-            self.unproved, self._last = kept
+            self.unproved, self._last, self._search.steps_left = kept
 
     def _relation(self, goal: Term, context: Context) -> Theorem:
         if goal is not FALSE and not is_relation(goal):

@@ -16,7 +16,7 @@ from verify.tactics.context import Context
 BITS = 512
 _NEAR = (-56, -32, -20, -13, -9, -7, -5.5)  # the binary logarithms of distances from an end
 _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4.2, 5.5, 7, 10, 14, 20, 32, 56)
-_EDGES = 10
+_EDGES, _SHORT, _TRACE = 24, 64, 2.0**-80
 _EVEN = 16  # points, spread evenly over an interval
 _RANDOM, _DRAWS = 36, 240  # points in several variables, and the draws that may be spent on them
 
@@ -75,17 +75,20 @@ def _candidates(variables: Sequence[Term], context: Context) -> Iterator[dict[Te
 
 
 def _edges(variables: Sequence[Term], context: Context) -> Iterator[dict[Term, arb]]:
-    """Points at which variables are at their ends, or 0. There a strict inequality often fails."""
+    """Points at which variables are 0, at their ends, or a trace inside those. Claims often fail only there."""
     draw = random.Random(0)
-    for count in range(min(3 ** len(variables), _EDGES)):
+    for count in range(3 if len(variables) == 1 else _EDGES):
         point: dict[Term, arb] = {}
         for x in draw.sample(variables, len(variables)):
             low, high = _tightest(linear_ends(x, context), point)
-            choice = count if count < 3 else draw.randrange(4)
+            choice = count if count < 3 else draw.choice((0, 0, 1, 1, 2, 3, 3))
             value = (low, high, arb(0), None)[choice]
-            point[x] = _draw(low, high, 1, draw).mid() if value is None else value
-        if not any(x.is_integer and not value.is_integer() for x, value in point.items()):
-            yield point
+            if value is None:
+                value = _draw(low, high, 5, draw)
+            elif choice < 2 and (count % 2 or value.bits() > _SHORT) and count >= 3:
+                value += (abs(value) + _TRACE) * _TRACE * (1 if choice == 0 else -1)
+            point[x] = (value + 0.5).floor().mid() if x.is_integer else value.mid()
+        yield point
 
 
 class Samples:

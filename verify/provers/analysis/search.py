@@ -9,7 +9,16 @@ from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term
-from verify.provers.analysis import comparisons, constants, hypotheses, integers, one_variable, several_variables, waves
+from verify.provers.analysis import (
+    comparisons,
+    constants,
+    hypotheses,
+    integers,
+    one_variable,
+    several_variables,
+    substitutions,
+    waves,
+)
 from verify.provers.analysis.branches import by_branches, by_sign_of, singular_end
 from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
 from verify.provers.analysis.ends import ends_from, interval
@@ -18,7 +27,7 @@ from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, has_sh
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.products import by_factors, by_form, is_reduced, squaring, varying_factors
-from verify.provers.analysis.regions import Move, Region, closing
+from verify.provers.analysis.regions import Implausible, Move, Region, closing
 from verify.provers.analysis.rewriting import eliminations, generalised, informative, pinned, with_equations
 from verify.provers.analysis.samples import value_of
 from verify.provers.polynomials.tactic import polynomially
@@ -27,9 +36,10 @@ from verify.tactics.context import Context, assume, is_relation
 from verify.tactics.linear import falsehood, linear
 from verify.tactics.logic import after_rewriting, from_falsehood
 from verify.tactics.normal import normal_context, normal_equations
-from verify.tactics.polynomials import atoms_of_fractions
+from verify.tactics.polynomials import atoms_of_fractions, gap
 
 _PENALTY = 3  # of depth, for each move that has failed before
+_MOST_TERMS = 12  # of a gap in several variables that is differentiated, in the first round
 _UNSETTLED = ("defined", "derivative", "if", "sum", "elementary", "binomial", "factorial", "floor")
 
 
@@ -42,8 +52,11 @@ def prove(goal: Term, region: Region, depth: int) -> Theorem:
     penalty = 0
     for move in _moves(goal, region, depth):
         if move.cost + penalty <= depth or not move.cost:
-            with suppress(Rejected):
+            try:
                 return move.attempt(max(depth - move.cost - penalty, 0))
+            except Rejected as failure:
+                if move.is_exact and isinstance(failure, Implausible):
+                    raise
             penalty += _PENALTY if move.cost else 0
     raise Rejected("no method proves the goal")
 
@@ -87,12 +100,12 @@ def _moves(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     if has_equations and (conditionals or not is_polynomial):
         yield from islice(eliminations(goal, region), 1 + region.search.effort)
     if conditionals:
-        yield Move(0, partial(by_branches, goal, min(conditionals, key=lambda c: len(nodes(c.args[0]))), region))
+        yield Move(0, partial(by_branches, goal, min(conditionals, key=lambda c: len(nodes(c.args[0]))), region), True)
         return
     samples = region.samples(goal)
     if (point := samples.failure(goal)) is not None:
         region.search.hints.append(point)
-        return
+        raise Implausible("the goal fails at a sample")
     if samples.points and (narrower := hypotheses.without_idle_unknowns(goal, region)):
         yield narrower
         if not hypotheses.involved(region) and not region.search.effort:
@@ -147,7 +160,7 @@ def _by_form(goal: Term, region: Region) -> Iterator[Move]:
             return
         varying = varying_factors(whole := form(gap_of(goal), region), region)
         if len(varying) < 2 or len(varying) < len(whole.factors):
-            yield Move(0, partial(by_factors, goal, region))
+            yield Move(0, partial(by_factors, goal, region), is_exact=True)
         else:
             yield from by_sign_of(varying[0][0], goal, region)
 
@@ -239,11 +252,17 @@ def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
         yield from comparisons.moves(goal, region) if is_waving and region.search.effort else ()
         yield from one_variable.moves(goal, x, region)
         yield from exponentiating(goal, region, 2)
-    else:
-        yield from several_variables.by_corners(goal, region)
+        return
+    yield from several_variables.by_corners(goal, region)
+    longest = _MOST_TERMS * (1 + region.search.effort) * (3 if _is_mixed(goal) or found_in([goal], "log") else 1)
+    is_short = len(gap(goal)) <= longest  # a long polynomial is better left to algebra, with more effort
+    if is_short:
         yield from several_variables.widened(goal, region)
         yield from several_variables.by_derivatives(goal, region)
+    if any(node.variables for node in found_in([goal], "log", "atan", "sqrt")):
+        yield from substitutions.into_a_box(goal, region)
+    yield from several_variables.by_faces(goal, region)
+    yield from hypotheses.excluded_points(goal, region)
+    if is_short:
         yield from exponentiating(goal, region, 2)
-        yield from several_variables.by_faces(goal, region)
-        yield from hypotheses.excluded_points(goal, region)
         yield from several_variables.halving(goal, region)

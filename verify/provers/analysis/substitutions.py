@@ -1,0 +1,80 @@
+"""Changes of variable that bring an infinite end of a range to 0, or take a root out of a finite one."""
+
+from collections.abc import Iterator
+from functools import partial, reduce
+
+from flint import fmpq
+
+from verify.kernel import rules
+from verify.kernel.axioms import exp, log, sqrt
+from verify.kernel.expansion import expanded
+from verify.kernel.rules import Theorem
+from verify.kernel.terms import REAL, Term, equal, make, replaced
+from verify.provers.analysis.ends import End, bound, interval
+from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, scaled, unknowns
+from verify.provers.analysis.inference import at_value
+from verify.provers.analysis.regions import Move, Region
+from verify.provers.analysis.samples import value_of
+from verify.provers.analysis.zeros import vanishes_at
+from verify.tactics.boxes import in_order, is_bound
+from verify.tactics.polynomials import alone, canonical
+
+_COST = 2
+
+
+def _changed(goal: Term, u: Term, old: Term, new: Term, far: End, region: Region, depth: int) -> Theorem:
+    """The goal, from the same with `old` for x, where u is `new` and goes from 0 to its value at the far end."""
+    x = far.x
+    conditions = [u > 0, bound(u, canonical(replaced(new, {x: far.value})), False, far.is_strict)]
+    others = [hypothesis for hypothesis in region.hypotheses if x not in hypothesis.variables]
+    theorem = region.search.region([*others, *conditions]).prove(replaced(goal, {x: old}), depth)
+    line = region.without(*others)
+    back = at_value(u, new, conditions, theorem, line.prove)
+    theorem = rules.rewrite(goal, back, [line.prove(equal(x, replaced(old, {u: new})))])
+    return rules.remark(theorem, "substitution", [x, old, u])
+
+
+def _rates(terms: list[Term], x: Term) -> list[fmpq]:
+    """The r > 0 for which exp(r·x) or its inverse occurs."""
+    exponents = (expanded(node.args[0]) for node in found_in(terms, "exp"))
+    return [abs(exponent[alone(x)]) for exponent in exponents if list(exponent) == [alone(x)]]
+
+
+def _by_exponential(goal: Term, rates: list[fmpq], far: End, region: Region) -> Move:
+    u, rate = region.context.fresh(REAL, goal, name="u"), reduce(fmpq.gcd, rates) * (-1 if far.is_lower else 1)
+    return Move(_COST, partial(_changed, goal, u, scaled(1 / rate, log(u)), exp(scaled(rate, far.x)), far, region))
+
+
+def at_end(goal: Term, x: Term, is_lower: bool, region: Region) -> Iterator[Move]:
+    """For one end of the range of the only variable."""
+    low, high = interval(x, region.context)
+    (end, far), sign = (low, high) if is_lower else (high, low), 1 if is_lower else -1
+    u = region.context.fresh(REAL, goal, name="u")
+    if far is None:
+        return
+    if end is not None:
+        radicands = [root.args[0] for root in found_in([goal], "sqrt")]
+        if any(is_algebraic(radicand) and vanishes_at(radicand, x, end.value) for radicand in radicands):
+            old, new = canonical(end.value + u**2 * sign), sqrt(scaled(sign, x - end.value))
+            yield Move(_COST, partial(_changed, goal, u, old, new, far, region))
+    elif rates := _rates([node.args[0] for node in found_in([goal], "sqrt", *TRANSCENDENTAL)], x):
+        yield _by_exponential(goal, rates, far, region)
+    elif value_of(far.value) * sign < 0:
+        old, new = (scaled(-sign, make("inverse", variable)) for variable in (u, x))
+        yield Move(_COST, partial(_changed, goal, u, old, new, far, region))
+    else:
+        yield region.splitting(x <= -sign, goal)
+
+
+def into_a_box(goal: Term, region: Region) -> Iterator[Move]:
+    """If each unbounded variable has one end and occurs only in exponentials, those range over a box."""
+    moves = []
+    for x in in_order(unknowns(goal)):
+        ends = [end for end in interval(x, region.context) if end]
+        if len(ends) < 2:
+            powers = [power for power in found_in([goal], "exp") if _rates([power], x) and power.args[0].depth <= 2]
+            is_alone = all(is_bound(h) for h in region.hypotheses if x in unknowns(h))
+            if not ends or not is_alone or x in unknowns(replaced(goal, dict.fromkeys(powers, ends[0].value))):
+                return
+            moves.append(_by_exponential(goal, _rates(powers, x), ends[0], region))
+    yield from moves[:1]
