@@ -27,16 +27,17 @@ from verify.provers.polynomials.symmetry import by_symmetry, symmetries
 from verify.tactics.signs.subdivision import subdivide
 
 # What each effort allows: coefficients that a subdivision looks at, and the cost of a semidefinite program.
-_SUBDIVISION_WORK = (0, 4_000, 30_000, 200_000, 2_000_000)
+_SUBDIVISION_WORK = (1_200, 4_000, 30_000, 200_000, 2_000_000)
 _SQUARES_WORK = (0, 20_000, 200_000, 1_000_000, 6_000_000)
 _LONGEST_WITHOUT_SYMMETRY = 30  # terms; for a longer goal, symmetry saves more than it costs
 _LEAST_TO_DROP = 60  # samples, on which the goal must hold for a fact to seem needless
 _LONGEST_FACTORED = 3_000
+_LONGEST_AT_EFFORT_0 = 150
 
 
 @dataclass(frozen=True)
 class Search:
-    """Remembers what it has proved and what it has given up on. The effort is 1 at least."""
+    """Remembers what it has proved and what it has given up on."""
 
     effort: int
     uses_squares: bool = True
@@ -59,7 +60,7 @@ class Search:
     def _attempts(self, problem: Problem) -> Iterator[Attempt]:
         """First the steps that lose nothing, after which no other attempt is made."""
         goal, occurring = problem.goal, used(*polynomials(problem))
-        if len(occurring) <= 1:
+        if len(occurring) <= 1 or (not self.effort and len(goal) > _LONGEST_AT_EFFORT_0):
             return
         linked = simplification.linked(problem, set(used(goal) or occurring[:1]))
         if not goal.is_zero() and goal.is_constant():
@@ -130,7 +131,7 @@ class Search:
             return
         if not has_free:
             yield from self._squares(problem)
-        if harmless is None:
+        if harmless is None and self.effort:
             yield self._subdivision(problem)
             yield self._symmetry(problem)
 
@@ -146,12 +147,12 @@ class Search:
         has_symmetry = len(symmetries(problem)) > 1
         if is_orthant:
             yield from self._differences(problem, has_symmetry)
-        if not is_form:
+        if not is_form and self.effort:
             yield self._subdivision(problem)
         yield from self._squares(problem)
-        if has_symmetry and (self.uses_squares or not is_orthant):
+        if has_symmetry and (self.uses_squares or (self.effort and not is_orthant)):
             yield self._symmetry(problem)
-        elif not is_orthant:
+        elif not is_orthant and self.effort:
             yield partial(substitution.by_signs, problem, replace(self, drops_facts=False).prove)
 
     def _differences(self, problem: Problem, has_symmetry: bool) -> Iterator[Attempt]:

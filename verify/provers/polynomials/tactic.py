@@ -7,6 +7,7 @@ from verify.errors import Rejected
 from verify.kernel.axioms import negation
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
+from verify.kernel.signs import Problem
 from verify.kernel.terms import FALSE, Term, subterms
 from verify.provers.polynomials.atoms import Knowledge
 from verify.provers.polynomials.quick import quickly
@@ -23,20 +24,39 @@ from verify.tactics.signs.subdivision import settle
 HIGHEST_EFFORT = 4
 """A higher effort does no more."""
 _MOST_CONDITIONALS = 6
+_FEW_VARIABLES = 4
 
 
 def polynomially(goal: Term, context: Context, effort: int) -> Theorem:
     """A formula about polynomials, fractions and roots. Any other function is an unknown with a sign.
 
-    Effort 0 takes milliseconds and imports neither NumPy nor SciPy. It decides claims in one variable, and those whose
-    signs are plain. Effort 1 tries every method on a small scale, and each further step costs about six times more.
+    Effort 0 takes milliseconds and never imports SciPy. It decides claims in one variable, and small ones in a few
+    variables that need no sum of squares. Effort 1 tries every method, and each further step allows more work.
     """
     prove: Prover = quickly
     if effort:
-        from verify.provers.polynomials.search import Search
-
-        prove = Search(min(effort, HIGHEST_EFFORT)).prove
+        prove = _search(min(effort, HIGHEST_EFFORT))
+    elif _is_rational(goal, context):
+        prove = _quickly_then_searching
     return logically(goal, _without_settled_disjunctions(context), partial(_relation, prove=prove, effort=effort))
+
+
+def _search(effort: int) -> Prover:
+    from verify.provers.polynomials.search import Search  # it imports NumPy
+
+    return Search(effort, uses_squares=effort > 0, swaps_goal=effort > 0).prove
+
+
+def _is_rational(goal: Term, context: Context) -> bool:
+    """Whether the goal has a few variables, and no function stands in it or in the facts."""
+    atoms = atoms_of_fractions(goal, *(fact.conclusion for fact in context.relations))
+    return 1 < len(goal.variables) <= _FEW_VARIABLES and all(atom.op in ("variable", "inverse") for atom in atoms)
+
+
+def _quickly_then_searching(problem: Problem) -> Theorem:
+    with suppress(Rejected):
+        return quickly(problem)
+    return _search(0)(problem)
 
 
 def _without_settled_disjunctions(context: Context) -> Context:
