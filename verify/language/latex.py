@@ -215,6 +215,8 @@ class _Printer:
             listed = self.joined(", ", [functions.settled(values(j + 1)) for j in range(int(size.data.p))])
         else:
             listed = self.joined(r", \dots, ", [functions.settled(values(j)) for j in (ONE, size)])
+            if values(ONE) is values(size):  # the list would not show its length
+                listed = rf"\underbrace{{{listed}}}_{{{self.at(size)}}}"
         return rf"\mathrm{{e}}_{{{self.at(degree)}}}{_parenthesised(listed)}", ATOM
 
     def logical(self, term: Term) -> Printed:
