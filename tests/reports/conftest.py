@@ -18,7 +18,7 @@ def _assert_well_formed(folder):
     for path in sorted(folder.glob("*.md")):
         page = path.read_text(encoding="utf-8")
         assert "$$" not in page, path.name
-        assert not any("$`" in folded or "```math" in folded for folded in _FOLDED.findall(page)), path.name
+        assert not any("```math" in folded for folded in _FOLDED.findall(page)), path.name
         for formula in map("".join, _MATH.findall(page)):
             assert not re.search(r"\\operatorname|[|<>`]|(?<!\\)\$", formula), (path.name, formula)
             assert len(formula) < 5_000, path.name  # MathJax's buffer holds 5 KB

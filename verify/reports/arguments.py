@@ -213,7 +213,7 @@ class Narrator:
             return premises[-1]
         if node.rule == "rewrite":
             self._support(premises[1:], line)
-            line.reasons += [x.conclusion for x in premises[1:] if not (_is_identity(x) or is_citation(x))]
+            line.reasons += [x.conclusion for x in premises[1:] if x.conclusion.args[0].op == "variable"]
             return premises[0]
         if node.rule == "linear":
             return self._passed_among(premises, node, line)
@@ -259,6 +259,7 @@ class Narrator:
         """The premise of which the goal is a plain multiple, if that premise takes an argument of its own."""
         heavy, certificate = [x for x in node.premises if self._landmarks.is_heavy(x)], node.arguments[-1]
         is_plain = certificate.keys() <= {"terms", "shift"} and len(certificate.get("terms", [])) <= 1
+        is_plain &= comparison(node.conclusion)[2] in (">", ">=")
         if len(heavy) != 1 or not is_plain or heavy[0] not in (*node.arguments[1], *node.arguments[2]):
             return None
         if (factors := Identity(node, self.setter).in_factors()) is not None and self.setter.is_short(factors, 4):

@@ -129,6 +129,12 @@ def _is_standard(instance: Theorem, found: Sequence[Theorem]) -> bool:
     return is_plain and is_general and size(general.conclusion) <= _LARGEST_STANDARD
 
 
+def _is_lemma(theorem: Theorem, found: Sequence[Theorem]) -> bool:
+    """The same for a lemma that is used in its own letters. No tactic has marked its proof."""
+    is_short = theorem.conclusion.variables <= _LETTERS and size(theorem.conclusion) <= _LARGEST_STANDARD
+    return not theorem.hypotheses and is_short and all(mark(node) in ("", "induction") for node in found)
+
+
 class Landmarks:
     """Finds the inferences that a reader should be shown: those that a tactic has marked, those that needed a
     certificate, and those that enclose either in a case or a quantifier."""
@@ -147,6 +153,8 @@ class Landmarks:
             return tuple(filter(is_citation, inner))
         if theorem.rule == "instantiate" and inner:
             return () if _is_standard(theorem, inner) else (theorem,)
+        if inner and theorem.rule in ("discharge", "cases") and _is_lemma(theorem, inner):
+            return ()
         opens_scope = theorem.rule in ("cases", "eliminate", "generalise")
         if opens_scope and any(not found.hypotheses <= theorem.hypotheses for found in inner):
             return (theorem,)

@@ -96,7 +96,7 @@ class Folder:
             data = json.loads(files.read_text(path))
             entries, was_whole = data["files"], data["whole_paper"]
             is_valid = type(entries) is {1: list, FORMAT: dict}[data["format"]] and all(map(_OURS.fullmatch, entries))
-            listed = {name: entries[name].split() if data["format"] == FORMAT else [] for name in entries}
+            listed: Hashes = {name: entries[name].split() if data["format"] == FORMAT else [] for name in entries}
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             is_valid = False
         if not is_valid:

@@ -206,8 +206,8 @@ class Identity:
         return None if certificate is None else (problem, certificate)
 
     def _is_known(self, factor: fmpq_mpoly) -> bool:
-        """Whether a fact says that this factor, which is linear, is positive."""
-        positive = (fact for fact, kind in self.problem.facts if kind == ">" and factor.total_degree() == 1)
+        """Whether a fact says that this factor is positive."""
+        positive = (fact for fact, kind in self.problem.facts if kind == ">" and not fact.is_zero())
         return any(
             _is_multiple(x, factor) and x.leading_coefficient() * factor.leading_coefficient() > 0 for x in positive
         )
@@ -215,7 +215,9 @@ class Identity:
     def _of_factors(self, factors: Factors) -> list[Block]:
         """What gives plain factors their signs. A square needs nothing, unless it must be positive."""
         odd = [(factor, power) for factor, power in factors if power % 2 or self.kind != ">="]
-        known = [self.setter.inline(self._written(factor) > 0) for factor, _ in odd if self._is_known(factor)]
+        signed = [self._written(factor) > 0 for factor, _ in odd if self._is_known(factor)]
+        known: list[Inline] = [self.setter.inline(sign) for sign in signed if self.setter.is_short(sign, 0.5)]
+        known += ["the signs of the long factors from above"] if len(known) < len(signed) else []
         others = [pair for pair in odd if not self._is_known(pair[0])]
         return [
             *([say("We know {}.", series(known))] if known else []),
@@ -261,10 +263,11 @@ class Identity:
         source, shown = self._source(used[0])
         if ratio is ONE:
             return [say(_capital(f"{opening}this is {{}}"), [source, "."] if source else "the known relation"), *shown]
-        blocks = [
+        blocks: list[Block] = [
             say(_capital(f"{opening}the difference of the sides is that of {{}} times"), source or "a known relation")
         ]
-        blocks += [*self.setter.display(ratio), *([say("That relation is"), *shown] if shown else [])]
+        sign = [say("This factor is {}.", "positive" if all(positive) else "not negative")] if kind != "==" else []
+        blocks += [*self.setter.display(ratio), *sign, *([say("That relation is"), *shown] if shown else [])]
         return [
             *blocks,
             *self._of_factors([x for x, is_positive in zip(found, positive, strict=True) if not is_positive]),

@@ -153,7 +153,7 @@ def reproduction(report: Report) -> list[Block]:
 def index(report: Report, galleries: list[Page]) -> Page:
     further: list[Inline] = [
         ["the ", Link("errata", "errata")],
-        *(["“", Link(x.title, x.name), "”"] for x in galleries),
+        *(phrase("“{}”", Link(x.title, x.name)) for x in galleries),
     ]
     blocks = [
         *opening(report),

@@ -7,7 +7,7 @@ from verify.reports import errata, index
 from verify.reports.document import HOME, Block, Page, Section, say, section
 from verify.reports.formats.latex import APPENDIX
 from verify.reports.pages import ClaimPage
-from verify.reports.report import Report
+from verify.reports.report import Report, label
 from verify.reports.typesetting import Typesetter
 
 
@@ -23,6 +23,23 @@ def _method(report: Report) -> list[Block]:
     ]
 
 
+def _argued(report: Report, first: Sequence[str]) -> list[str]:
+    """The claims that have an argument in prose, with the auditor's own claims that those use, in the order of use."""
+    found: dict[str, None] = {}
+
+    def add(name: str) -> None:
+        if name not in found:
+            found[name] = None
+            for used in report.verdicts[name].uses if report.verdicts[name].claim.argument else ():
+                if label(used) == used or report.verdicts[used].claim.argument:
+                    add(used)
+
+    for name in (*first, *report.verdicts):
+        if report.verdicts[name].claim.argument:
+            add(name)
+    return list(found)
+
+
 def note(
     report: Report, claims: Mapping[str, ClaimPage], pictures: Mapping[str, list[Block]], galleries: Sequence[Page]
 ) -> Page:
@@ -30,7 +47,7 @@ def note(
     false = list(dict.fromkeys(x for name in report.faults() for x in (name, *report.broken(name))))
     false += [name for name in report.with_status("refuted") if name not in false]
     repairs = [name for name in report.repairs() if name not in false]
-    argued = [name for name, page in claims.items() if page.claim.argument and name not in (*false, *repairs)]
+    argued = [name for name in _argued(report, repairs) if name not in (*false, *repairs)]
     rest = [name for name in claims if name not in (*false, *repairs, *argued)]
     is_appended = bool(false or repairs or argued)  # else the proofs are all that the article has to say
 

@@ -28,6 +28,7 @@ from verify.reports.document import (
     Status,
     counted,
     joined,
+    phrase,
     plain,
     say,
     section,
@@ -210,7 +211,7 @@ class ClaimPage:
 
     def _reproduction(self) -> list[Block]:
         module = self.report.catalogue.module(self.name)
-        source = [" It is defined in ", Code(module.replace(".", "/") + ".py"), "."] if module else ""
+        source = phrase(" It is defined in {}.", Code(module.replace(".", "/") + ".py")) if module else ""
         return [say("This judges the claim again.{}", source), Listing("sh", self.report.command("check", self.name))]
 
     def page(self, pictures: Sequence[Block]) -> Page:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from verify.errors import TooLarge
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
 from verify.reports.arguments import Narrator
@@ -106,7 +107,12 @@ class Steps:
 
     def argument(self, theorem: Theorem) -> list[Block]:
         """The argument for a statement that has just been shown."""
-        return self._narrator.argument(theorem.premises[0] if _is_step(theorem) else theorem)
+        letters = self.setter.saved()
+        try:
+            return self._narrator.argument(theorem.premises[0] if _is_step(theorem) else theorem)
+        except (TooLarge, RecursionError):
+            self.setter.restore(letters)
+            return [say("The argument is too large to write out. The certificate has it.")]
 
     def _section(self, theorem: Theorem) -> Section:
         found = _key(theorem)
@@ -126,7 +132,7 @@ class Steps:
             )
             outline.append(phrase("{}. {} {}.", Link(f"Part {n}", anchor=anchor), sentence(title), grounds))
             blocks = [Bullets([self._outlined(step) for step in steps])] if len(steps) > 1 else []
-            inside = [*blocks, *map(self._section, steps)] or [say("This is {}.", self._source(root))]
+            inside: list[Block] = [*blocks, *map(self._section, steps)] or [say("This is {}.", self._source(root))]
             sections.append(Section([f"Part {n}. ", title], inside, anchor))
         return [Bullets(outline), *sections]
 

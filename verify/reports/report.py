@@ -23,6 +23,7 @@ from verify.reports.document import (
     Listing,
     Styled,
     one_line,
+    phrase,
     say,
     sentence,
     series,
@@ -123,7 +124,7 @@ class Report:
         assert self.paper
         title = Styled("em", self.words(None, self.paper.title))
         authors = [series(self.paper.authors), ", "] if self.paper.authors else []
-        address = [" (", Address(re.sub("^https?://", "", self.paper.url), self.paper.url), ")"]
+        address = phrase(" ({})", Address(re.sub("^https?://", "", self.paper.url), self.paper.url))
         return [authors, title, address if self.paper.url else ""]
 
     def with_status(self, status: str, names: Iterable[str] | None = None) -> list[str]:

@@ -10,7 +10,7 @@ from verify.errors import InputError, Undecided
 from verify.figures import own_style
 from verify.kernel.terms import RELATIONS, Term, subterms
 from verify.language.latex import symbol_name
-from verify.reports.document import Block, Inline, Math, Table, joined
+from verify.reports.document import Block, Inline, Math, Table, joined, phrase
 from verify.reports.report import Report
 from verify.reports.typesetting import Typesetter, as_written
 from verify.reports.values import AtPoint
@@ -32,7 +32,7 @@ def fails(counterexample: Mapping[str, Any], is_brief: bool = False) -> Inline:
     texts = {name: _written(value) for name, value in counterexample.items()}
     if is_brief:
         texts = {name: words if len(words) <= _LONGEST_VALUE else "…" for name, words in texts.items()}
-    pairs = ([Math(symbol_name(name)), f" = {words}"] for name, words in texts.items())
+    pairs = (phrase("{} = {}", Math(symbol_name(name)), words) for name, words in texts.items())
     return ["fails at ", joined(", ", pairs)] if counterexample else "is false"
 
 

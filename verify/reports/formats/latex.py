@@ -51,6 +51,7 @@ _SIGNS = {
 _OWN = {"[": "{[}", "]": "{]}", "|": r"\textbar{}", "−": r"\ensuremath{-}", "′": r"\ensuremath{'}", "`": r"\`{}"}
 _OWN |= {sign: rf"\ensuremath{{\{name}}}" for sign, name in _SIGNS.items()}
 _ACCENTS = {"\u0300": r"\`", "\u0301": r"\'", "\u0302": r"\^", "\u0303": r"\~", "\u0304": r"\=", "\u0308": r"\""}
+_MATH_ACCENTS = dict(zip(_ACCENTS, (r"\grave", r"\acute", r"\hat", r"\tilde", r"\bar", r"\ddot"), strict=True))
 _IN_T1 = re.compile("[À-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž§¶°·«»–—‘’“”„†‡…€£©]")
 _STYLED_LETTER = re.compile(
     r"\{?\\ensuremath\{(\\math(frak|bb|cal|bf|it|sf)\{[A-Za-z]\}|\\not(\\[a-z]+|[=<>])|[A-Za-z+*/<>=|-])\}\}?"
@@ -63,9 +64,11 @@ _LONGEST_WORD = 30  # letters; a longer run may be broken anywhere
 @cache
 def _letter(letter: str) -> str:
     """A letter with any accents after it. One that pdflatex lacks is written as its code point."""
-    base, *accents = letter
-    if accents:
+    base, accents = letter[0], letter[1:]
+    if accents and base.isascii():
         return rf"{_ACCENTS[accents[-1]]}{{{_letter(letter[:-1])}}}"
+    if accents:
+        return rf"\ensuremath{{{_MATH_ACCENTS[accents[-1]]}{{{_letter(letter[:-1])}}}}}"
     kind, _, codes = unicodedata.decomposition(base).partition(" ")
     if kind in ("<sub>", "<super>"):
         return rf"{_STYLES[kind[1:4]]}{{{''.join(_letter(chr(int(code, 16))) for code in codes.split())}}}"
