@@ -1,5 +1,7 @@
+import math
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -49,3 +51,18 @@ def test_windows_gets_no_more_workers_than_its_pools_allow(monkeypatch):
     assert (parallel.job_count(None), parallel.job_count(100)) == (128, 100)
     monkeypatch.setattr("sys.platform", "win32")
     assert (parallel.job_count(None), parallel.job_count(100), parallel.job_count(8)) == (61, 61, 8)
+
+
+def test_shared_tasks_are_each_done_once_and_the_last_go_to_a_worker():
+    def here(task):
+        time.sleep(0.05)
+        return task
+
+    outcomes = list(parallel.shared(here, abs, range(-1, -400, -1), 2))
+    assert sorted(map(abs, outcomes)) == list(range(1, 400))
+    assert -1 in outcomes and 399 in outcomes
+
+
+def test_an_error_in_a_shared_task_reaches_the_caller():
+    with pytest.raises(ValueError, match=r"math domain|expected"):
+        list(parallel.shared(lambda task: time.sleep(0.02), math.sqrt, [-1] * 3_000, 2))

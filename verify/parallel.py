@@ -2,14 +2,18 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import islice
 from multiprocessing import active_children, get_context, parent_process
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from verify import limits
@@ -114,3 +118,45 @@ def unordered(function: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: 
         return
     with _pool(jobs) as pool:
         yield from completed(pool, function, tasks, 2 * jobs)
+
+
+def _pickled(function: Callable[[Task], Outcome], task: Task) -> bytes:
+    """An outcome for the main thread to unpickle: that may run the kernel, which the pool's own thread must not."""
+    return pickle.dumps(function(task))
+
+
+def _taken(take: Callable[[], Task]) -> Iterator[Task]:
+    with suppress(IndexError):
+        while True:
+            yield take()
+
+
+def shared(
+    here: Callable[[Task], Outcome], there: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int
+) -> Generator[Outcome, None, None]:
+    """The outcomes of the tasks, in any order. This process is one of the jobs, so it need not wait for any to start.
+
+    It takes tasks from the front, and its workers take them from the back. So neighbours tend to share a process.
+    """
+    if jobs == 1:
+        yield from map(here, tasks)
+        return
+    waiting, arrived = deque(tasks), SimpleQueue[bytes | None]()
+
+    def keep_busy(pool: Executor, started: Future[int]) -> None:
+        try:
+            started.result()
+            for outcome in completed(pool, partial(_pickled, there), _taken(waiting.pop), jobs - 1):
+                arrived.put(outcome)
+        finally:
+            waiting.clear()
+            arrived.put(None)
+
+    with ThreadPoolExecutor(1) as thread, _pool(jobs - 1) as pool:
+        feeding = thread.submit(keep_busy, pool, pool.submit(os.getpid))
+        outcomes = map(pickle.loads, iter(arrived.get, None))
+        for task in _taken(waiting.popleft):
+            yield here(task)
+            yield from islice(outcomes, arrived.qsize())
+        yield from outcomes
+        feeding.result()

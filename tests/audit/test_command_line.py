@@ -69,7 +69,7 @@ def test_a_full_disk_is_named():
 
 @pytest.mark.parametrize(("fault", "status", "cause"), [("ctrl-c", 130, "interrupted"), ("kill", 3, "worker")])
 def test_an_interrupted_run_ends_with_one_line_and_leaves_no_worker(fault, status, cause):
-    arguments = [*COMMAND, "check", "lemma-12", "--samples", "5000000", "--jobs", "2"]
+    arguments = [*COMMAND, "check", "lemma-12", "--samples", "5000000", "--jobs", "3"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         workers = []
         while len(workers) < 2:

@@ -45,14 +45,16 @@ def _in_worker(task: Task) -> tuple[Task, object, Findings | None]:
     return task, fingerprint(catalogue[task.name]), _run(catalogue, task)
 
 
-def _outcomes(catalogue: Catalogue, tasks: list[Task], workers: int) -> Iterator[tuple[Task, Findings]]:
+def _outcomes(catalogue: Catalogue, tasks: list[Task], jobs: int) -> Iterator[tuple[Task, Findings]]:
     """A worker runs the user's file again, and may get other claims from it. Those are then judged here."""
-    if workers == 1:
-        yield from ((task, _run(catalogue, task)) for task in tasks)
-        return
-    for task, seen, findings in parallel.unordered(_in_worker, tasks, workers):
-        is_same = findings is not None and seen == fingerprint(catalogue[task.name])
-        yield task, findings if findings is not None and is_same else _run(catalogue, task)
+
+    def here(task: Task) -> tuple[Task, object, Findings | None]:
+        return task, None, _run(catalogue, task)
+
+    for task, seen, findings in parallel.shared(here, _in_worker, tasks, jobs):
+        if findings is None or (seen is not None and seen != fingerprint(catalogue[task.name])):
+            findings = _run(catalogue, task)
+        yield task, findings
 
 
 def judge(
@@ -72,9 +74,9 @@ def judge(
         Task(source, name, settings, block) for block in range(math.ceil(settings.samples / BLOCK)) for name in needed
     ]
     weight = len(tasks) // _FEWEST_TASKS_PER_JOB if settings.samples < BLOCK else len(tasks)
-    workers = min(parallel.job_count(jobs), max(weight, 1) if catalogue.can_be_reloaded else 1)
+    processes = min(parallel.job_count(jobs), max(weight, 1) if catalogue.can_be_reloaded else 1)
     found = {}
-    for task, findings in _outcomes(catalogue, tasks, workers):
+    for task, findings in _outcomes(catalogue, tasks, processes):
         found[task.name, task.block] = findings
         progress(len(found), len(tasks))
     for _, name, _, block in tasks:

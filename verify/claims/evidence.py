@@ -198,10 +198,7 @@ def _support(claim: Claim, item: Step | EachSize | Disproof, options: Options) -
     if isinstance(item, Disproof):
         found = _search(claim, item, options)
         return Evidence(found is not None, refutation=found)
-    if isinstance(item, EachSize):
-        proof = _prove_each_size(item, item.sizes(options.max_k))
-    else:
-        proof = prove([item])
+    proof = _prove_each_size(item, item.sizes(options.max_k)) if isinstance(item, EachSize) else prove([item])
     return Evidence(not proof.failure, proof)
 
 
