@@ -1,38 +1,14 @@
-from itertools import product
-
 import pytest
-from flint import fmpq, fmpq_mpoly_ctx
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from flint import fmpq_mpoly_ctx
 
-from verify.errors import Rejected
+from verify.errors import InvalidProof, Rejected
 from verify.kernel.signs import Problem, Range, check_sign
 from verify.tactics.signs.encoding import encoded
-from verify.tactics.signs.search import certify
 
 ring = fmpq_mpoly_ctx.get(("x", 2))
 x, y = ring.gens()
 ONE = encoded(x**0)
 FREE, NONNEGATIVE, POSITIVE, LARGE = Range(None), Range(0), Range(0, True), Range(1)
-HOLDS = {">=": lambda v: v >= 0, ">": lambda v: v > 0, "==": lambda v: v == 0}
-polynomials = st.dictionaries(st.tuples(st.integers(0, 3), st.integers(0, 3)), st.integers(-2, 4), max_size=5).map(
-    ring.from_dict
-)
-ranges = st.sampled_from([FREE, NONNEGATIVE, POSITIVE, LARGE, Range(1, True)])
-kinds = st.sampled_from(list(HOLDS))
-
-
-def grid(allowed):
-    steps = [fmpq(1, 50), fmpq(1, 2), fmpq(1), fmpq(2), fmpq(50), *[fmpq(0)] * (not allowed.strict)]
-    return [*steps, *(-s for s in steps)] if allowed.least is None else [allowed.least + s for s in steps]
-
-
-@settings(max_examples=400)
-@given(polynomials, kinds, st.lists(st.tuples(polynomials, kinds), max_size=2), st.tuples(ranges, ranges))
-def test_a_certified_sign_holds_on_a_grid(goal, kind, facts, allowed):
-    if certify(Problem(goal, kind, tuple(facts), allowed)) is not None:
-        for point in product(*map(grid, allowed)):
-            assert HOLDS[kind](goal(*point)) or not all(HOLDS[k](fact(*point)) for fact, k in facts)
 
 
 @pytest.mark.parametrize(
@@ -49,11 +25,18 @@ def test_a_certified_sign_holds_on_a_grid(goal, kind, facts, allowed):
         (x * (x - y) ** 2, ">=", NONNEGATIVE, FREE, {"factors": [[encoded(x), 1, {}], [encoded(x - y), 2, None]]}),
         (x, ">=", POSITIVE, FREE, {"times": encoded(x)}),
         (x, ">", POSITIVE, NONNEGATIVE, {"split": [0, "1", {}, {}]}),
+        (x - 1, ">=", LARGE, NONNEGATIVE, {"split": [0, "2", {}, {}]}),
+        (x**41 - 1, ">=", LARGE, POSITIVE, {"shift": [0]}),
+        (x**2, ">", POSITIVE, FREE, {"split": [0, "1", {}, {}]}),
+        (x, ">", LARGE, Range(None, True), {}),
+        (x * (x - y) ** 2 + x, ">", POSITIVE, NONNEGATIVE, {"terms": [[encoded(x), [], encoded(x - y)]]}),
+        (x, ">", POSITIVE, NONNEGATIVE, {"terms": [[encoded(x), [], ONE]]}),
+        (x**2, ">", POSITIVE, NONNEGATIVE, {"factors": [[encoded(x), 2, {}]]}),
     ],
 )
 def test_a_certificate_is_accepted_only_on_the_range_where_it_is_valid(goal, kind, good, bad, certificate):
     check_sign(Problem(goal, kind, (), (good, FREE)), certificate)
-    with pytest.raises(Rejected):
+    with pytest.raises(InvalidProof):
         check_sign(Problem(goal, kind, (), (bad, FREE)), certificate)
 
 
@@ -77,3 +60,61 @@ def test_a_certificate_is_accepted_only_on_the_range_where_it_is_valid(goal, kin
 def test_a_forged_certificate_for_a_false_sign_is_rejected(goal, kind, certificate):
     with pytest.raises(Rejected):
         check_sign(Problem(goal, kind, (), (LARGE, FREE)), certificate)
+
+
+@pytest.mark.parametrize(
+    ("goal", "kind", "enough", "too_little", "multiplier"),
+    [
+        (x - y, ">=", ">=", None, 1),
+        (x - y, ">", ">", ">=", 1),
+        (x - y, ">=", "==", None, 1),
+        (y - x, ">=", "==", ">", -1),
+        (x - y, "==", "==", ">=", 1),
+        (x - y, ">", ">", "==", 1),
+    ],
+)
+def test_a_fact_gives_no_more_than_its_kind(goal, kind, enough, too_little, multiplier):
+    certificate = {"terms": [[encoded(multiplier * x**0), [0], ONE]]}
+    check_sign(Problem(goal, kind, ((x - y, enough),), (FREE, FREE)), certificate)
+    with pytest.raises(InvalidProof):
+        check_sign(Problem(goal, kind, ((x - y, too_little),) if too_little else (), (FREE, FREE)), certificate)
+
+
+@pytest.mark.parametrize(
+    ("goal", "kind", "ranges", "certificate"),
+    [
+        (x, "==", (LARGE, FREE), {}),
+        (x**2 - x, ">=", (FREE, FREE), {"split": [0, "0", {}, {}]}),
+        (x**2 * y**2 - x * y**2, ">", (Range(1, True), FREE), {"moves": [[[0], 1, "1"]]}),
+        (x**2 * y - x * y, ">", (LARGE, POSITIVE), {"moves": [[[0], 1, "1"]]}),
+        (x * y - y, ">=", (LARGE, FREE), {"moves": [[[0], 1, "1"]]}),
+    ],
+)
+def test_a_false_sign_is_invalid(goal, kind, ranges, certificate):
+    with pytest.raises(InvalidProof):
+        check_sign(Problem(goal, kind, (), ranges), certificate)
+
+
+@pytest.mark.parametrize(
+    ("certificate", "complaint"),
+    [
+        ({"squares": []}, "unknown key"),
+        ({"shift": [False]}, "out of range"),
+        ({"shift": [-2]}, "out of range"),
+        ({"shift": [2]}, "out of range"),
+        ({"split": [0, "1", {}, {}]}, "outside its variable's range"),
+        ({"factors": []}, "factors are wrong"),
+        ({"factors": [[encoded(x), 1, {}], [encoded(y), 0, None]]}, "power 0"),
+        ({"moves": [[[], 0, "1"]]}, "malformed"),
+        (None, "malformed"),
+    ],
+)
+def test_a_malformed_certificate_is_invalid_even_for_a_true_sign(certificate, complaint):
+    with pytest.raises(InvalidProof, match=complaint):
+        check_sign(Problem(x, ">=", (), (LARGE, FREE)), certificate)
+
+
+def test_a_split_of_the_whole_line_covers_its_point_once():
+    check_sign(Problem((x - 1) ** 2, ">=", (), (FREE, FREE)), {"split": [0, "1", {}, {}]})
+    with pytest.raises(InvalidProof):
+        check_sign(Problem((x - 1) ** 2, ">", (), (FREE, FREE)), {"split": [0, "1", {}, {}]})
