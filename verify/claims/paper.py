@@ -102,11 +102,10 @@ class Gallery:
 class Paper:
     """The paper that a file or folder of claims is about. Those claims then have IDs of their own.
 
-    `setting` introduces the paper's objects, and `notation` says what each function made by `define` means; pages
-    use such a name wherever a statement spells out its formula. `story`
-    opens the report; as a function, it is given each claim's status by ID. `illustrate` is given a claim's ID and
-    a counterexample in it, and may return a better picture than the usual one. With `scripts`, `_` and `^` lower and
-    raise what follows them in all plain text of the paper's claims.
+    `setting` introduces the paper's objects. `notation` says what each function made by `define` means, and pages use
+    such a name wherever a statement spells out its formula. `story` opens the report; as a function, it is given each
+    claim's status by ID. `illustrate` is given a claim's ID and a counterexample, and may return a better picture than
+    the usual one. With `scripts`, `_` and `^` lower and raise what follows them in the claims' plain text.
 
     >>> Paper("On the logarithm", authors=["An Author"], url="https://example.org/log")
     Paper('On the logarithm')
