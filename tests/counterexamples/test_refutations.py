@@ -76,6 +76,7 @@ def test_a_model_with_a_given_k_takes_only_a_symmetric_h_of_that_length():
         ("floor(exp(x)) < 3", "floor(exp(x)) <= 3", {"x": "log(3)"}),
         ("x**2 != 2", "x**2 == 2", {"x": "sqrt(2)"}),
         ("x**3 != 2", "x**3 == 2", {"x": "root(x**3 - 2, 1.2, 1.3)"}),
+        ("1/x + log(pi) != 1", "1/x + log(pi) == 1", {"x": "1/(1 - log(pi))"}),
         ("sin(x) < 1", "sin(x) <= 1", {"x": "pi/2"}),
         ("x > 2 or x < 1", "x > 2 or not x < 1", {"x": "3/2"}),
         ("diff(x*Abs(x), x) < 2", "diff(x*Abs(x), x) <= 2", {"x": "-1"}),

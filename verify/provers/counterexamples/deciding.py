@@ -1,6 +1,6 @@
 """Prove a formula about numbers, or its negation. Its only variables are those that the context puts in intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from flint import arb, fmpq
@@ -92,6 +92,15 @@ def _settled(relation: Term, context: Context, is_tie: bool) -> list[Theorem]:
     return []
 
 
+def _signs_of_divisors(relation: Term, context: Context) -> Iterator[Theorem]:
+    """Algebra cancels a divisor only if it knows that it is not 0, which for a number only balls may show."""
+    for node in subterms(relation):
+        if node.op == "inverse" and not node.loose and node.args[0].op != "number" and can_enclose(node):
+            for sign in (node.args[0] > 0, node.args[0] < 0):
+                if (theorem := _by_balls(sign, context, _FIRST_BITS)) and theorem.conclusion is sign:
+                    yield theorem
+
+
 def _relation(relation: Term, context: Context) -> Theorem:
     equations = normal_equations(relation, context)
     equations = equations or _settled(relation, context, can_enclose(relation))
@@ -99,7 +108,7 @@ def _relation(relation: Term, context: Context) -> Theorem:
         theorem = decided(new, context)
         return rules.rewrite(relation if theorem.conclusion is new else negation(relation), theorem, equations)
     with suppress(Rejected):
-        equation = tie(equal(*relation.args), context)
+        equation = tie(equal(*relation.args), context.knowing(*_signs_of_divisors(relation, context)))
         return linear(relation if "=" in relation.op else negation(relation), Context([equation]))
     if by_balls := _by_balls(relation, context, _LATER_BITS):
         return by_balls
