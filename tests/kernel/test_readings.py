@@ -18,7 +18,7 @@ from verify.tactics.logic import logically
 
 def test_a_certificate_that_reads_differently_the_second_time_shows_nothing():
     """(x + 1)(y − 1)² > 0 is false at y = 1. A generator would count as a strict move, and never be subtracted."""
-    goal, bounds = (x + 1) * (y * y - y * 2 + 1) > 0, (x > 1, y > 0)
+    goal, bounds = x * y * y - x * y * 2 + x + y * y - y * 2 + 1 > 0, (x > 1, y > 0)
     terms = polynomial_problem(goal, (), bounds, (), ()).goal.terms()
     at = {tuple(map(int, powers[:2])): position for position, (powers, _) in enumerate(terms)}
     moves = [[[at[m, 2], at[m, 0]], at[m, 1], "2"] for m in (1, 0)]

@@ -15,7 +15,7 @@ def described(judgement: Judgement) -> str:
     terms = [statement, *(witness or {}), *(witness or {}).values()]
     require(name_clash(*terms) is None, "one name stands for two things")
     lines = ["true for all values" if witness is None else "false", f"statement: {statement}"]
-    lines += sorted(f"variable {x}: {x.data[1]}" for x in statement.variables)
+    lines += sorted(f"variable {x}: {x.data[1]}" for x in {x for term in terms for x in term.variables})
     lines += [f"definition: {named(*named.parameters)} = {named.body}" for named in definitions(*terms)]
     lines += [f"fails at: {x} = {value}" for x, value in (witness or {}).items()]
     return "\n  ".join(lines)
@@ -30,7 +30,7 @@ def main(paths: list[str]) -> int:
         try:
             print(f"{path}: {described(check(json.loads(Path(path).read_bytes())))}")
         except (Rejected, OSError, ValueError, RecursionError) as error:
-            print(f"{path}: rejected: {error}", file=sys.stderr)
+            print(f"{path}: rejected: {str(error)!a}", file=sys.stderr)
             status = 1
     return status
 

@@ -1,5 +1,6 @@
 """Certificates that a polynomial is ≥ 0, > 0 or = 0, given ranges and facts. docs/kernel.md gives their format."""
 
+import json
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -174,6 +175,6 @@ def _check(problem: Problem, certificate: Any) -> None:
 def check_sign(problem: Problem, certificate: Any) -> None:
     """Return if the certificate settles the problem. Raise InvalidProof for any other data."""
     try:
-        _check(problem, certificate)
+        _check(problem, json.loads(json.dumps(certificate)))  # plain data reads the same each time
     except (AttributeError, TypeError, ValueError, ZeroDivisionError) as error:
         raise InvalidProof(f"a malformed sign certificate ({type(error).__name__})") from None
