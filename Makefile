@@ -4,10 +4,15 @@ BIN = $(VENV)/bin
 
 REPORTS = $(dir $(shell find $(wildcard reports examples) -name results.json | sort))
 
-.PHONY: report test bench coq
+.PHONY: report examples test bench coq
 
 report: $(VENV)/plain.installed
 	$(BIN)/bethe-verify report
+
+examples: $(VENV)/plain.installed
+	for name in $(basename $(notdir $(wildcard examples/*.py))); do \
+		$(BIN)/bethe-verify report --file examples/$$name.py --out examples/reports/$$name || exit 1; \
+	done
 
 test: $(VENV)/test.installed
 	$(BIN)/ruff check .

@@ -55,9 +55,9 @@ _HIGHEST_POWER = 1_000  # of a known integer, that is worked out
 _MOST_ELEMENTARY = 4  # different arguments, for which an elementary symmetric polynomial is written out
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def depends_on_facts(term: Term) -> bool:
-    """Whether the term holds an `if` on more than numbers, or a derivative, whose normal form depends on what is known."""
+    """Whether the normal form depends on what is known: the term has a derivative, or an `if` on more than numbers."""
     if term.op == "defined" and depends_on_facts(term.data.body):
         return True
     if term.op in ("elementary", "choose", "count", "forall", "exists"):
@@ -67,9 +67,13 @@ def depends_on_facts(term: Term) -> bool:
     return term.op == "derivative" or any(map(depends_on_facts, term.args))
 
 
-@per_context
 def normal_context(context: Context) -> Context:
     """The context with each relation in normal form."""
+    return context if context.is_normal else _normal_context(context)
+
+
+@per_context
+def _normal_context(context: Context) -> Context:
     known, new = Context((), context.search), context.facts
     if context.parent:
         known, new = normal_context(context.parent), new[len(context.parent.facts) :]
@@ -83,7 +87,7 @@ def normal_context(context: Context) -> Context:
 
 
 def _marked_normal(context: Context) -> Context:
-    context.cache[(normal_context.__wrapped__,)] = context  # type: ignore[attr-defined]
+    context.is_normal = True
     return context
 
 
@@ -148,7 +152,7 @@ def rewritten_right(equation: Theorem, equations: list[Theorem]) -> Theorem:
     )
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _plain_atom(atom: Term) -> Theorem | None:
     return _normal_atom(atom, Context()) if atom.args or atom.op == "defined" else None
 
@@ -182,7 +186,7 @@ def _sorted_product(term: Term) -> Term:
     """An argument whose factors matter: each is multiplied out if it is short, and the product is not."""
     if term.op == "power":
         return raised(_sorted_product(term.args[0]), term.data)
-    if term.op == "mul" and len(expanded(term)) > 1:
+    if term.op == "mul" and len(expanded(term)) > 1 and sum(arg.op != "number" for arg in term.args) > 1:
         return product(sorted(map(_sorted_product, term.args), key=lambda factor: factor.key))
     return canonical(term) if len(expanded(term)) <= max(_LONGEST_ARGUMENT, len(term.args)) else term
 
