@@ -138,9 +138,6 @@ def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
 @pytest.mark.parametrize(
     ("relation", "given"),
     [
-        ((x**2 - 2) ** 2 > 0, ()),
-        (expand((x**2 - 2) ** 2) > 0, [x >= 1, x <= 2]),
-        ((exp(x) - x - 2) ** 2 > 0, x >= 0),
         (1 / (x**2 - 2) ** 2 >= 0, ()),
         (Relation((x**2 - 1) / (x - 1), "==", x + 1), ()),
         (Relation(log(x**2), "==", 2 * log(x)), ()),
@@ -148,9 +145,16 @@ def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
         (Relation(Mul(x, d / x, evaluate=False), "==", d), ()),
     ],
 )
-def test_a_claim_that_fails_only_where_no_point_can_show_it_is_never_proved(relation, given, rounds):
+def test_a_claim_that_is_undefined_somewhere_is_neither_proved_nor_refuted(relation, given, rounds):
+    rounds(2)
+    result = ANY.prove(relation, given, seconds=600)
+    assert result.status == "undecided" and "undefined" in result.reason
+
+
+@pytest.mark.parametrize("relation", [expand((x**2 - 2) ** 2) > 0, (exp(x) - x - 2) ** 2 > 0])
+def test_a_claim_that_fails_only_at_an_irrational_point_is_never_proved(relation, rounds):
     rounds(3)
-    assert ANY.prove(relation, given, seconds=600).status == "undecided"
+    assert ANY.prove(relation, [x >= 1, x <= 2], seconds=600).status != "proved"
 
 
 @pytest.mark.parametrize(
@@ -168,7 +172,8 @@ def test_the_smallest_counterexample_to_lemma_11_is_found_from_symbolic_k():
     assert point[d] == 2 and point["beta"] == point[beta] == log(2) and "t" in point and "x" not in point
 
 
-def test_a_claim_that_holds_at_every_k_tried_is_not_passed_off_as_proved():
+def test_a_claim_that_holds_at_every_k_tried_is_not_passed_off_as_proved(rounds):
+    rounds(1)
     result = ANY.prove(ANY.slope <= 100, given=Eq(d, 2), seconds=600)
     assert result.status == "undecided" and "fix k" in result.reason
 

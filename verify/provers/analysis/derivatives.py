@@ -19,8 +19,9 @@ from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is
 from verify.provers.analysis.factors import upright
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import combined, cut, implication, kind_of
-from verify.provers.analysis.regions import Move, Region, sign_of
+from verify.provers.analysis.regions import Implausible, Move, Region, sign_of
 from verify.tactics import lemmas
+from verify.tactics.boxes import is_bound
 from verify.tactics.calculus import rising
 from verify.tactics.context import Context
 from verify.tactics.linear import linear
@@ -111,13 +112,14 @@ def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
 def from_ends(goal: Term, quotient: Quotient, region: Region, cost: int) -> Iterator[Move]:
     """The moves that the samples allow."""
     direction, samples = quotient.direction(region), region.samples(goal)
+    is_box = all(is_bound(h) for h in region.hypotheses if quotient.x in h.variables)
     for end in linear_ends(quotient.x, region.context) if direction is not None else ():
         if direction in (0, 1 if end.is_lower else -1) and quotient.is_smooth_at(end.value, region):
             start = samples.signs(replaced(quotient.gap, {quotient.x: end.value}))
             if -1 in start:
                 continue
             if kind_of(goal) == ">=" or 0 not in start:
-                yield Move(cost, partial(_from_end, goal, quotient, end, False, region))
+                yield Move(cost, partial(_from_end, goal, quotient, end, False, region), is_exact=is_box)
             if kind_of(goal) == ">" and end.is_strict and direction and (0 in start or end.value.variables):
                 yield Move(cost, partial(_from_end, goal, quotient, end, True, region))
 
@@ -133,9 +135,20 @@ def _from_end(goal: Term, quotient: Quotient, end: End, is_strict: bool, region:
         term = gap / divisor.conclusion.args[0]
         positive = lemmas.plainly(term.args[1] > 0, divisor)
     others = without(x, region.context)
-    rise = _rise(term if end.is_lower else -term, end, is_strict, others, region, depth)
+    try:
+        rise = _rise(term if end.is_lower else -term, end, is_strict, others, region, depth)
+    except Implausible:
+        raise Rejected("the derivative changes its sign") from None
     anchor = make(">=" if is_strict else kind, replaced(term, {x: end.value}), 0)
-    start = region.search.prove_from(others, anchor, depth)
+    try:
+        start = region.search.prove_from(others, anchor, depth)
+    except Implausible:
+        if end.is_strict and anchor.op == ">":
+            raise Rejected("the gap is 0 at an end") from None
+        point = region.search.hints[-1] if region.search.hints else {}
+        if not (value := replaced(end.value, point)).variables:
+            region.search.hints.append(point | {x: value})
+        raise
     theorem = combined(make(kind, term, 0), (1, rise), (1, start))
     if positive:
         theorem = follow(instance(lemmas.cancel_positive(kind), x=gap, y=term.args[1]), positive, theorem)

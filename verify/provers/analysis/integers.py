@@ -30,6 +30,12 @@ def _integers(goal: Term, region: Region) -> list[Term]:
     return [x for x in in_order(goal.variables.union(*(h.variables for h in region.hypotheses))) if x.is_integer]
 
 
+def is_discrete(goal: Term, region: Region) -> bool:
+    """Whether there are sums, factorials and their kin, or entries of a family with a hypothesis on all of them."""
+    quantified = [hypothesis for hypothesis in region.hypotheses if hypothesis.op == "forall"]
+    return has_shape([goal, *region.hypotheses]) or bool(quantified and found_in([goal], "apply"))
+
+
 def naming_floors(goal: Term, region: Region) -> Move | None:
     """A floor is an integer variable that lies less than 1 below its argument."""
     if not (floors := found_in([goal, *region.hypotheses], "floor")):
@@ -73,7 +79,7 @@ def _as_real(goal: Term, n: Term, region: Region) -> Iterator[Move]:
 
 
 def moves(goal: Term, region: Region) -> Iterator[Move]:
-    integers, is_shaped = _integers(goal, region), has_shape([goal, *region.hypotheses])
+    integers, is_shaped = _integers(goal, region), is_discrete(goal, region)
     values = list(each_value(goal, region))
     if integers and not is_shaped:
         yield from values if goal.variables <= set(integers) and region.search.effort else ()

@@ -14,7 +14,7 @@ from verify.tactics.boxes import in_order
 from verify.tactics.context import Context
 
 BITS = 512
-_NEAR = (-56, -32, -20, -13, -9, -7, -5.5)  # the binary logarithms of distances from an end
+_NEAR = (-96, -56, -32, -20, -13, -9, -7, -5.5)  # the binary logarithms of distances from an end
 _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4.2, 5.5, 7, 10, 14, 20, 32, 56)
 _EDGES, _SHORT, _TRACE = 24, 64, 2.0**-80
 _EVEN = 16  # points, spread evenly over an interval

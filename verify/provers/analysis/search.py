@@ -23,7 +23,7 @@ from verify.provers.analysis.branches import by_branches, by_sign_of, singular_e
 from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
 from verify.provers.analysis.ends import ends_from, interval
 from verify.provers.analysis.exponentials import clearing_rate, exponentiating, taking_logarithms
-from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, has_shape, is_algebraic, nodes, unknowns
+from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.products import by_factors, by_form, is_reduced, squaring, varying_factors
@@ -70,7 +70,7 @@ def _simplified(goal: Term, region: Region) -> Move | None:
             return Move(0, partial(_in_normal_form, goal, equations, facts, region))
     if equation := pinned(region):
         return Move(0, partial(with_equations, goal, [equation], context.facts, region))
-    if has_shape(_formulas(goal, region)) and (values := next(integers.each_value(goal, region), None)):
+    if integers.is_discrete(goal, region) and (values := next(integers.each_value(goal, region), None)):
         return values
     return integers.naming_floors(goal, region)
 
@@ -88,7 +88,7 @@ def _in_normal_form(
 def _moves(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     formulas = _formulas(goal, region)
     conditionals, is_polynomial = found_in(formulas, "if"), all(map(is_algebraic, formulas))
-    if has_shape(formulas) and not conditionals:
+    if integers.is_discrete(goal, region) and not conditionals:
         yield closing(in_atoms, goal, region.context, min(region.search.effort, 1))
         yield from integers.moves(goal, region) if depth else ()
         return
