@@ -132,3 +132,8 @@ def test_an_enclosure_is_written_outward_and_shown_with_certain_digits_only(lo, 
         shown = Decimal(repr(enclosure).replace("…", ""))
         last_place = fmpq(10) ** shown.as_tuple().exponent
         assert all(abs(number(shown)) <= abs(end) < abs(number(shown)) + last_place for end in (lo, enclosure.hi))
+
+
+@pytest.mark.parametrize("typed", ["h = (0, 1/8, 0)", '["0", "1/8", "0"]', "0;0,125;0"])
+def test_a_sequence_is_read_as_we_print_it_or_with_decimal_commas(typed):
+    assert sequences.sequence(typed) == (0, fmpq(1, 8), 0)

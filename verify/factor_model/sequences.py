@@ -24,14 +24,21 @@ def from_rays(k: int, coefficients: Sequence[fmpq]) -> tuple[fmpq, ...]:
     return tuple(half[min(i, k - i)] for i in range(k + 1))
 
 
+def _with_decimal_point(entry: str) -> str:
+    """0,125 has a decimal comma. 1,125 may have a thousands separator instead, so it is left to be refused."""
+    if re.fullmatch(r"\s*\D?[1-9][0-9]{0,2},[0-9]{3}\s*", entry):
+        return entry
+    return re.sub(r"^(\s*[^,\s]*[0-9]),([0-9]+\s*)$", r"\1.\2", entry)
+
+
 def _entries(name: str, text: str) -> list[str]:
     """Split at semicolons if there are any, else at commas, else at blanks."""
-    text = text.strip()
+    text = re.sub(rf"^{name}\s*=", "", text.strip()).strip()  # as our own output has it
     if text[:1] + text[-1:] in ("[]", "()", "{}"):
         text = text[1:-1].strip()
     text = text.removesuffix(",").removesuffix(";")
     if ";" in text:
-        return [re.sub(r"^(\s*[^,\s]*[0-9]),(?![0-9]{3}\s*$)([0-9]+\s*)$", r"\1.\2", part) for part in text.split(";")]
+        return [_with_decimal_point(part) for part in text.split(";")]
     parts = text.split(",") if "," in text else re.split(r"(?<![/*(\s])\s+(?![/*()\s])", text)
     for part in parts:
         if re.search(r"[0-9)]\s+[-+]?[0-9.]", notation.plain_signs(part)):
