@@ -30,7 +30,7 @@ from verify.reports.derivations import (
     proof_of,
     side_conditions,
 )
-from verify.reports.document import Block, Fold, Inline, Paragraph, counted, say, series, strong
+from verify.reports.document import Block, Fold, Inline, Paragraph, counted, joined, phrase, say, series, strong
 from verify.reports.identities import Identity
 from verify.reports.methods import METHODS, Method
 from verify.reports.names import normal
@@ -148,8 +148,11 @@ class Narrator:
         """A fact on the way, with its own argument."""
         formula = last_part(theorem.conclusion)
         if formula not in line.shown:
-            self._say(line, "{} We have", strong("Claim."))
-            self._show(line, formula)
+            if formula.op == "forall":
+                self._say(line, "{} We have {}.", strong("Claim."), self._listed([formula]))
+            else:
+                self._say(line, "{} We have", strong("Claim."))
+                self._show(line, formula)
             line.blocks += [*self._argued(theorem, line.inner(formula)), say("That proves the claim.")]
             line.shown.add(formula)
 
@@ -288,6 +291,8 @@ class Narrator:
                 self.setter.renamed = {**self.setter.renamed, general.arguments[0]: value}
                 line.goal = last_part(inner.premises[0].conclusion)
                 return inner.premises[0]
+        if mark(implication) and not is_citation(implication) and not self._landmarks.is_heavy(premise):
+            return implication
         if implication.rule == "enclose" or self._landmarks(implication):
             return None
         heavy = [part for part in parts(premise) if self._landmarks.is_heavy(part)]
@@ -347,7 +352,7 @@ class Narrator:
 
     def _new_letter(self, choices: str, *terms: Term) -> Term:
         taken = {self.setter.tidied(x).data[0] for term in terms for x in term.variables}
-        taken |= {value.data[0] for value in self.setter.renamed.values()}
+        taken |= {value.data[0] for value in self.setter.renamed.values() if value.op == "variable"}
         return variable(next((name for name in choices if name not in taken), f"{choices[0]}_{len(taken)}"))
 
     def _by_derivative(self, node: Theorem, line: _Line) -> None:
@@ -410,7 +415,7 @@ class Narrator:
 
     def _by_instance(self, node: Theorem, line: _Line, is_own: bool = False) -> None:
         general, variables, values = node.arguments
-        formula, at = general.conclusion, citations.values(variables, values, self.setter)
+        at = citations.values(variables, values, self.setter)
         if is_citation(general):
             self._say(line, "This is {}{}.", self._source(general), [" at ", at] if at else "")
         elif not (is_own or self._landmarks(node)):
@@ -419,21 +424,24 @@ class Narrator:
             self._say(line, "The argument above applies again{}.", [", with ", at] if at else "")
         else:
             self._general.add(general)
-            is_conditional = formula.op == "implies"
-            goal = last_part(formula.args[1] if is_conditional else formula)
-            names = {x: self.setter.tidied(value) for x, value in zip(variables, values, strict=True)}
-            is_renaming = all(value.op == "variable" for value in names.values())
-            with self._renaming(names if is_renaming else {x: x for x in variables}):
-                if not is_renaming:
-                    given = _flat(formula.args[0]) if is_conditional else []
-                    self._say(
-                        line,
-                        "This is the case {} of the following. {}",
-                        at,
-                        ["If ", self._listed(given), ", then"] if given else "",
-                    )
-                    self._show(line, goal)
-                line.blocks += self._argued(general, _Line(goal, case=line.case), is_statement=is_conditional)
+            self._by_general(general, dict(zip(variables, map(self.setter.tidied, values), strict=True)), line)
+
+    def _by_general(self, general: Theorem, values: Mapping[Term, Term], line: _Line) -> None:
+        """The argument for a theorem in other letters. If the values are variables too, it is told in those."""
+        formula = general.conclusion
+        is_conditional = formula.op == "implies"
+        goal = last_part(formula.args[1] if is_conditional else formula)
+        with self._renaming(values):
+            if any(value.op != "variable" for value in values.values()):
+                self.setter.renamed = {x: new for x, new in self.setter.renamed.items() if x not in values}
+                for x in (x for x in values if "′" in x.data[0]):
+                    self.setter.renamed[x] = self._new_letter("uvwyz", formula, *values.values())
+                pairs = (self.setter.inline_chain(self.setter.tidied(x), (":=", new)) for x, new in values.items())
+                given = _flat(formula.args[0]) if is_conditional else []
+                opening = phrase("If {}, then", self._listed(given)) if given else ""
+                self._say(line, "This is the case {} of the following. {}", joined(", ", pairs), opening)
+                self._show(line, goal)
+            line.blocks += self._argued(general, _Line(goal, case=line.case), is_statement=is_conditional)
 
     def _by_cases(self, node: Theorem, line: _Line) -> None:
         if is_absurd(node):

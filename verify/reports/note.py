@@ -24,20 +24,24 @@ def _method(report: Report) -> list[Block]:
 
 
 def _argued(report: Report, first: Sequence[str]) -> list[str]:
-    """The claims that have an argument in prose, with the auditor's own claims that those use, in the order of use."""
+    """The claims with an argument in prose, the auditor's own claims that they use, and what rests on them."""
     found: dict[str, None] = {}
+
+    def has_argument(name: str) -> bool:
+        return bool(report.verdicts[name].claim.argument)
 
     def add(name: str) -> None:
         if name not in found:
             found[name] = None
-            for used in report.verdicts[name].uses if report.verdicts[name].claim.argument else ():
-                if label(used) == used or report.verdicts[used].claim.argument:
+            for used in report.verdicts[name].uses if has_argument(name) else ():
+                if label(used) == used or has_argument(used):
                     add(used)
 
     for name in (*first, *report.verdicts):
-        if report.verdicts[name].claim.argument:
+        if has_argument(name):
             add(name)
-    return list(found)
+    resting = (name for name, verdict in report.verdicts.items() if any(map(has_argument, verdict.uses)))
+    return list(dict.fromkeys([*found, *resting]))
 
 
 def note(

@@ -250,7 +250,7 @@ class ClaimPage:
             *section("Comments", report.paragraphs(self.name, claim.comment)),
             *section("Counterexample", self.counterexamples),
             *section("The argument on paper", report.paragraphs(self.name, claim.argument)),
-            *(self.proof if with_proof else pointer if self.proof else ()),
+            *(section("Proof", self.proof) if with_proof else pointer if self.proof else ()),
             *pictures,
         ]
         return Section(report.heading(self.name), blocks, self.name)
