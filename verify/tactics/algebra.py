@@ -1,6 +1,6 @@
 """The end of most branches of a proof: a relation follows from the facts by exact algebra."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -76,8 +76,12 @@ def _is_plain(problem: Problem) -> bool:
 
 def setting_of(goal: Term, context: Context) -> Setting:
     """A goal in normal form with all the facts that the chart does not account for."""
+    return Setting(goal, _unabsorbed(context), context, algebra)
+
+
+def _unabsorbed(context: Context) -> list[Theorem]:
     absorbed = set(chart(context).sources.values())
-    return Setting(goal, [rounded(fact) for fact in context.relations if fact not in absorbed], context, algebra)
+    return [rounded(fact) for fact in context.relations if fact not in absorbed]
 
 
 def _by_signs(goal: Term, context: Context) -> Theorem:
@@ -89,7 +93,7 @@ def _by_signs(goal: Term, context: Context) -> Theorem:
         with suppress(Rejected):
             if found := implied(goal, Context([algebra(strict, context)])):
                 return found
-    whole = setting_of(goal, context)
+    whole = setting_of(goal, context) if _unabsorbed(context) else alone
     if (certificate := context.search(whole.problem())) is None:
         raise Rejected("no certificate of a polynomial's sign was found")
     return rules.remark(_with_fewer_facts(whole, certificate, context), "algebra", [])
@@ -109,7 +113,7 @@ def _renumbered(certificate: Any, variables: Mapping[int, int], facts: Mapping[i
     def inner(proof: Certificate | None) -> Certificate | None:
         return proof and _renumbered(proof, variables, facts)
 
-    changes = {
+    changes: dict[str, Callable[[Any], Any]] = {
         "shift": lambda listed: [variables[n] for n in listed if n in variables],
         "split": lambda split: [variables[split[0]], split[1], *map(inner, split[2:])],
         "factors": lambda factors: [[polynomial(p), power, inner(proof)] for p, power, proof in factors],

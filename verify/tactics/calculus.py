@@ -8,7 +8,7 @@ from verify.kernel.axioms import all_of, derivative, differentiable, exists, f, 
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, as_term, equal, function, make
 from verify.language.definedness import conditions
-from verify.tactics import lemmas, normal
+from verify.tactics import derivatives, lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.context import Context, Tactic, assume
 from verify.tactics.linear import linear
@@ -35,7 +35,9 @@ def by_algebra(goal: Term, context: Context) -> Theorem:
 
 
 def _relation_or_smoothness(goal: Term, context: Context) -> Theorem:
-    return normal.derivative(*goal.args, context)[0] if goal.op == "differentiable" else algebra(goal, context)
+    if goal.op == "differentiable":
+        return derivatives.derivative(goal.args[0], goal.args[1], context)[0]
+    return algebra(goal, context)
 
 
 def side_condition(goal: Term, context: Context) -> Theorem:
@@ -243,7 +245,7 @@ def differentiated(identity: Theorem, variable: Term) -> Theorem:
     inside = all_of(variable <= later, later < variable + 1)
     there = use(instantiated(identity, {variable: later}), context.assuming(inside), linear)
     agree = rules.generalise(later, rules.discharge(inside, last_part(there)))
-    (one, one_rate), (other, other_rate) = (normal.derivative(side, variable, context) for side in (first, second))
+    (one, one_rate), (other, other_rate) = (derivatives.derivative(side, variable, context) for side in (first, second))
     rule = axiom("derivative_from_right", f=first, g=second, x=variable, v=variable + 1)
     rates = rewritten(follow(rule, linear(variable < variable + 1, context), agree, one, other), [one_rate, other_rate])
     domain = [side_condition(condition, context) for condition in consequences.args[:-1]]

@@ -14,7 +14,7 @@ Tactic = Callable[[Term, "Context"], Theorem]
 SignSearch = Callable[[Problem], dict[str, Any] | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-assume = lru_cache(maxsize=4096)(rules.assume)
+assume = lru_cache(maxsize=1 << 12)(rules.assume)
 
 
 def is_relation(formula: Term) -> bool:
@@ -27,7 +27,7 @@ def opened(term: Term) -> Term:
     return replaced(term.data.body, dict(zip(term.data.parameters, term.args, strict=True)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 10)
 def _parts(theorem: Theorem) -> tuple[Theorem, ...]:
     formula = theorem.conclusion
     if formula.op == "defined":
@@ -47,22 +47,24 @@ def quick_search(problem: Problem) -> dict[str, Any] | None:
 class Context:
     """An immutable sequence of theorems, with conjunctions split, and the search that finds sign certificates."""
 
-    def __init__(self, facts: Iterable[Theorem] = (), search: SignSearch = quick_search) -> None:
-        self._by_formula: dict[Term, Theorem] = {}
+    def __init__(
+        self, facts: Iterable[Theorem] = (), search: SignSearch = quick_search, parent: "Context | None" = None
+    ) -> None:
+        self._by_formula: dict[Term, Theorem] = parent._by_formula.copy() if parent else {}
         for fact in facts:
             for part in _parts(fact):
                 self._by_formula.setdefault(part.conclusion, part)
         self.facts, self.search = tuple(self._by_formula.values()), search
-        self.parent: Context | None = None
+        self.parent = parent
         """The context that this one adds facts to."""
+        self.is_normal = False
+        """Whether its relations are known to be in normal form."""
         self.cache: dict[object, Any] = {}
 
     def knowing(self, *theorems: Theorem) -> "Context":
         if all(theorem.conclusion in self._by_formula for theorem in theorems):
             return self
-        context = Context((*self.facts, *theorems), self.search)
-        context.parent = self
-        return context
+        return Context(theorems, self.search, self)
 
     def assuming(self, *formulas: Term) -> "Context":
         return self.knowing(*map(assume, formulas))
@@ -85,8 +87,8 @@ class Context:
     @cached_property
     def names(self) -> set[str]:
         """The names of the variables in the facts and in their hypotheses."""
-        formulas = {formula for fact in self.facts for formula in (fact.conclusion, *fact.hypotheses)}
-        return {x.data[0] for formula in formulas for x in formula.variables}
+        formulas = set(self._by_formula).union(*[fact.hypotheses for fact in self.facts])
+        return {x.data[0] for x in set[Term]().union(*[formula.variables for formula in formulas])}
 
     def fresh(self, sort: str, *terms: Term, name: str = "") -> Term:
         """A variable that is new to the context and to the terms."""
@@ -95,6 +97,14 @@ class Context:
         while name in taken:
             name += "′"
         return variable(name, sort)
+
+    def inherited(self, function: Callable[..., Any], *arguments: object) -> Iterator[Any]:
+        """What a function that is remembered `per_context` has found in the contexts that this one extends."""
+        ancestor = self.parent
+        while ancestor:
+            if found := ancestor.cache.get((function, *arguments)):
+                yield found
+            ancestor = ancestor.parent
 
     def __iter__(self) -> Iterator[Theorem]:
         return iter(self.facts)
@@ -105,7 +115,7 @@ def per_context(function: Function) -> Function:
 
     @wraps(function)
     def remembered(*arguments: Any) -> Any:
-        cache, key = arguments[-1].cache, (function, *arguments[:-1])
+        cache, key = arguments[-1].cache, (remembered, *arguments[:-1])
         if key not in cache:
             cache[key] = function(*arguments)
         return cache[key]

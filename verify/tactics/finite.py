@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from verify import limits
 from verify.budget import check_time
@@ -14,14 +15,17 @@ from verify.tactics.linear import falsehood, implied, linear
 from verify.tactics.logic import after_rewriting, by_cases, follow, rewritten, specialised
 from verify.tactics.normal import normal_context
 
+_SMALL = 32  # most bounds lie within this of 0, so it is tried first
+
 
 def integer_range(n: Term, context: Context, most: int = limits.MAX_WRITTEN_OUT) -> range | None:
     """The values that linear arithmetic leaves to an integer term, if it keeps them between −most and most."""
 
     def greatest_lower_bound(term: Term) -> int:
         low, high = -most, most + 1
+        near_zero = [guess for guess in (_SMALL, -_SMALL) if low < guess < high]
         while high - low > 1:
-            middle = (low + high) // 2
+            middle = near_zero.pop() if near_zero and near_zero[-1] < high else (low + high) // 2
             low, high = (middle, high) if implied(term >= middle, context) else (low, middle)
         return low
 
@@ -52,6 +56,18 @@ def each_value(n: Term, goal: Term, context: Context, tactic: Tactic, most: int 
     return rules.remark(among(values, context), "each value", [n])
 
 
+@lru_cache(maxsize=1 << 10)
+def _index_range(formula: Term) -> range:
+    """The values that a formula's own conditions leave to its first quantified variable, if they bound it."""
+    body, indices = formula, list[Term]()
+    while body.op == "forall":
+        indices.append(Context().fresh(body.data, formula, *indices))
+        body = body.args[0](indices[-1])
+    conditions = body.args[0].args if body.op == "implies" and body.args[0].op == "and" else ()
+    bounds = Context(assume(c) for c in conditions if is_relation(c) and c.variables <= set(indices))
+    return integer_range(indices[0], bounds, limits.MAX_K + 1) or range(0)
+
+
 def _instances(fact: Theorem, context: Context) -> Iterator[Theorem]:
     """What a fact about all integers in a known range says at each of them."""
     formula = fact.conclusion
@@ -62,13 +78,7 @@ def _instances(fact: Theorem, context: Context) -> Iterator[Theorem]:
         if not falsehood(context.assuming(formula.args[0])):
             yield fact
     elif formula.op == "forall" and formula.data == INTEGER:
-        body, indices = formula, []
-        while body.op == "forall":
-            indices.append(context.fresh(body.data, formula, *indices))
-            body = body.args[0](indices[-1])
-        conditions = body.args[0].args if body.op == "implies" and body.args[0].op == "and" else ()
-        bounds = Context(assume(c) for c in conditions if is_relation(c) and c.variables <= set(indices))
-        for value in integer_range(indices[0], bounds, limits.MAX_K + 1) or ():
+        for value in _index_range(formula):
             check_time()
             yield from _instances(specialised(fact, value), context)
 

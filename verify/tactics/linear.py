@@ -27,6 +27,11 @@ class _Row:
     is_strict: bool
     parts: tuple[tuple[fmpq, "_Row | Theorem | _Rounding"], ...]
 
+    @cached_property
+    def signs(self) -> list[tuple[Monomial, bool]]:
+        """Each unknown, and whether its coefficient is positive."""
+        return [(monomial, coefficient > 0) for monomial, coefficient in self.polynomial.items() if monomial]
+
     def weights(self) -> dict["Theorem | _Rounding", fmpq]:
         found: dict[Theorem | _Rounding, fmpq] = {}
         for weight, part in self.parts:
@@ -55,7 +60,7 @@ class _Rounding:
         return follow(axiom("discreteness", m=m, n=n), self.row.proves(m < n, self.scale))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _is_integer(monomial: Monomial) -> bool:
     return all(atom.is_integer for atom, _ in monomial)
 
@@ -73,7 +78,7 @@ def _rounded(row: _Row) -> _Row:
     return _Row(combination((1, integer), (-bound - 1, {CONSTANT: fmpq(1)})), False, ((fmpq(1), rounding),))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 10)
 def _rows(fact: Theorem, with_rounding: bool = True) -> tuple[_Row, ...]:
     kind, polynomial = comparison(fact.conclusion)[2], gap(fact.conclusion)
     signs = {"==": (1, -1), "!=": ()}.get(kind, (1,))
@@ -94,19 +99,18 @@ def _refutation(rows: list[_Row]) -> _Row | None:
     while len(rows) <= _MOST_ROWS:
         signs: dict[Monomial, list[int]] = {}
         for row in rows:
-            constant = number_in(row.polynomial)
+            constant = None if row.signs else number_in(row.polynomial)
             if constant is not None and (constant < 0 or (row.is_strict and constant == 0)):
                 return row
-            for monomial, coefficient in row.polynomial.items():
-                signs.setdefault(monomial, [0, 0])[coefficient > 0] += 1
-        signs.pop(CONSTANT, None)
+            for monomial, is_positive in row.signs:
+                signs.setdefault(monomial, [0, 0])[is_positive] += 1
         if not signs:
             return None
         if one_sided := {monomial for monomial, counts in signs.items() if 0 in counts}:
             rows = [row for row in rows if one_sided.isdisjoint(row.polynomial)]
             continue
         unknown = min(signs, key=lambda monomial: math.prod(signs[monomial]))
-        lower, upper = ([row for row in rows if s * row.polynomial.get(unknown, 0) > 0] for s in (1, -1))
+        lower, upper = ([row for row in rows if (unknown, is_positive) in row.signs] for is_positive in (True, False))
         if len(lower) * len(upper) > _MOST_ROWS:
             return None
         rows = [row for row in rows if unknown not in row.polynomial]
@@ -119,23 +123,22 @@ def _refutation(rows: list[_Row]) -> _Row | None:
 
 
 @per_context
-def _rows_by_unknown(context: Context) -> dict[Monomial, list[_Row]]:
-    found: dict[Monomial, list[_Row]] = {}
+def _rows_by_unknown(context: Context) -> dict[tuple[Monomial, bool], list[_Row]]:
+    """The rows in which each unknown has a positive coefficient, and those in which it has a negative one."""
+    found: dict[tuple[Monomial, bool], list[_Row]] = {}
     for fact in context.relations:
         for row in _rows(fact):
-            for monomial in filter(None, row.polynomial):
-                found.setdefault(monomial, []).append(row)
+            for unknown in row.signs:
+                found.setdefault(unknown, []).append(row)
     return found
 
 
 def _linked(row: _Row, context: Context) -> list[_Row]:
     """The row, and those that could cancel its unknowns, directly or not."""
-    index, rows, seen = _rows_by_unknown(context), [row], {row}
+    unused, rows, seen = dict(_rows_by_unknown(context)), [row], {row}
     for current in rows:
-        for monomial, coefficient in current.polynomial.items():
-            opposite = [r for r in index.get(monomial, ()) if (r.polynomial[monomial] > 0) != (coefficient > 0)]
-            if current is row and monomial and not opposite:
-                return []
+        for monomial, is_positive in current.signs:
+            opposite = unused.pop((monomial, not is_positive), ())
             rows += [other for other in opposite if other not in seen]
             seen.update(opposite)
     return rows
@@ -153,6 +156,9 @@ def falsehood(context: Context) -> Theorem | None:
 
 
 def _inequality(goal: Term, context: Context) -> Theorem | None:
+    available = _rows_by_unknown(context)
+    if any(monomial and (monomial, coefficient > 0) not in available for monomial, coefficient in gap(goal).items()):
+        return None
     opposite = assume(goal.args[0] if goal.op == "not" else negation(goal))
     [row] = _rows(opposite)
     if (found := _refutation(_linked(row, context))) is None:

@@ -17,7 +17,7 @@ from verify.tactics.context import Context, Tactic, assume, is_relation, opened
 _axiom = lru_cache(maxsize=None)(rules.axiom)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _instantiated(theorem: Theorem, values: tuple[tuple[Term, Term], ...]) -> Theorem:
     return rules.instantiate(theorem, [x for x, _ in values], [value for _, value in values]) if values else theorem
 
@@ -196,8 +196,8 @@ def _using_compound(fact: Theorem, goal: Term, context: Context, then: Tactic) -
     if formula.op == "exists":
         return obtain(fact, context.fresh(formula.data, goal, formula, *fact.hypotheses), goal, context, then)
     if formula.op == "implies":
-        consequence = rules.modus_ponens(fact, assume(formula.args[0]))
-        return by_cases(formula.args[0], goal, context, lambda g, c: then(g, c.knowing(consequence)), then)
+        concluded = rules.modus_ponens(fact, assume(formula.args[0]))
+        return by_cases(formula.args[0], goal, context, lambda g, c: then(g, c.knowing(concluded)), then)
     inner = formula.args[0]
 
     def absurd(theorem: Theorem) -> Theorem:

@@ -4,23 +4,22 @@ Definitions are opened, derivatives carried out, `if` decided, and sums of known
 an atom are multiplied out and sorted. Outside the atoms nothing is multiplied out: that is left to FLINT.
 """
 
-import math
 from contextlib import suppress
 from functools import lru_cache, reduce
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from verify.budget import check_time
-from verify.errors import InvalidProof, Rejected
+from verify.errors import Rejected
 from verify.kernel import rules
-from verify.kernel.axioms import all_of, exp, log, negation
-from verify.kernel.expansion import Polynomial, comparison, expanded
+from verify.kernel.axioms import all_of, negation
+from verify.kernel.expansion import Polynomial, expanded
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import INTEGER, ONE, REAL, ZERO, Term, as_term, equal, function, make, replaced, subterms
-from verify.language.definedness import conditions
+from verify.kernel.terms import INTEGER, ONE, REAL, ZERO, Term, as_term, equal, function, make
 from verify.tactics import lemmas
 from verify.tactics.context import Context, Tactic, is_relation, opened, per_context
 from verify.tactics.linear import linear
+from verify.tactics.logarithms import known_powers, logarithm_of_product, prime_factors
 from verify.tactics.logic import (
     after_rewriting,
     axiom,
@@ -28,13 +27,10 @@ from verify.tactics.logic import (
     directly,
     follow,
     instance,
-    last_part,
     logically,
-    obtain,
     reflexive,
     rewritten,
     right_sides,
-    specialised,
     use,
 )
 from verify.tactics.polynomials import (
@@ -45,13 +41,10 @@ from verify.tactics.polynomials import (
     order,
     product,
     raised,
-    sole_atom,
-    total,
 )
 from verify.tactics.positivity import evident, evidently
 
 _LONGEST_ARGUMENT = 16  # terms, to which the argument of a logarithm or an inverse is multiplied out
-_HIGHEST_POWER = 1_000  # of a known integer, that is worked out
 _MOST_ELEMENTARY = 4  # different arguments, for which an elementary symmetric polynomial is written out
 
 
@@ -82,11 +75,12 @@ def _normal_context(context: Context) -> Context:
     waiting = [fact for fact in new if is_relation(fact.conclusion) and depends_on_facts(fact.conclusion)]
     known = known.knowing(*(_normalised(fact, known) for fact in new if fact not in waiting))
     for fact in waiting:
-        known = known.knowing(_normalised(fact, _marked_normal(known)))
-    return _marked_normal(known)
+        known = known.knowing(_normalised(fact, marked_normal(known)))
+    return marked_normal(known)
 
 
-def _marked_normal(context: Context) -> Context:
+def marked_normal(context: Context) -> Context:
+    """The context, whose relations the caller has in normal form."""
     context.is_normal = True
     return context
 
@@ -138,7 +132,8 @@ def _result(term: Term, equation: Theorem | None) -> Term:
     return equation.conclusion.args[1] if equation else term
 
 
-def _then_normal(equation: Theorem, context: Context) -> Theorem:
+def then_normal(equation: Theorem, context: Context) -> Theorem:
+    """The equation with its right side in normal form. The context is in normal form."""
     return rewritten_right(equation, _equations(equation.conclusion.args[1], context))
 
 
@@ -159,12 +154,9 @@ def _plain_atom(atom: Term) -> Theorem | None:
 
 @per_context
 def _atom(atom: Term, context: Context) -> Theorem | None:
-    ancestor = context.parent
-    while ancestor:
-        known = ancestor.cache.get((_atom.__wrapped__, atom))  # type: ignore[attr-defined]
-        if known and not depends_on_facts(known.conclusion.args[1]):
+    for known in context.inherited(_atom, atom):
+        if not depends_on_facts(known.conclusion.args[1]):
             return known
-        ancestor = ancestor.parent
     return _normal_atom(atom, context)
 
 
@@ -219,12 +211,14 @@ def _value(atom: Term, context: Context) -> Theorem | None:
     """A simpler form of an atom whose arguments are in normal form."""
     op, args = atom.op, atom.args
     if op == "derivative":
+        from verify.tactics.derivatives import derivative  # it rests on the normal form of the function
+
         with suppress(Rejected):
-            return _derivative(args[0], args[1], context)[1]
+            return derivative(args[0], args[1], context)[1]
     if op == "log":
         return _logarithm(args[0], context)
     if op == "exp":
-        return _exponential(args[0])
+        return known_powers(args[0])
     if op == "inverse" and args[0].op == "number":
         return lemmas.same(atom, as_term(1 / args[0].data)) if args[0].data else axiom("inverse_zero")
     if op in ("floor", "factorial", "binomial", "sum", "elementary") and all(x.op == "number" for x in args[:2]):
@@ -247,34 +241,14 @@ def _at_numbers(atom: Term, context: Context) -> Theorem | None:
                 return None
     if op == "factorial" and args[0].data < 0:
         return None
-    return _then_normal(rules.write_out(atom), context)
-
-
-def _exponential(exponent: Term) -> Theorem | None:
-    """Take out the whole powers of known integers, as in exp(2·log(3) + x) = 9·exp(x)."""
-    if exponent is ZERO:
-        return lemmas.exp_zero()
-    powers, rest = {}, dict(expanded(exponent))
-    for monomial in sorted(rest, key=order):
-        atom, power = sole_atom(monomial), rest[monomial]
-        is_known = atom is not None and atom.op == "log" and atom.args[0].op == "number" and atom.args[0].data > 0
-        if atom is not None and is_known and power.q == 1 and abs(power) <= _HIGHEST_POWER:
-            powers[atom] = int(rest.pop(monomial).p)
-    if not powers:
-        return None
-    others = [as_sum(rest)] if rest else []
-    split = rules.exponentials(exponent, [*powers, *others], [*powers.values(), *(1 for _ in others)])
-    bases = [use(axiom("exp_log", x=atom.args[0]), Context(), linear) for atom in powers]
-    factor = as_term(math.prod(atom.args[0].data ** power for atom, power in powers.items()))
-    value = product([factor, *map(exp, others)])
-    return chained(split, rules.rearrange(split.conclusion.args[1], value, bases))
+    return then_normal(rules.write_out(atom), context)
 
 
 def _logarithm(argument: Term, context: Context) -> Theorem | None:
     if argument.op == "exp":
         return axiom("log_exp", x=argument.args[0])
     if argument.op == "inverse":
-        return _then_normal(instance(lemmas.log_inverse(), x=argument.args[0]), context)
+        return then_normal(instance(lemmas.log_inverse(), x=argument.args[0]), context)
     if argument.op != "number" or argument.data <= 0:
         return None
     primes = prime_factors(argument.data)
@@ -283,32 +257,7 @@ def _logarithm(argument: Term, context: Context) -> Theorem | None:
     return logarithm_of_product(argument, [(p, n, linear(p > 0, Context())) for p, n in primes])
 
 
-def prime_factors(number: fmpq) -> list[tuple[Term, int]]:
-    """A positive rational's small prime factors and what is left of it, with their powers."""
-    parts = ((number.p, 1), (number.q, -1))
-    return [(as_term(p), int(n) * sign) for whole, sign in parts for p, n in fmpz(whole).factor_smooth(24)]
-
-
-def logarithm_of_product(
-    argument: Term, factors: list[tuple[Term, int, Theorem]], setting: tuple[list[Theorem], ...] = ([], [], [])
-) -> Theorem:
-    """log(argument) = Σ n·log(factor), if the argument is Π factorⁿ as a fraction, and each factor is positive.
-
-    `setting` holds the bounds, the equations and the terms that are not 0, as `rules.polynomial` takes them.
-    """
-    logs = [factor.args[0] if factor.op == "exp" else log(factor) for factor, _, _ in factors]
-    powers = [n for _, n, _ in factors]
-    value = total(product([as_term(n), part]) for part, n in zip(logs, powers, strict=True))
-    bounds, equations, nonzero = setting
-    inverses = [axiom("exp_positive", x=part) for part, n in zip(logs, powers, strict=True) if n < 0]
-    own = [follow(axiom("exp_log", x=factor), positive) for factor, _, positive in factors if factor.op != "exp"]
-    if powers != [1]:
-        own.append(rules.exponentials(value, logs, powers))
-    identity = rules.polynomial(equal(exp(value), argument), [], bounds, [*equations, *own], [*nonzero, *inverses], {})
-    return follow(instance(lemmas.log_from_exp(), x=argument, y=value), identity)
-
-
-def _shown(formula: Term, context: Context) -> Theorem:
+def shown(formula: Term, context: Context) -> Theorem:
     """A side condition. Algebra, which rests on the normal form, is the last resort."""
     from verify.tactics.algebra import algebra
 
@@ -331,7 +280,7 @@ def _decided(test: Term, context: Context) -> Theorem | None:
                 return logically(formula, context.only(context.relations), quickly)
     if test.op == ">" and test.args[1] is ZERO and test.args[0].op != "variable":
         with suppress(Rejected):
-            return _shown(test, context.only(f for f in context.relations if not depends_on_facts(f.conclusion)))
+            return shown(test, context.only(f for f in context.relations if not depends_on_facts(f.conclusion)))
     return None
 
 
@@ -344,7 +293,7 @@ def _conditional(atom: Term, context: Context) -> Theorem | None:
     test, then, otherwise = atom.args
     if decided := _decided(test, context) if atoms_in(test) else _between_numbers(test):
         name = "if_true" if decided.conclusion is test else "if_false"
-        return _then_normal(follow(axiom(name, Q=test, x=then, y=otherwise), decided), context)
+        return then_normal(follow(axiom(name, Q=test, x=then, y=otherwise), decided), context)
     equations = [equation for arg in atom.args for equation in _equations(arg, context)]
     return rules.rearrange(atom, right_sides(atom, equations), equations) if equations else None
 
@@ -373,7 +322,7 @@ def _sum(atom: Term, context: Context) -> Theorem | None:
     """A sum with its term multiplied out, and with the factors that are free of the index in front."""
     low, high, summand = atom.args
     i = context.fresh(INTEGER, atom)
-    equations = _equations(summand(i), _marked_normal(context.assuming(all_of(low <= i, i <= high))))
+    equations = _equations(summand(i), marked_normal(context.assuming(all_of(low <= i, i <= high))))
     polynomial = expanded(right_sides(summand(i), equations))
     zero = instance(lemmas.sum_zero(), x=low, y=high)
     if not polynomial:
@@ -388,78 +337,3 @@ def _sum(atom: Term, context: Context) -> Theorem | None:
     return rules.linear(
         equal(atom, factor * make("sum", low, high, function(i, term))), [each, scaled, zero], [fmpq(1)] * 3
     )
-
-
-def derivative(f: Term, at: Term, context: Context) -> tuple[Theorem, Theorem]:
-    """That the function is differentiable at a point, and that its derivative there equals a normal form."""
-    return _derivative(f, at, normal_context(context))
-
-
-@per_context
-def _derivative(f: Term, at: Term, context: Context) -> tuple[Theorem, Theorem]:
-    """Bring the function to normal form near the point, and differentiate that."""
-    x = context.fresh(REAL, f, at)
-    nearby: list[Term] = []
-    while True:
-        inner = _marked_normal(context.assuming(*nearby)) if nearby else context
-        equation = _normal(f(x), inner)
-        plain = function(x, _result(f(x), equation))
-        try:
-            chain_rule = rules.differentiate(plain, at)
-            break
-        except InvalidProof:
-            nearby.append(_open_condition(plain(x), x, at, nearby, context))
-    found = follow(chain_rule, *(_shown(condition, context) for condition in chain_rule.conclusion.args[0].args))
-    is_smooth, value = (rules.conjunct(found, part) for part in found.conclusion.args)
-    if equation is None:
-        return is_smooth, _then_normal(value, context)
-    both = _agree_nearby(equation, x, at, nearby, is_smooth, context)
-    return rules.conjunct(both, both.conclusion.args[0]), _then_normal(chained(last_part(both), value), context)
-
-
-def _open_condition(term: Term, x: Term, at: Term, known: list[Term], context: Context) -> Term:
-    """A further inequality `… > 0` in x that holds at the point, and helps to decide an `if` or an inner derivative."""
-    obstacles = [node for node in subterms(term) if node.op in ("if", "derivative") and x in node.variables]
-    for node in (node for node in obstacles if not node.loose):
-        for test in filter(is_relation, [node.args[0]] if node.op == "if" else conditions(node)):
-            larger, smaller, _ = comparison(test)
-            for formula in ((larger if smaller is ZERO else larger - smaller) > 0, smaller - larger > 0):
-                formula = normal_form(formula, context)
-                if x in formula.variables and formula not in known:
-                    with suppress(Rejected):
-                        _shown(replaced(formula, {x: at}), context)
-                        return formula
-    raise Rejected("a function cannot be differentiated here")
-
-
-def _agree_nearby(
-    equation: Theorem, x: Term, at: Term, nearby: list[Term], is_smooth: Theorem, context: Context
-) -> Theorem:
-    """Two functions have one derivative, if they agree where some continuous functions are positive."""
-    f, g = (function(x, side) for side in equation.conclusion.args)
-    goal = axiom("derivative_local", f=f, g=g, x=at).conclusion.args[1]
-
-    def within(radius: Term, left: list[Term], reasons: list[Theorem], known: Context) -> Theorem:
-        if not left:
-            inside = all_of(at - radius < x, x < at + radius)
-            agreement = equation
-            for condition, reason in zip(nearby, reasons, strict=True):
-                holds = use(specialised(reason, x), known.assuming(inside), linear)
-                agreement = rules.modus_ponens(rules.discharge(condition, agreement), holds)
-            everywhere = rules.generalise(x, rules.discharge(inside, agreement))
-            local = axiom("derivative_local", f=f, g=g, x=at, u=at - radius, v=at + radius)
-            return use(local, known.knowing(everywhere, is_smooth), linear)
-        margin = function(x, left[0].args[0])
-        continuous = follow(
-            axiom("continuity", f=margin, x=at), _derivative(margin, at, context)[0], _shown(margin(at) > 0, context)
-        )
-        own = context.fresh(REAL, goal, x, *(fact.conclusion for fact in known), name="δ")
-        both = context.fresh(REAL, goal, x, own, *(fact.conclusion for fact in known), name="δ")
-
-        def narrowed(_: Term, more: Context) -> Theorem:
-            smaller = use(instance(lemmas.common_lower_bound(), x=radius, y=own), more, linear)
-            return obtain(smaller, both, goal, more, lambda _, c: within(both, left[1:], [*reasons, more.facts[-1]], c))
-
-        return obtain(continuous, own, goal, known, narrowed)
-
-    return within(ONE, nearby, [], Context())

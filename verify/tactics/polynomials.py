@@ -22,13 +22,13 @@ def sole_atom(monomial: Monomial) -> Term | None:
     return None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def factors_of(monomial: Monomial) -> tuple[tuple[Term, int], ...]:
     """The atoms and their exponents, in an order that is the same in every process."""
     return tuple(sorted(monomial, key=lambda pair: (pair[0].depth, pair[0].key)))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def order(monomial: Monomial) -> tuple[bool, tuple[tuple[int, int, int], ...]]:
     return not monomial, tuple((atom.depth, atom.key, n) for atom, n in factors_of(monomial))
 
@@ -56,7 +56,7 @@ def as_sum(polynomial: Polynomial) -> Term:
     return total(monomial_term(monomial, polynomial[monomial]) for monomial in sorted(polynomial, key=order))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def canonical(term: Term) -> Term:
     """The term multiplied out."""
     return as_sum(expanded(term))
@@ -85,7 +85,7 @@ def substituted(polynomial: Polynomial, values: Mapping[Term, Polynomial]) -> Po
     return combination(*parts)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 10)
 def gap(relation: Term) -> Polynomial:
     """The side that the relation says is larger, less the other."""
     larger, smaller, _ = comparison(relation)
@@ -97,7 +97,7 @@ def number_in(polynomial: Polynomial) -> fmpq | None:
     return polynomial.get(CONSTANT, fmpq(0)) if polynomial.keys() <= {CONSTANT} else None
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def atoms_in(term: Term) -> tuple[Term, ...]:
     """The outermost subterms that are no number, sum, product or power. A formula's connectives are entered."""
     if term.op in (*RING_OPERATIONS, "==", "<", "<=", ">", ">=", "not", "and", "or", "implies"):

@@ -150,7 +150,7 @@ def _of_root(term: Term, context: Context) -> Theorem:
     )
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _always_positive(term: Term) -> Theorem | None:
     if term.op == "variable":
         return None
@@ -170,9 +170,9 @@ def _best_sign(term: Term, context: Context) -> Theorem | None:
 @per_context
 def best_sign(term: Term, context: Context) -> Theorem | None:
     """That the term is > 0, or else that it is ≥ 0, if its form or linear arithmetic shows that."""
-    inherited = context.parent and context.parent.cache.get((best_sign.__wrapped__, term))  # type: ignore[attr-defined]
-    if inherited and inherited.conclusion.op == ">":
-        return inherited
+    for known in context.inherited(best_sign, term):
+        if known.conclusion.op == ">":
+            return known
     return _always_positive(term) or _best_sign(term, context)
 
 

@@ -12,7 +12,7 @@ from verify.kernel import rules
 from verify.kernel.axioms import all_of, derivative, differentiable, f, forall, given, negation, u, v, x, y, z
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term, as_term, equal, function, make, variable
-from verify.tactics import normal
+from verify.tactics import derivatives, normal
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import by_boxes, numerically
 from verify.tactics.calculus import for_all_between
@@ -142,7 +142,7 @@ class _Zeros:
         self.points = [variable(f"zero {n}") if root.value is None else root.value for n, root in enumerate(roots)]
 
     def _smooth(self, curve: Term, low: fmpq, high: fmpq) -> Theorem:
-        everywhere = normal.derivative(curve, z, Context())[0]
+        everywhere = derivatives.derivative(curve, z, Context())[0]
         return rules.generalise(z, rules.discharge(all_of(as_term(low) <= z, z <= high), everywhere))
 
     def _existence(self, root: Root) -> Theorem:

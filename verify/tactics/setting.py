@@ -19,8 +19,8 @@ from verify.kernel.terms import Term, equal, make
 from verify.tactics import lemmas
 from verify.tactics.context import Context, Tactic
 from verify.tactics.linear import implied, linear
+from verify.tactics.logarithms import logarithm_of_product, prime_factors
 from verify.tactics.logic import axiom, chained, follow, instance
-from verify.tactics.normal import logarithm_of_product, prime_factors
 from verify.tactics.polynomials import (
     as_sum,
     atoms_in,
@@ -131,7 +131,7 @@ class Setting:
         )
         return bounds, equations, nonzero
 
-    def _arguments(self) -> tuple[Sequence[Theorem], ...]:
+    def _arguments(self) -> tuple[Sequence[Theorem], list[Theorem], list[Theorem], list[Theorem]]:
         return self.facts, *self.premises(self.goal, *(fact.conclusion for fact in self.facts))
 
     def problem(self) -> Problem:
@@ -242,7 +242,7 @@ class Setting:
         for atom, fraction in fractions.items():
             if fraction.constant == 1 and list(fraction.powers.values()) == [1] and min(fraction.powers) >= len(atoms):
                 positive = evident(atom.args[0] > 0, self._context)
-                names.setdefault(min(fraction.powers), positive and (atom.args[0], positive, 1))
+                names.setdefault(min(fraction.powers), (atom.args[0], positive, 1) if positive else None)
         for atom, fraction in fractions.items():
             is_shared = any(uses[f] > 1 or (f < len(atoms) and atoms[f].op == "exp") for f in fraction.powers)
             if fraction.constant and (is_shared or (not fraction.powers and atom.args[0].op != "number")):

@@ -26,7 +26,7 @@ def _linear_unknowns(polynomial: Polynomial) -> list[Term] | None:
     return unknowns if len(unknowns) == len(moving) else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 8)
 def _as_rule(equation: Theorem) -> Theorem | None:
     """The equation solved for an atom: its left side if that is a multiple of one, or else a linear unknown."""
     polynomial = gap(equation.conclusion)

@@ -1,4 +1,4 @@
-"""Standard facts about roots, binomial coefficients and elementary symmetric polynomials, as steps that a proof can cite."""
+"""Standard facts about roots, binomials and elementary symmetric polynomials, as steps that a proof can cite."""
 
 import sympy
 from sympy import Expr, binomial
