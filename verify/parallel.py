@@ -47,8 +47,19 @@ def _ctrl_c_postponed() -> Iterator[None]:
 
 
 def collect_seldom() -> None:
-    """For a process of our own: SymPy's many small objects form few cycles."""
-    gc.set_threshold(50_000)
+    """For a process of our own: terms, theorems and SymPy's expressions are many, and form few cycles."""
+    gc.set_threshold(500_000)
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """The same for a while, in a process that is the user's."""
+    before = gc.get_threshold()
+    collect_seldom()
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _serve_parent() -> None:

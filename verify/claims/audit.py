@@ -57,6 +57,7 @@ def _outcomes(catalogue: Catalogue, tasks: list[Task], jobs: int) -> Iterator[tu
         yield task, findings
 
 
+@parallel.collecting_seldom()
 def judge(
     catalogue: Catalogue,
     wanted: Iterable[str] = (),

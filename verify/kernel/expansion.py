@@ -34,7 +34,7 @@ def combination(*parts: tuple[fmpq | int, Polynomial]) -> Polynomial:
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def times(first: Monomial, second: Monomial) -> Monomial:
     powers = dict(first)
     for atom, exponent in second:
@@ -53,7 +53,7 @@ def _product(factors: list[Polynomial]) -> Polynomial | None:
     return product
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def expanded(term: Term) -> Polynomial:
     """A polynomial in atoms that has the term's value. The rules share it with tactics, so it is read-only."""
     found = None
