@@ -204,6 +204,8 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     is_plain, is_mixed = is_univariate and not involved, _is_mixed(goal)
     yield from hypotheses.dropping(goal, region)
     yield closing(on_boxes, goal, region)
+    if depth and several_variables.has_moving_box(goal, region):
+        yield from several_variables.by_corners(goal, region) if is_reduced(goal, region) else _by_form(goal, region)
     if not is_plain:
         yield closing(in_atoms, goal, region.context, max(effort - is_mixed, 0))
         if (rate := clearing_rate(goal)) is not None:

@@ -10,7 +10,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
-from verify.provers.analysis.expressions import is_algebraic, nodes, unknowns
+from verify.provers.analysis.expressions import is_algebraic, nodes, product_term, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.hypotheses import involved
 from verify.provers.analysis.inference import either_way, gap_of, kind_of
@@ -20,10 +20,11 @@ from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.zeros import solutions
 from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.linear import implied
-from verify.tactics.polynomials import atoms_in, canonical
+from verify.tactics.polynomials import atoms_in, atoms_of_fractions, canonical
 
 _MOST_VARIABLES = 8
 _LONGEST = 16  # subterms of a point at which to split
+_STEPS_FOR_CORNERS = 100  # the corners are many, but no choice is made among them
 COST = 3
 
 
@@ -42,11 +43,11 @@ def _turning_point(quotient: Quotient, guesses: Sequence[Term], region: Region) 
 
 
 def _deciding_factor(quotient: Quotient, region: Region) -> Term | None:
-    """A factor free of x, whose sign is that of the derivative."""
+    """A term free of x, whose sign is that of the derivative."""
     with suppress(Rejected):
         varying = varying_factors(form(quotient.slope, region), region) if quotient.direction(region) is None else []
-        if len(varying) == 1 and quotient.x not in varying[0][0].variables:
-            return varying[0][0]
+        if varying and not any(quotient.x in factor.variables for factor, _ in varying):
+            return product_term(1, [(factor, 1) for factor, _ in varying])
     return None
 
 
@@ -72,11 +73,20 @@ def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
 
 
 def _at_both_ends(goal: Term, quotient: Quotient, factor: Term, region: Region, depth: int) -> Theorem:
+    region.search.steps_left += _STEPS_FOR_CORNERS
+
     def from_its_end(case: Term) -> Theorem:
         move = next(from_ends(goal, quotient, region.assuming(case), COST), None)
         return move.attempt(depth) if move else region.assuming(case).prove(goal, depth)
 
     return either_way(factor >= 0, from_its_end(factor >= 0), from_its_end(negation(factor >= 0)))
+
+
+def has_moving_box(goal: Term, region: Region) -> bool:
+    """Whether a variable that occurs only inside functions lies between two ends that are no numbers."""
+    outside = list(atoms_of_fractions(goal))
+    inner = (x for x in real_variables(goal) if x not in outside)
+    return any(len({end.is_lower for end in linear_ends(x, region.context) if end.value.variables}) == 2 for x in inner)
 
 
 def by_corners(goal: Term, region: Region) -> Iterator[Move]:
@@ -85,8 +95,13 @@ def by_corners(goal: Term, region: Region) -> Iterator[Move]:
         quotient = Quotient(canonical(gap_of(goal)), ONE, x, 0)
         is_between = len({end.is_lower for end in linear_ends(x, region.context)}) == 2
         is_simple = sum(x in atom.variables for atom in atoms_in(quotient.gap)) == 1
-        if is_between and is_simple and (factor := _deciding_factor(quotient, region)) is not None:
+        if not (is_between and is_simple):
+            continue
+        if (factor := _deciding_factor(quotient, region)) is not None:
             yield Move(2, partial(_at_both_ends, goal, quotient, factor, region))
+            return
+        if has_moving_box(goal, region) and (move := next(from_ends(goal, quotient, region, 2), None)):
+            yield move
             return
 
 
