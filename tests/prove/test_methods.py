@@ -12,7 +12,12 @@ from verify.derivations import derivation, write
 from verify.errors import Rejected
 from verify.kernel.certificates import Judgement, check
 from verify.kernel.rules import discharge
+from verify.language.parser import parse
 from verify.language.statements import Statement
+from verify.language.text import text
+from verify.provers.analysis import search
+from verify.provers.analysis.comparisons import tangents
+from verify.provers.analysis.regions import Search
 from verify.provers.analysis.rounds import Prover
 from verify.provers.automatic import automatic
 from verify.tactics.context import Context
@@ -127,3 +132,13 @@ def test_the_certificate_is_the_same_in_every_process():
         for seed in "12"
     }
     assert len(outputs) == 1 and b"monotone" in outputs.pop()
+
+
+def test_polynomial_bounds_on_the_functions_are_proved_as_lemmas():
+    region = Search(search.prove).region([parse("x > 0"), parse("y > 0")])
+    region.search.start_round(2, 1_000)
+    atoms = [parse(f"{name}({x})") for name in ("exp", "log") for x in "xy"]
+    atoms += [parse(f"{name}(x)") for name in ("sin", "cos", "atan")]
+    facts = {text(fact.conclusion) for fact in tangents(atoms, region) if fact}
+    assert {"exp(x) >= exp(y)*(x - y + 1)", "log(y) <= y - 1", "sin(x) <= x", "atan(x) <= x"} <= facts
+    assert "sin(x) >= x" not in facts

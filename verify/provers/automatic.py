@@ -120,6 +120,8 @@ def decide(proposition: Proposition, seed: int = 0, known: Known = tuple) -> Out
         decision.run()
     except OutOfTime:
         cause = "no proof and no counterexample in the time allowed"
+    except RecursionError:
+        cause = "the formulas are nested too deeply"
     except (Rejected, Undecided) as error:
         cause = str(error)
     return decision.outcome or decision.undecided(cause)

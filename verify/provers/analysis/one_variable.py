@@ -9,13 +9,12 @@ from verify.kernel.terms import ONE, ZERO, Term, as_term, replaced
 from verify.provers.analysis import substitutions
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import End, interval
-from verify.provers.analysis.expressions import found_in
 from verify.provers.analysis.inference import gap_of
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import exactly, value_of
-from verify.provers.analysis.waves import extremes
+from verify.provers.analysis.waves import extremes, unbounded_ends
 from verify.provers.analysis.zeros import crossing, simplest_between, solutions, vanishes_at, zero_near
-from verify.tactics.polynomials import atoms_in, canonical
+from verify.tactics.polynomials import canonical
 
 _SHORTEST_RUN = 3  # samples beside an end
 
@@ -35,7 +34,7 @@ def sign_change(term: Term, x: Term, region: Region) -> Term | None:
     """A closed form, inside the range, of a point at which the term changes its sign."""
     if found := [value for value in solutions(term, x, region) if is_inside(value, x, region)]:
         return found[0]
-    if found_in([term], "sin", "cos") and not all(interval(x, region.context)):
+    if unbounded_ends(term, region):
         return None
     seen = [
         pair for pair in zip(coordinates(term, x, region), region.samples(term).signs(term), strict=True) if pair[1]
@@ -106,12 +105,11 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
         yield region.splitting(x <= contact, goal)
         return
     hard = [(end, is_lower) for end, is_lower in ((low, True), (high, False)) if not _has_margin(gap, end)]
-    if found_in([gap], "sin", "cos") and not (low and high):
+    if waving := unbounded_ends(gap, region):
         yield from (move for quotient in candidates[:2] for move in from_ends(goal, quotient, region, 1))
-        if (point := _beyond_waves(gap, x, high is None, region)) is not None:
+        if (point := _beyond_waves(gap, x, waving[0], region)) is not None:
             yield region.splitting(x <= point, goal)
-        if any(x in atoms_in(wave.args[0]) for wave in found_in([gap], "sin", "cos")):
-            return
+        return
     halving = region.splitting(x <= middle(low, high), goal)
     changes = [move for _, is_lower in hard for move in substitutions.at_end(goal, x, is_lower, region)]
     for quotient in candidates:

@@ -21,7 +21,7 @@ from verify.provers.analysis import (
 )
 from verify.provers.analysis.branches import by_branches, by_sign_of, singular_end
 from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
-from verify.provers.analysis.ends import ends_from, interval
+from verify.provers.analysis.ends import ends_from
 from verify.provers.analysis.exponentials import clearing_rate, exponentiating, taking_logarithms
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
@@ -245,9 +245,7 @@ def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
     yield from taking_logarithms(goal, region, 1)
     if any(not is_algebraic(root) for root in found_in([goal], "sqrt")):
         yield from squaring(goal, region)
-    is_waving = any(
-        not all(interval(y, region.context)) for wave in found_in([goal], "sin", "cos") for y in wave.variables
-    )
+    is_waving = bool(found_in([goal], "sin", "cos") if x is None else waves.unbounded_ends(gap_of(goal), region))
     if is_waving:
         yield from waves.moves(goal, region)
     if x is not None:

@@ -16,6 +16,13 @@ from verify.tactics.logic import instance
 from verify.tactics.polynomials import atoms_in, canonical, total
 
 _MOST_EXTREMES = 16
+_LARGE = 10**6
+
+
+def unbounded_ends(gap: Term, region: Region) -> list[bool]:
+    """In one variable, the ends at which the argument of a sine or a cosine seems unbounded: True for the upper."""
+    columns = [region.samples(gap).values(wave.args[0]) for wave in found_in([gap], "sin", "cos")]
+    return [is_upper for is_upper in (True, False) if any(abs(v[-is_upper]) > _LARGE for v in columns if v)]
 
 
 def _apart(gap: Term) -> tuple[Term, Term, Term] | None:
