@@ -136,4 +136,4 @@ def test_an_enclosure_is_written_outward_and_shown_with_certain_digits_only(lo, 
 
 @pytest.mark.parametrize("typed", ["h = (0, 1/8, 0)", '["0", "1/8", "0"]', "0;0,125;0"])
 def test_a_sequence_is_read_as_we_print_it_or_with_decimal_commas(typed):
-    assert sequences.sequence(typed) == (0, fmpq(1, 8), 0)
+    assert sequence(typed) == (0, fmpq(1, 8), 0)
