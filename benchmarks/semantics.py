@@ -135,11 +135,17 @@ def _is_innermost(term: Any) -> bool:
 
 
 class Point:
-    """Values for all variables, which the seed fixes. If `is_lenient`, two sides that tie count as equal."""
+    """Values for all variables: those given by name and sort, and others that the seed fixes.
 
-    def __init__(self, seed: object, is_lenient: bool = False) -> None:
-        self._seed, self._is_lenient, self._values, self._known = seed, is_lenient, {}, {}
-        self._is_differentiating = False
+    If `is_lenient`, two sides that tie count as equal.
+    """
+
+    def __init__(
+        self, seed: object, values: dict[tuple[str, str], Any] | None = None, is_lenient: bool = False
+    ) -> None:
+        self._seed, self._values, self._is_lenient = seed, values or {}, is_lenient
+        self._known: dict[Any, Any] = {}
+        self._order = 0  # of the derivative that is being computed
 
     def _variable(self, term: Any) -> Any:
         if term.data not in self._values:
@@ -261,8 +267,9 @@ class Point:
             case "apply":
                 return self._function(args[0], bound)(self.number(args[1], bound))
             case "defined":
-                inside = Point(f"{self._seed} inside", self._is_lenient)
-                inside._values = {x.data: self._value(arg, bound) for x, arg in zip(data.parameters, args, strict=True)}
+                values = {x.data: self._value(arg, bound) for x, arg in zip(data.parameters, args, strict=True)}
+                inside = Point(f"{self._seed} inside", values, self._is_lenient)
+                inside._order = self._order
                 return inside._value(data.body, ())
             case "forall" | "exists":
                 return self._quantified(term, bound)
@@ -282,13 +289,14 @@ class Point:
 
     def _slope(self, function: Any, x: Number, bound: Bound) -> Number | None:
         """The derivative by difference quotients; or None, if they clearly have no limit."""
-        if self._is_differentiating:
+        if self._order == 2:  # each order costs 100 bits
             raise Unsure
-        f, self._is_differentiating = self._function(function, bound), True
+        f = self._function(function, bound)
+        self._order += 1
         try:
             slopes = [(inexact(f(_sum([x, h]))) - inexact(f(x))) / inexact(h) for h in (_STEP, -_STEP, 4 * _STEP)]
         finally:
-            self._is_differentiating = False
+            self._order -= 1
         spread = (max(slopes) - min(slopes)) / (1 + min(map(abs, slopes)))
         if 1e-25 < spread < 1e-4:
             raise Unsure

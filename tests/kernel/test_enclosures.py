@@ -21,6 +21,9 @@ def show(formula, low, high, cuts=PLAIN, bits=53):
     [
         (pi > 3, pi > 4, 0, 0, PLAIN),
         (x >= 1, x > 1, 1, 1, PLAIN),
+        (x >= -2, x >= 0, -1, 1, PLAIN),
+        (exp(x) > 0, exp(x) > 1, -2, 2, [-2]),
+        (negation(exp(x) < 0), negation(exp(x) < 1), -2, 2, [-2]),
         (equal(x, 1), equal(x, 0), 1, 1, PLAIN),
         (x + y > 1, x * y > 1, 1, 2, PLAIN),
         (x**2 > fmpq(-1, 100), x**2 > 0, -1, 1, PLAIN),
@@ -81,9 +84,9 @@ def test_taylors_theorem_is_not_used_across_a_jump_or_a_corner(false, order):
 
 
 def test_a_series_that_flint_cuts_short_is_not_used(monkeypatch):
-    monkeypatch.setattr(ctx, "cap", 2)
+    monkeypatch.setattr(ctx, "cap", 3)
     with pytest.raises(Imprecise):
-        show(cos(x) > fmpq(9, 10), -1, 1, [-4])
+        show(x**3 < fmpq(1, 2), -1, 1, [-4])
 
 
 def test_a_true_formula_on_balls_that_are_too_wide_is_imprecise():

@@ -28,7 +28,7 @@ FREE, NONNEGATIVE, POSITIVE, LARGE = Range(None), Range(0), Range(0, True), Rang
         (x - 1, ">=", LARGE, NONNEGATIVE, {"split": [0, "2", {}, {}]}),
         (x**41 - 1, ">=", LARGE, POSITIVE, {"shift": [0]}),
         (x**2, ">", POSITIVE, FREE, {"split": [0, "1", {}, {}]}),
-        (x, ">", LARGE, Range(None, True), {}),
+        (x**2, ">", LARGE, Range(None, True), {}),
         (x * (x - y) ** 2 + x, ">", POSITIVE, NONNEGATIVE, {"terms": [[encoded(x), [], encoded(x - y)]]}),
         (x, ">", POSITIVE, NONNEGATIVE, {"terms": [[encoded(x), [], ONE]]}),
         (x**2, ">", POSITIVE, NONNEGATIVE, {"factors": [[encoded(x), 2, {}]]}),
@@ -84,6 +84,7 @@ def test_a_fact_gives_no_more_than_its_kind(goal, kind, enough, too_little, mult
     ("goal", "kind", "ranges", "certificate"),
     [
         (x, "==", (LARGE, FREE), {}),
+        (x - y, ">=", (LARGE, POSITIVE), {"shift": [0]}),
         (x**2 - x, ">=", (FREE, FREE), {"split": [0, "0", {}, {}]}),
         (x**2 * y**2 - x * y**2, ">", (Range(1, True), FREE), {"moves": [[[0], 1, "1"]]}),
         (x**2 * y - x * y, ">", (LARGE, POSITIVE), {"moves": [[[0], 1, "1"]]}),
@@ -114,7 +115,8 @@ def test_a_malformed_certificate_is_invalid_even_for_a_true_sign(certificate, co
         check_sign(Problem(x, ">=", (), (LARGE, FREE)), certificate)
 
 
-def test_a_split_of_the_whole_line_covers_its_point_once():
-    check_sign(Problem((x - 1) ** 2, ">=", (), (FREE, FREE)), {"split": [0, "1", {}, {}]})
+@pytest.mark.parametrize("allowed", [FREE, NONNEGATIVE])
+def test_a_split_covers_each_side_and_the_point_itself(allowed):
+    check_sign(Problem((x - 1) ** 2, ">=", (), (allowed, FREE)), {"split": [0, "1", {}, {}]})
     with pytest.raises(InvalidProof):
-        check_sign(Problem((x - 1) ** 2, ">", (), (FREE, FREE)), {"split": [0, "1", {}, {}]})
+        check_sign(Problem((x - 1) ** 2, ">", (), (allowed, FREE)), {"split": [0, "1", {}, {}]})
