@@ -43,14 +43,26 @@ def _line(row: Row) -> str:
 )
 @click.option("--peer", "peers", multiple=True, type=click.Choice(PEERS), help="To run on the problems too.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), default=5.0, help="For each problem; by default 5.")
-def main(topics: tuple[str, ...], seed: int, folder: Path | None, peers: tuple[str, ...], seconds: float) -> None:
+@click.option(
+    "--earlier",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A checkout of commit 0b4e205, to run beside the audit.",
+)
+def main(
+    topics: tuple[str, ...],
+    seed: int,
+    folder: Path | None,
+    peers: tuple[str, ...],
+    seconds: float,
+    earlier: Path | None,
+) -> None:
     """Time each feature beside its peer. The topic `problems` needs a folder."""
     if "problems" in topics and folder is None:
         raise click.UsageError("the topic problems needs --folder")
     click.echo(f"Seed {seed}.\n\n| Feature | Case | Time | Peer | Ratio | Memory | Target |\n" + "|---" * 7 + "|")
     missed = 0
     for topic in topics or [topic for topic in TOPICS if folder or topic != "problems"]:
-        options = {"problems": (folder, peers, seconds), "coq": (folder, seconds)}.get(topic, ())
+        options = {"audit": (earlier,), "problems": (folder, peers, seconds), "coq": (folder, seconds)}.get(topic, ())
         for row in import_module(f"benchmarks.{topic}").rows(seed, *options):
             click.echo(_line(row))
             missed += not row.meets_targets

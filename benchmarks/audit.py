@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 from math import comb
 from pathlib import Path
 
@@ -13,21 +15,27 @@ from flint import fmpq
 from mpmath import iv
 
 from benchmarks.harness import Row, command, timed
-from verify import Model, t
-from verify.checker.points import PointChecker
+from verify import Model, beta, t
 from verify.proofs import Statement
-from verify.provers.sampling import Sampler
+from verify.provers.counterexamples.instances import instance
+from verify.provers.counterexamples.sampler import sampler_of
 
 _REFUTED = (1,)
 _LONG_RUN = ("check", "lemma-15", "lemma-16", "lemma-18", "--samples", 400_000)
+_WAITS = (
+    Row("check", "the default audit", least_ratio=1, most_seconds=30, most_megabytes=1024 / 3),
+    Row("check", "lemma-11", least_ratio=4),
+    Row("report", "the default audit, with pages and figures", least_ratio=3, most_seconds=30),
+    Row("recheck", "all certificates", least_ratio=3, most_seconds=5),
+)
 
 
 def _plain_loop(points: list[list[fmpq]], k: int) -> list[bool | None]:
     """The sign of F″ = (d − 1)(Var₁ − Var₀) in mpmath.iv at 128 bits, as one would write it by hand."""
     iv.prec, signs = 128, []
     for point in points:
-        beta, _, *half, field = (iv.mpf(int(x.p)) / int(x.q) for x in point)
-        w, z = [iv.exp(-beta * x) for x in half], iv.exp(field)
+        inverse_temperature, *half, field = (iv.mpf(int(x.p)) / int(x.q) for x in point)
+        w, z = [iv.exp(-inverse_temperature * x) for x in half], iv.exp(field)
         variances = []
         for ones in (0, 1):
             terms = [comb(k - 1, i) * w[min(i + ones, k - i - ones)] * z**i for i in range(k)]
@@ -38,10 +46,13 @@ def _plain_loop(points: list[list[fmpq]], k: int) -> list[bool | None]:
 
 
 def _sample_checks(k: int, seed: int) -> Row:
-    statement, draw = Statement(Model(k=k).F.diff(t, 2) <= 0, t >= 0), random.Random(seed)
-    sampler, checker = Sampler(statement), PointChecker(statement)
-    points = list(filter(None, (sampler(draw) for _ in range(5_000))))
-    ours, peer = timed(lambda: list(map(checker.judge, points))), timed(lambda: _plain_loop(points, k), 2)
+    model, draw = Model(k=k), random.Random(seed)
+    statement = Statement(model.F.diff(t, 2) <= 0, t >= 0)
+    sampler = sampler_of(instance(statement.proposition, ()))
+    places = list(filter(None, (sampler.draw(draw) for _ in range(5_000))))
+    unknowns = [statement.term(symbol) for symbol in (beta, *model.h[: k // 2 + 1], t)]
+    points = [[place.near[x] for x in unknowns] for place in places]
+    ours, peer = timed(lambda: list(map(sampler.judge, places))), timed(lambda: _plain_loop(points, k), 2)
     return Row("sample checks", f"sign of F″ at k = {k}, 5,000 points", ours, "mpmath.iv", peer, least_ratio=10)
 
 
@@ -51,15 +62,27 @@ def _statuses(*options: object) -> list[str]:
     return [entry["status"] for entry in json.loads(output)["claims"]]
 
 
-def rows(seed: int) -> Iterator[Row]:
+def _where_people_wait(seed: int, checkout: Path | None = None) -> list[tuple[float, float]]:
+    """The seconds and megabytes of each of `_WAITS`. Each version rechecks the report that it wrote."""
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder) / "reports"
+        return [
+            command("check", "--seed", seed, statuses=_REFUTED, checkout=checkout),
+            command("check", "lemma-11", "--seed", seed, statuses=_REFUTED, checkout=checkout),
+            command("report", "--seed", seed, "--out", out, checkout=checkout),
+            command("recheck", out, checkout=checkout),
+        ]
+
+
+def rows(seed: int, earlier: Path | None = None) -> Iterator[Row]:
     yield Row("command line", "--help", min(command("--help")[0] for _ in range(5)), most_seconds=0.2)
     yield from (_sample_checks(k, seed) for k in (4, 10, 16))
-    seconds, megabytes = command("check", "--seed", seed, statuses=_REFUTED)
-    yield Row("check", "the default audit", seconds, most_seconds=30, megabytes=megabytes, most_megabytes=1024 / 3)
-    with tempfile.TemporaryDirectory() as folder:
-        written, peak = command("report", "--seed", seed, "--out", Path(folder) / "reports")
-        yield Row("report", "the default audit, with pages and figures", written, most_seconds=30, megabytes=peak)
-        yield Row("recheck", "all certificates", command("recheck", Path(folder) / "reports")[0], most_seconds=5)
+    ours = _where_people_wait(seed)
+    theirs = _where_people_wait(seed, earlier) if earlier else []
+    for row, (seconds, megabytes), before in zip_longest(_WAITS, ours, theirs):
+        beside = {"peer": "0b4e205", "peer_seconds": before[0]} if before else {"least_ratio": None}
+        yield replace(row, seconds=seconds, megabytes=megabytes, **beside)
+    seconds, megabytes = ours[0]
     longer, peak = command("check", "--seed", seed, "--samples", 10_000, statuses=_REFUTED)
     yield Row(
         "check",

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 # A child starts out with its parent's peak memory, so a small process stands in between.
 _LAUNCHER = """
@@ -55,10 +56,13 @@ def timed(call: Callable[[], object], repeats: int = 5, patience: float = 2.0) -
     return min(times)
 
 
-def command(*arguments: object, statuses: tuple[int, ...] = (0,)) -> tuple[float, float]:
-    """The wall time of `bethe-verify` with these arguments, and the peak megabytes of its largest process."""
+def command(*arguments: object, statuses: tuple[int, ...] = (0,), checkout: Path | None = None) -> tuple[float, float]:
+    """The wall time of `bethe-verify` with these arguments, and the peak megabytes of its largest process.
+
+    `checkout` is the folder of another version, to run in its place.
+    """
     words = [sys.executable, "-m", "verify", *map(str, arguments)]
-    seconds, peak, status = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *words]).split()
+    seconds, peak, status = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *words], cwd=checkout).split()
     if int(status) not in statuses:
         raise subprocess.CalledProcessError(int(status), words)
     return float(seconds), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10)

@@ -47,7 +47,7 @@ def _second_partials(model: Formulas) -> dict[str, Expr]:
         "One mixed partial ∂²F₂/∂t₁∂t₂": mixed,
         "All k − 1 unmixed partials": count * same,
         "All (k − 1)(k − 2) mixed partials, which the proof omits": count * (count - 1) * mixed,
-        "Their sum, ∂²F/∂t²": model.F.diff(t, 2),
+        "Their sum, ∂²F/∂t²": model.F.diff(t, 2, simplify=False),
     }
 
 

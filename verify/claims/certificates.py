@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from verify import files, limits
+from verify import files, limits, parallel
 from verify.budget import OutOfTime
+from verify.claims.catalogue import Catalogue
 from verify.claims.claim import Claim
 from verify.claims.evidence import as_stored, prove, refutation
 from verify.claims.obligations import Status, earned, obligations, require_refuted, step_of
@@ -19,6 +21,7 @@ from verify.tactics.context import Context
 from verify.tactics.normal import normal_form
 
 WITH_CERTIFICATE = (Status.PROVED, Status.CERTIFIED, Status.REFUTED)
+_FEWEST_PER_JOB = 8  # starting a worker costs as much as so many certificates do
 _KEYS = {  # by format, and by whether it is a refutation
     (1, False): {"max_k", "proofs"},
     (1, True): {"counterexample", "part", "zeros"},
@@ -106,22 +109,49 @@ def _recheck_one(claim: Claim, path: Path, status: str, counterexample: Any) -> 
         raise Rejected("results.json has another counterexample than the certificate")
 
 
-def recheck(folder: Path, catalogue: Mapping[str, Claim]) -> Iterator[tuple[str, str, str]]:
-    """For each claim that has or needs a certificate: its ID, its stated status, and the complaint, if any."""
+class _Entry(NamedTuple):
+    """What results.json says about a claim, and the file of its certificate, if there is one."""
+
+    name: str
+    status: str
+    counterexample: Any
+    path: Path | None
+
+
+def _complaint(catalogue: Mapping[str, Claim], entry: _Entry) -> tuple[str, str]:
+    try:
+        if entry.name not in catalogue:
+            raise Rejected("no such claim is defined; pass the file that defines it with --file")
+        if entry.path is None:
+            raise Rejected("its certificate is missing")
+        _recheck_one(catalogue[entry.name], entry.path, entry.status, entry.counterexample)
+    except (Rejected, OSError) as error:
+        return entry.name, str(error)
+    return entry.name, ""
+
+
+def _in_worker(package: str, entry: _Entry) -> tuple[str, str]:
+    return _complaint(Catalogue(None, package), entry)
+
+
+def recheck(folder: Path, catalogue: Catalogue, jobs: int | None = 1) -> Iterator[tuple[str, str, str]]:
+    """For each claim that has or needs a certificate: its ID, its stated status, and the complaint, if any.
+
+    A user's claims are all checked in this process, since another might get other claims from the same file.
+    """
     try:
         stated = stated_results(folder)
     except Rejected as error:
         yield "results.json", "", str(error)
         return
     stored = {path.stem: path for path in sorted((folder / "certificates").glob("*.json"))}
-    for name, (status, counterexample) in stated.items():
-        if status in WITH_CERTIFICATE or name in stored:
-            try:
-                if name not in catalogue:
-                    raise Rejected("no such claim is defined; pass the file that defines it with --file")
-                if name not in stored:
-                    raise Rejected("its certificate is missing")
-                _recheck_one(catalogue[name], stored[name], status, counterexample)
-                yield name, status, ""
-            except (Rejected, OSError) as error:
-                yield name, status, str(error)
+    entries = [
+        _Entry(name, status, counterexample, stored.get(name))
+        for name, (status, counterexample) in stated.items()
+        if status in WITH_CERTIFICATE or name in stored
+    ]
+    worthwhile = 1 if catalogue.own else max(len(entries) // _FEWEST_PER_JOB, 1)
+    here, there = partial(_complaint, catalogue), partial(_in_worker, catalogue.source[1])
+    complaints = dict(parallel.shared(here, there, entries, min(parallel.job_count(jobs), worthwhile)))
+    for entry in entries:
+        yield entry.name, entry.status, complaints[entry.name]

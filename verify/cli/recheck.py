@@ -20,7 +20,7 @@ def command(folder: Path, file: Path | None) -> int:
     from verify.claims.certificates import recheck
 
     outcomes = []
-    for name, status, complaint in recheck(folder, catalogue(file)):
+    for name, status, complaint in recheck(folder, catalogue(file), jobs=None):
         outcomes.append(not complaint)
         line = f"{name}: REJECTED: {complaint}" if complaint else f"{name}: {status}"
         click.echo("".join(c if c.isprintable() else " " for c in line))

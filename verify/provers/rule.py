@@ -6,7 +6,6 @@ from verify.budget import budget
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
 from verify.language.statements import Instance
-from verify.provers.automatic import automatic
 from verify.tactics.context import Context
 
 SECONDS = 10.0
@@ -24,5 +23,7 @@ class Automatic:
         return iter(())
 
     def prove(self, goal: Term, context: Context) -> Theorem:
+        from verify.provers.automatic import automatic  # building a claim, or rechecking it, needs no prover
+
         with budget(SECONDS):
             return automatic(goal, context)
