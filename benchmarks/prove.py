@@ -54,7 +54,7 @@ _QUESTIONS: dict[str, Question] = {
 def _ours(name: str, model: Model) -> tuple[float, object]:
     relation, given = _QUESTIONS[name](model)
     results = []
-    seconds = timed(lambda: (clear_cache(), results.append(model.prove(relation, given, seconds=60))), repeats=3)
+    seconds = timed(lambda: (clear_cache(), results.append(model.prove(relation, given, seconds=60))), 3, patience=10)
     return seconds, results[-1]
 
 

@@ -68,15 +68,15 @@ class Form:
 
 
 class _Survey:
-    """The generators of some terms, with the equations that lead to them and the divisors that are not 0."""
+    """The generators of a term, with the equations that lead to them and the divisors that are not 0."""
 
-    def __init__(self, terms: Sequence[Term], equations: Sequence[Theorem], region: Region) -> None:
+    def __init__(self, term: Term, equations: Sequence[Theorem], region: Region) -> None:
         self.region, self.equations = region, list(equations)
         self.divisors: list[Theorem] = []
         self.generators: list[Term] = []
         self._seen: set[Term] = set()
-        for term in (*terms, *(equation.conclusion.args[1] for equation in equations)):
-            self._visit(term)
+        for part in (term, *(equation.conclusion.args[1] for equation in equations)):
+            self._visit(part)
         while found := laws.to_common_generators(self.generators):
             for equation in found:
                 self.generators.remove(equation.conclusion.args[0])
@@ -143,7 +143,7 @@ def _form(term: Term, survey: _Survey) -> Form:
         plain = replace(_converted(term, survey, False), earlier=earlier)
         if not (reductions := laws.to_lower_powers(plain.term, survey.region)):
             break
-        term, earlier, survey = plain.term, plain, _Survey([plain.term], reductions, survey.region)
+        term, earlier, survey = plain.term, plain, _Survey(plain.term, reductions, survey.region)
     return replace(_converted(term, survey, True), earlier=earlier)
 
 
@@ -152,12 +152,4 @@ def form(term: Term, region: Region) -> Form:
     """The form of a term in the region."""
     if len(nodes(term)) > _MOST_NODES:
         raise TooLarge("a term is too long to work with")
-    return _form(term, _Survey([term], (), region))
-
-
-def forms_together(terms: Sequence[Term], region: Region) -> list[Form]:
-    """The forms of several terms, in the same generators."""
-    if sum(len(nodes(term)) for term in terms) > _MOST_NODES:
-        raise TooLarge("a term is too long to work with")
-    survey = _Survey(terms, (), region)
-    return [_form(term, survey) for term in terms]
+    return _form(term, _Survey(term, (), region))
