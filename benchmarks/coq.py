@@ -1,6 +1,5 @@
 """Coq's check of the paper, of the certificates for a folder of problems, and of corrupted derivations."""
 
-import copy
 import random
 import re
 import statistics
@@ -9,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from unittest import mock
 
@@ -19,10 +19,11 @@ from benchmarks.harness import Row, command
 from benchmarks.problems import read_problems
 from verify.budget import OutOfTime, budget
 from verify.coq import files
+from verify.errors import Rejected
 from verify.kernel import certificates
 from verify.kernel.certificates import Judgement
 from verify.language.propositions import Proposition
-from verify.provers.automatic import decide
+from verify.provers.counterexamples import sample
 
 REPORT = Path(__file__).parents[1] / "reports"
 _CORRUPTED = 100
@@ -77,6 +78,17 @@ def _compiled(folder: Path, source: str) -> tuple[str, float]:
     return done.stderr if done.returncode else "", time.perf_counter() - start
 
 
+def first_errors(folder: Path, sources: list[str]) -> list[str]:
+    """Coq's first error in each file, or "". One process reads them all, since loading the libraries takes a second."""
+    files.write(folder, {})
+    _make(folder, "support/Rules.vo", "support/Enclosures.vo")
+    script = f"From Bethe Require Rules Enclosures.\nSet Default Timeout {_PATIENCE}.\n"
+    script += "".join(f"Definition next_file := I.\n{source}Abort All.\nReset next_file.\n" for source in sources)
+    words = ["coqtop", "-q", "-Q", "support", "Bethe"]
+    said = subprocess.check_output(words, input=script, cwd=folder, stderr=subprocess.STDOUT, text=True)
+    return [part.partition("Error:")[2].partition("Error:")[0] for part in said.split("next_file is defined")[1:]]
+
+
 def paper(folder: Path, report: Path = REPORT) -> Iterator[Row]:
     count = len(list((report / "certificates").iterdir()))
     yield Row("coq", f"export the paper's {count} certificates", command("coq", report, "--out", folder)[0])
@@ -91,21 +103,21 @@ def paper(folder: Path, report: Path = REPORT) -> Iterator[Row]:
 
 def _mutated(certificate: dict, generator: random.Random) -> dict:
     """Change a number or an operation of the statement, wherever the derivation has that term."""
-    changed = copy.deepcopy(certificate)
+    changed = certificate | {"terms": [list(entry) for entry in certificate["terms"]]}
     entry = generator.choice(changed["terms"][: changed["statement"]])
     if entry[0] == "number":
-        entry[1] = str(fmpq(entry[1]) + generator.choice([1, -1, fmpq(1, 2), fmpq(-1, 10), fmpq(1, 1000)]))
+        entry[1] = str(fmpq(entry[1]) + fmpq(generator.randint(-3, 3), generator.choice([1, 2, 10, 1000])))
     else:
         entry[0] = _OTHER_OPERATION.get(entry[0], entry[0])
     return changed
 
 
 def _is_false(judgement: Judgement) -> bool:
-    """Whether the kernel, with its checks on, refutes the statement."""
+    """Whether exact or ball arithmetic shows that the statement fails at one of a few points."""
     hypotheses, conclusion = judgement.statement.args
-    with suppress(OutOfTime), budget(1):
-        found = decide(Proposition((), hypotheses.args, conclusion.args[:-1], conclusion.args[-1])).judgement
-        return found is not None and found.witness is not None and found.statement is judgement.statement
+    proposition = Proposition((), hypotheses.args, conclusion.args[:-1], conclusion.args[-1])
+    with suppress(OutOfTime, Rejected), budget(1):
+        return sample(proposition, 20, 0, first_failure=True).failure is not None
     return False
 
 
@@ -119,18 +131,19 @@ def _corruptions(seed: int) -> Iterator[str]:
         try:
             with checks_off():
                 judgement = certificates.check(_mutated(generator.choice(proofs), generator))
-                source = files.source(judgement)
         except Exception:  # the steps no longer fit together well enough to be read
             continue
         if judgement.statement not in seen and _is_false(judgement):
+            with checks_off():
+                source = files.source(judgement)
             yield source
         seen.add(judgement.statement)
 
 
 def corrupted(folder: Path, seed: int) -> Row:
     """Only a type error counts as a rejection: a syntax error or a timeout would say nothing about the proof."""
-    sources = _corruptions(seed)
-    rejected = sum(bool(_TYPE_ERROR.search(_compiled(folder, next(sources))[0])) for _ in range(_CORRUPTED))
+    errors = first_errors(folder, list(islice(_corruptions(seed), _CORRUPTED)))
+    rejected = sum(bool(_TYPE_ERROR.search(error)) for error in errors)
     note = f"Coq rejects {rejected} of {_CORRUPTED}"
     return Row("coq", "corrupted derivations of false statements", note=note, holds=rejected == _CORRUPTED)
 

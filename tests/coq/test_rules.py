@@ -2,13 +2,12 @@
 
 import re
 import shutil
-import subprocess
 
 import pytest
 from flint import fmpq
 
 import verify
-from benchmarks.coq import checks_off
+from benchmarks.coq import checks_off, first_errors
 from verify.coq import files
 from verify.derivations import derivation
 from verify.errors import Rejected
@@ -156,22 +155,11 @@ def right():
 
 @pytest.fixture(scope="module")
 def complaints(right, tmp_path_factory):
-    """What Coq says to each file. One process reads them all, since loading the libraries takes a second."""
+    """What Coq says to each file."""
     sources = {("right", name): files.source(judgement) for name, judgement in right.items()}
     with checks_off():
         sources |= {("wrong", name): files.source(judged(step(value))) for name, (step, _, value) in PAIRS.items()}
-    folder = tmp_path_factory.mktemp("coq")
-    files.write(folder, {"first.v": sources["right", "linear"]})
-    subprocess.run(["make"], cwd=folder, check=True)
-    script = "From Bethe Require Rules Enclosures.\n"
-    script += "".join(
-        f"Definition next_case := I.\n{source}Abort All.\nReset next_case.\n" for source in sources.values()
-    )
-    said = subprocess.check_output(
-        ["coqtop", "-q", "-Q", "support", "Bethe"], input=script, cwd=folder, stderr=subprocess.STDOUT, text=True
-    )
-    parts = said.split("next_case is defined")[1:]
-    return dict(zip(sources, [part.partition("Error:")[2] for part in parts], strict=True))
+    return dict(zip(sources, first_errors(tmp_path_factory.mktemp("coq"), list(sources.values())), strict=True))
 
 
 def test_the_cases_use_every_rule(right):

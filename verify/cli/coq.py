@@ -52,10 +52,11 @@ def command(places: tuple[Path, ...], out: Path) -> int:
     sources = {}
     for name, path in paths.items():
         try:
-            sources[name] = source(check(_read(path)))
+            judgement = check(_read(path))
         except Rejected as error:
             click.echo(f"{path}: REJECTED: {error}", err=True)
             return 1
+        sources[name] = source(judgement)
     write(out, sources)
     click.echo("\n".join(str(out / name) for name in sources))
     click.echo(f"Coq has not checked these yet. For that, run make in {out}.", err=True)

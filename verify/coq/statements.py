@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 
+from verify import limits
+from verify.errors import TooLarge
 from verify.kernel.certificates import Judgement
 from verify.kernel.printing import definitions
 from verify.kernel.terms import FORMULA, INTEGER, RELATIONS, Term, as_term, fresh, make
@@ -144,6 +146,8 @@ class Printer:
 
     def _text(self, term: Term, names: Mapping[Term, str], level: int) -> str:
         text, own = self._with_level(term, names)
+        if len(text) > limits.MAX_PRINTED_LENGTH:
+            raise TooLarge("the statement is too long to print")
         return text if own <= level else f"({text})"
 
     def _opened(self, f: Term, names: Mapping[Term, str], letters: str) -> tuple[str, Term, dict[Term, str]]:
