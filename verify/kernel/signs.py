@@ -50,7 +50,7 @@ def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Ran
     may_vanish = [n for n, r in enumerate(ranges) if not (r.least == 1 or (r.least == 0 and r.strict))]
     found = ">="
     for powers, coefficient in terms:
-        if coefficient < 0 or (coefficient and any(powers[n] % 2 for n in free)):
+        if coefficient < 0 or (free and coefficient and any(powers[n] % 2 for n in free)):
             return None
         if found == ">=" and coefficient and not any(powers[n] for n in may_vanish):
             found = ">"
@@ -156,7 +156,7 @@ def _check(problem: Problem, certificate: Any) -> None:
     if problem.kind == "==":
         require(rest.is_zero(), "the two sides differ")
         return
-    monomials, coefficients = [powers for powers, _ in rest.terms()], rest.coeffs()
+    monomials, coefficients = rest.monoms(), rest.coeffs()
     for larger_terms, target, amount in certificate.get("moves", []):
         *large, small = (monomials[_index(n, len(rest))] for n in (*larger_terms, target))
         share = rational(amount) / len(large)

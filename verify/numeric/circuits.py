@@ -237,17 +237,18 @@ def build(op: str, args: Sequence[Any], data: Any = None) -> Circuit:
 
 def rebuilt(circuit: Circuit, visit: Callable[[Gate], Circuit | None]) -> Circuit:
     """The circuit with what `visit` gives for its outermost gates."""
-    done: dict[Gate, Circuit] = {}
+    return _rebuilt(circuit, visit, {})
 
-    def walk(node: Circuit) -> Circuit:
-        if not isinstance(node, Gate):
-            return node
-        if node not in done:
-            new = visit(node)
-            done[node] = build(node.op, [walk(arg) for arg in node.args], node.data) if new is None else new
-        return done[node]
 
-    return walk(circuit)
+def _rebuilt(node: Circuit, visit: Callable[[Gate], Circuit | None], done: dict[Gate, Circuit]) -> Circuit:
+    if not isinstance(node, Gate):
+        return node
+    if node not in done:
+        new = visit(node)
+        if new is None:
+            new = build(node.op, [_rebuilt(arg, visit, done) for arg in node.args], node.data)
+        done[node] = new
+    return done[node]
 
 
 def substituted(circuit: Circuit, values: Mapping[Term, Circuit]) -> Circuit:
@@ -263,17 +264,17 @@ def substituted(circuit: Circuit, values: Mapping[Term, Circuit]) -> Circuit:
 
 def gates_of(circuits: Iterable[Circuit], leaves: Iterable[Gate] = ()) -> list[Gate]:
     """Every gate but the leaves and what lies only under them, each after its arguments."""
-    seen, ordered = set(leaves), []
+    seen = dict.fromkeys(leaves)
+    count = len(seen)
+    _collect(circuits, seen)
+    return list(seen)[count:]
 
-    def walk(nodes: Iterable[Circuit]) -> None:
-        for node in nodes:
-            if isinstance(node, Gate) and node not in seen:
-                seen.add(node)
-                walk(node.args)
-                ordered.append(node)
 
-    walk(circuits)
-    return ordered
+def _collect(nodes: Iterable[Circuit], seen: dict[Gate, None]) -> None:
+    for node in nodes:
+        if isinstance(node, Gate) and node not in seen:
+            _collect(node.args, seen)
+            seen[node] = None
 
 
 def term_of(circuit: Circuit) -> Term:

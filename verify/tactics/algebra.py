@@ -56,21 +56,29 @@ def _in_normal_form(goal: Term, context: Context) -> Theorem:
 def after_solving(goal: Term, context: Context, tactic: Tactic) -> Theorem:
     """The goal, by a tactic that gets it and the facts in normal form, with the facts' equations put in."""
     rounds, remaining = solved(context)
+    return in_normal_form(goal, context, lambda new, _: _after_rounds(new, rounds, context, remaining, tactic))
 
-    def from_round(formula: Term, position: int) -> Theorem:
-        def tidied(new: Term) -> Theorem:
-            return after_rewriting(new, normal_equations(new, context), lambda tidy: from_round(tidy, position + 1))
 
-        if position == len(rounds):
-            return tactic(formula, remaining)
-        return after_rewriting(formula, equations_for(formula, rounds[position]), tidied)
+def _after_rounds(
+    goal: Term, rounds: list[list[Theorem]], context: Context, remaining: Context, tactic: Tactic
+) -> Theorem:
+    if not rounds:
+        return tactic(goal, remaining)
 
-    return in_normal_form(goal, context, lambda new, _: from_round(new, 0))
+    def onwards(tidy: Term) -> Theorem:
+        return _after_rounds(tidy, rounds[1:], context, remaining, tactic)
+
+    def tidied(new: Term) -> Theorem:
+        return after_rewriting(new, normal_equations(new, context), onwards)
+
+    return after_rewriting(goal, equations_for(goal, rounds[0]), tidied)
 
 
 def _is_plain(problem: Problem) -> bool:
     if problem.kind == "==":
         return bool(problem.goal.is_zero())
+    if min(problem.goal.coeffs(), default=0) < 0:  # listing the monomials costs far more
+        return False
     return plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind)
 
 

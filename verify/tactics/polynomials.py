@@ -108,14 +108,14 @@ def atoms_in(term: Term) -> tuple[Term, ...]:
 def atoms_of_fractions(*terms: Term) -> Iterator[Term]:
     """The same, with the atoms of each denominator before its inverse."""
     seen: dict[Term, None] = {}
-
-    def visit(term: Term) -> None:
-        for atom in atoms_in(term):
-            if atom not in seen:
-                if atom.op == "inverse":
-                    visit(atom.args[0])
-                seen[atom] = None
-
     for term in terms:
-        visit(term)
+        _collect_atoms(term, seen)
     return iter(seen)
+
+
+def _collect_atoms(term: Term, seen: dict[Term, None]) -> None:
+    for atom in atoms_in(term):
+        if atom not in seen:
+            if atom.op == "inverse":
+                _collect_atoms(atom.args[0], seen)
+            seen[atom] = None

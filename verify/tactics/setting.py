@@ -110,21 +110,17 @@ class Setting:
 
     def premises(self, *terms: Term) -> tuple[list[Theorem], list[Theorem], list[Theorem]]:
         """The bounds, the equations and the terms that are not 0, as far as these terms lead to them."""
-        reached: set[Term] = set()
-
-        def reach(term: Term) -> None:
-            if term not in reached:
-                reached.add(term)
-                if term in self.equations and term not in self.bounds:
-                    reach(self.equations[term].conclusion.args[1])
-                elif term not in self.bounds and (
-                    term.sort != "real" or term.op in ("add", "mul", "power") or term in self.nonzero
-                ):
-                    for arg in term.args:
-                        reach(arg)
-
-        for term in terms:
-            reach(term)
+        reached, waiting = set[Term](), list(terms)
+        while waiting:
+            if (term := waiting.pop()) in reached:
+                continue
+            reached.add(term)
+            if term in self.bounds:
+                continue
+            if term in self.equations:
+                waiting.append(self.equations[term].conclusion.args[1])
+            elif term.sort != "real" or term.op in ("add", "mul", "power") or term in self.nonzero:
+                waiting += term.args
         bounds, equations, nonzero = (
             [theorem for term, theorem in table.items() if term in reached]
             for table in (self.bounds, self.equations, self.nonzero)

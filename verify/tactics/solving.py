@@ -60,15 +60,19 @@ def _next_round(facts: list[Theorem]) -> dict[Theorem, Theorem]:
     return rules_by_fact
 
 
-@per_context
 def solved(context: Context) -> tuple[list[list[Theorem]], Context]:
     """Rounds of equations that each replace some atoms, and the relations in normal form with those atoms replaced."""
     known = normal_context(context)
+    return _solved(known) or ([], known)
+
+
+@per_context
+def _solved(known: Context) -> tuple[list[list[Theorem]], Context] | None:
     facts, rounds = list(known.relations), list[list[Theorem]]()
     while current := _next_round(facts):
         rounds.append(list(current.values()))
         facts = [_replaced(fact, rounds[-1], known) for fact in facts if fact not in current]
-    return rounds, normal_context(known.only(facts)) if rounds else known
+    return (rounds, normal_context(known.only(facts))) if rounds else None
 
 
 def _replaced(fact: Theorem, equations: list[Theorem], context: Context) -> Theorem:
