@@ -10,7 +10,9 @@ from verify.kernel import rules
 from verify.kernel.__main__ import described, main
 from verify.kernel.axioms import n, negation, x, y
 from verify.kernel.certificates import Judgement
+from verify.kernel.expansion import times
 from verify.kernel.fractions import polynomial_problem
+from verify.kernel.terms import FALSE
 from verify.tactics.context import Context
 from verify.tactics.linear import linear
 from verify.tactics.logic import logically
@@ -40,3 +42,22 @@ def test_a_rejection_cannot_print_a_verdict(tmp_path, capsys):
     assert main([str(tmp_path / "forged.json")]) == 1
     printed = capsys.readouterr()
     assert not printed.out and printed.err.rstrip("\n").isprintable()
+
+
+def test_a_tactic_that_changes_its_problem_does_not_change_the_rule():
+    polynomial_problem(FALSE, (), (), (), ()).goal.iadd(1)
+    with pytest.raises(InvalidProof):
+        rules.polynomial(FALSE, [], [], [], [], {})
+
+
+def test_a_float_exponent_leaves_no_rounded_product_behind():
+    huge = (((((x**512) ** 512) ** 512) ** 512) ** 512) ** 256
+    times(frozenset({(x, 2.0**53)}), frozenset({(x, 1)}))
+    with pytest.raises(InvalidProof):
+        rules.rearrange(huge * x, huge, [])
+
+
+def test_a_witness_reads_the_same_in_any_order():
+    theorem = logically(negation(x + 1 <= x), Context(), linear)
+    with pytest.raises(InvalidProof, match="fixes"):
+        Judgement(x <= y, theorem, {x: x + 1, y: x})

@@ -24,6 +24,8 @@ class Judgement:
     def __post_init__(self) -> None:
         wanted = self.statement
         if self.witness is not None:
+            is_circular = any(not value.variables.isdisjoint(self.witness) for value in self.witness.values())
+            require(not is_circular, "a value of the witness mentions a variable that the witness fixes")
             wanted = make("not", substituted(wanted, list(self.witness), list(self.witness.values())))
         require(type(self.theorem) is Theorem and not self.theorem.hypotheses, "the theorem has hypotheses left")
         require(self.theorem.conclusion is wanted and not self.statement.loose, "the theorem is about something else")

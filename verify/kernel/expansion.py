@@ -38,7 +38,7 @@ def combination(*parts: tuple[fmpq | int, Polynomial]) -> Polynomial:
 def times(first: Monomial, second: Monomial) -> Monomial:
     powers = dict(first)
     for atom, exponent in second:
-        powers[atom] = powers.get(atom, 0) + exponent
+        powers[atom] = int(powers.get(atom, 0)) + int(exponent)  # the cache takes 2.0 for 2
     return frozenset(powers.items())
 
 

@@ -1,7 +1,6 @@
 """Turn relations between terms into a problem about the signs of polynomials in independent variables."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -141,7 +140,6 @@ class Field:
         return Problem(*of_same_sign(goal, False), known, self.ranges)
 
 
-@lru_cache(maxsize=8)  # a tactic asks for the problem, and the rule then asks again
 def polynomial_problem(
     goal: Term, facts: Formulas, bounds: Formulas, equations: Formulas, nonzero: Formulas
 ) -> Problem:
