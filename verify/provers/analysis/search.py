@@ -125,6 +125,9 @@ def _algebraic(goal: Term, region: Region, has_equations: bool) -> Iterator[Move
     effort, has_roots = region.search.effort, any(root.variables for root in found_in([goal], "sqrt"))
     has_samples = bool(region.samples(goal).points)
     has_sign = has_samples and kind_of(goal) in (">", ">=") and goal is not FALSE
+    is_algebra_first = effort > 0 and len(goal.variables) > 2  # boxes cannot close at a point of equality inside
+    if is_algebra_first:
+        yield closing(polynomially, goal, region.context, effort)
     if has_sign and has_roots:
         yield closing(on_boxes, goal, region)
     if kind_of(goal) == "==" and goal is not FALSE:
@@ -145,7 +148,7 @@ def _algebraic(goal: Term, region: Region, has_equations: bool) -> Iterator[Move
         yield from comparisons.naming_powers(goal, region)
         yield from taking_logarithms(goal, region, 2)
         yield from hypotheses.subtractions(goal, hypotheses.involved(region), region) if effort <= 1 else ()
-    if effort and goal.variables | region.unknowns:
+    if effort and goal.variables | region.unknowns and not is_algebra_first:
         yield closing(polynomially, goal, region.context, effort)
     if any(x.is_integer for x in goal.variables):
         yield from integers.each_value(goal, region)
