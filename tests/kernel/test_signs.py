@@ -24,6 +24,7 @@ FREE, NONNEGATIVE, POSITIVE, LARGE = Range(None), Range(0), Range(0, True), Rang
         (x * (x - y) ** 2, ">=", NONNEGATIVE, FREE, {"terms": [[encoded(x), [], encoded(x - y)]]}),
         (x * (x - y) ** 2, ">=", NONNEGATIVE, FREE, {"factors": [[encoded(x), 1, {}], [encoded(x - y), 2, None]]}),
         (x, ">=", POSITIVE, FREE, {"times": encoded(x)}),
+        (x**2 - x + 1, ">", NONNEGATIVE, FREE, {"times": encoded(x + 1)}),
         (x, ">", POSITIVE, NONNEGATIVE, {"split": [0, "1", {}, {}]}),
         (x - 1, ">=", LARGE, NONNEGATIVE, {"split": [0, "2", {}, {}]}),
         (x**41 - 1, ">=", LARGE, POSITIVE, {"shift": [0]}),

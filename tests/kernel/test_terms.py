@@ -75,7 +75,7 @@ def test_a_malformed_definition_is_invalid(name, parameters, body, complaint):
         Definition(name, parameters, body)
 
 
-@pytest.mark.parametrize(("bound", "body"), [(ONE, x), (f, f(x)), (x, x + LOOSE)])
+@pytest.mark.parametrize(("bound", "body"), [(ONE, x), (f, x), (x, x + LOOSE)])
 def test_a_function_binds_a_numerical_variable_and_captures_nothing(bound, body):
     with pytest.raises(InvalidProof):
         function(bound, body)
