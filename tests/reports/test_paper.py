@@ -135,3 +135,33 @@ def test_the_errata_run_from_the_main_fault_to_the_slips_of_reading(page, verdic
     slips = [slip["shown"] for verdict in verdicts.values() for slip in verdict.to_json()["errata"]]
     assert errata.count("As printed, the check fails") == errata.count("As corrected, the check passes") == sum(slips)
     assert errata.split("## Slips")[1].count("\n| ") == 2 + slips.count(False)
+
+
+def test_a_cited_standard_fact_is_stated_once_before_the_steps(page):
+    facts, steps = page("lemma-21").split("### Standard facts")[1].split("</a>Step 1.")
+    titles = set(re.findall("By “(.*?)”", steps))
+    assert "Newton's inequality" in titles
+    assert all(facts.count(f"**{title}.**") == 1 for title in titles)
+
+
+def test_a_citation_names_the_part_and_the_symmetry_that_it_needs(page):
+    assert "(lemma-17-repaired.md) (part 2) at" in page("lemma-16")
+    assert re.search(r"By definition, .*f\(k - b\) = f\(b\)", page("lemma-16"))
+
+
+def test_a_factor_keeps_its_name(page):
+    assert "g(i) g(j) e^" in page("lemma-16") and "N_{i} N_{j} e^" in page("lemma-20")
+    assert "read off from the definition of $`g(s)`$" in page("lemma-16")
+
+
+def test_long_relations_that_are_added_up_can_be_found(page):
+    assert "1 relation above and 1 known relation below" in page("lemma-16")
+
+
+def test_a_method_is_told_in_the_order_of_its_moves(page):
+    assert re.search(r"Average each sum with its reverse.*double sum.*enough to show the relation", page("lemma-20"))
+
+
+def test_the_outline_names_an_induction_only_where_the_step_has_one(page):
+    assert "Pascal's rule. By algebra" in page("lemma-20")
+    assert "The increments of h fall. By induction" in page("lemma-20")

@@ -4,19 +4,15 @@ The telling follows the main line, from the statement down to the inference that
 the way, the page says so. Facts that are cited come first, and routine side conditions are folded away.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, TRUE, Term, function, subterms, variable
+from verify.kernel.terms import FALSE, TRUE, Term, function
 from verify.language.functions import compared
-from verify.reports import citations
+from verify.reports import citations, signs
 from verify.reports.derivations import (
     STEP,
-    Landmarks,
     beneath,
     branches,
     cut,
@@ -27,49 +23,22 @@ from verify.reports.derivations import (
     last_part,
     mark,
     parts,
+    product_of_signs,
     proof_of,
-    side_conditions,
 )
-from verify.reports.document import Block, Fold, Inline, Paragraph, counted, joined, phrase, say, series, strong
+from verify.reports.document import Block, Fold, counted, joined, phrase, say, strong
 from verify.reports.identities import Identity
+from verify.reports.lines import Line, Writer
 from verify.reports.methods import METHODS, Method
-from verify.reports.names import normal
+from verify.reports.relations import essential, flat, has_derivative, says_the_same
 from verify.reports.typesetting import Typesetter
+from verify.reports.widths import size
 from verify.tactics.context import is_relation
 from verify.tactics.polynomials import gap
 
-_MOST_CASES, _CASES_SHOWN, _MOST_ARGUMENTS, _MOST_REASONS = 9, 3, 60, 6
+_MOST_CASES, _CASES_SHOWN, _MOST_ARGUMENTS = 9, 3, 60
+_LARGEST_PUT_IN = 7  # nodes of a value that is written out in place of its letter
 _PASSING = ("discharge", "generalise", "unfold", "conjunct", "specialise", "disjoin", "remark")
-
-
-@dataclass
-class _Line:
-    """The reader's view of one main line: the goal last shown, and the facts shown so far in this case."""
-
-    goal: Term
-    shown: set[Term] = field(default_factory=set)
-    case: str = ""
-    reasons: list[Term] = field(default_factory=list)  # small facts by which the goal has changed since
-    blocks: list[Block] = field(default_factory=list)
-
-    def inner(self, goal: Term, case: str | None = None) -> "_Line":
-        return _Line(goal, set(self.shown), self.case if case is None else case)
-
-
-def _flat(formula: Term) -> list[Term]:
-    return [part for arg in formula.args for part in _flat(arg)] if formula.op == "and" else [formula]
-
-
-def _has_derivative(term: Term) -> bool:
-    return any(node.op == "derivative" for node in subterms(term))
-
-
-def _says_the_same(first: Term, second: Term) -> bool:
-    """Whether two formulas differ only by moving terms across and by a positive constant."""
-    if first is second or not (is_relation(first) and is_relation(second)):
-        return first is second
-    one, other = gap(normal(first)), gap(normal(second))
-    return one.keys() == other.keys() and len({one[m] / other[m] for m in one}) <= 1
 
 
 def _is_identity(theorem: Theorem) -> bool:
@@ -84,17 +53,16 @@ def _is_identity(theorem: Theorem) -> bool:
     return is_equation and theorem.rule != "assume" and not is_citation(theorem)
 
 
-class Narrator:
+class Narrator(Writer):
     def __init__(self, setter: Typesetter, source: citations.Source) -> None:
-        self.setter, self._source, self._landmarks = setter, source, Landmarks()
-        self._citations, self._left = citations.Citations(), _MOST_ARGUMENTS
-        self._routine: list[tuple[Theorem, dict[Term, Term]]] = []
+        super().__init__(setter, source)
+        self._left = _MOST_ARGUMENTS
         self._general: set[Theorem] = set()  # theorems with no hypotheses whose argument has been told
 
     def argument(self, theorem: Theorem) -> list[Block]:
         """The argument for a statement that the page has just shown, as hypotheses and a conclusion."""
         self._left, self._routine, self._general = _MOST_ARGUMENTS, [], set()
-        line = _Line(last_part(theorem.conclusion.args[1]))
+        line = Line(last_part(theorem.conclusion.args[1]))
         blocks, routine = self._argued(theorem, line, is_statement=True), line.inner(TRUE)
         for fact, names in self._routine:  # the list may grow meanwhile
             with self._renaming(names):
@@ -102,49 +70,7 @@ class Narrator:
                     self._claim(fact, routine)
         return [*blocks, Fold("Side conditions", routine.blocks)] if routine.blocks else blocks
 
-    @contextmanager
-    def _renaming(self, names: Mapping[Term, Term]) -> Iterator[None]:
-        before = self.setter.renamed
-        self.setter.renamed = {**before, **names}
-        try:
-            yield
-        finally:
-            self.setter.renamed = before
-
-    def _inline(self, term: Term) -> Inline:
-        return self.setter.inline(self.setter.tidied(term))
-
-    def _listed(self, formulas: Iterable[Term]) -> Inline:
-        return self.setter.conditions(map(self.setter.tidied, formulas))
-
-    def _say(self, line: _Line, template: str, *fillings: Inline) -> None:
-        line.blocks += [say(template, *fillings), *self.setter.where()]
-
-    def _show(self, line: _Line, term: Term) -> None:
-        line.blocks += self.setter.display(self.setter.tidied(term))
-
-    def _fill(self, line: _Line, template: str, terms: Sequence[Term]) -> None:
-        """A method's words with its terms."""
-        first, *pieces = re.split(r"\{(\w+)\}", template)
-        words: list[Inline] = [first]
-        for key, after in zip(pieces[::2], pieces[1::2], strict=True):
-            words += [series(map(self._inline, terms if key == "all" else [terms[int(key)]])), after]
-        line.blocks += [Paragraph(words), *self.setter.where()] if template else []
-
-    def _cite(self, theorem: Theorem, line: _Line) -> None:
-        new = []
-        for citation in self._citations.stated_here(theorem):
-            if (formula := last_part(citation.conclusion)) not in line.shown:
-                line.shown.add(formula)
-                new.append(citation)
-                self._note_routine(*side_conditions(citation))
-        line.blocks += citations.listed(new, self.setter, self._source)
-
-    def _note_routine(self, *theorems: Theorem) -> None:
-        found = (landmark for theorem in theorems for landmark in self._landmarks(theorem))
-        self._routine += [(x, self.setter.renamed) for x in found if not is_citation(x) and not is_small(x)]
-
-    def _claim(self, theorem: Theorem, line: _Line) -> None:
+    def _claim(self, theorem: Theorem, line: Line) -> None:
         """A fact on the way, with its own argument."""
         formula = last_part(theorem.conclusion)
         if formula not in line.shown:
@@ -156,7 +82,7 @@ class Narrator:
             line.blocks += [*self._argued(theorem, line.inner(formula)), say("That proves the claim.")]
             line.shown.add(formula)
 
-    def _support(self, theorems: Iterable[Theorem], line: _Line) -> None:
+    def _support(self, theorems: Iterable[Theorem], line: Line) -> None:
         for theorem in theorems:
             self._cite(theorem, line)
             if self._landmarks.is_heavy(theorem):
@@ -164,25 +90,7 @@ class Narrator:
                 for claim in [theorem] if is_relation(theorem.conclusion) else found:
                     self._claim(claim, line)
 
-    def _restate(self, node: Theorem, line: _Line) -> None:
-        """Show the goal if it has changed."""
-        goal, reasons = last_part(node.conclusion), list(dict.fromkeys(map(self.setter.tidied, line.reasons)))
-        old, new = self.setter.tidied(line.goal), self.setter.tidied(goal)
-        is_trivial = goal is FALSE or (is_relation(new) and not gap(new))
-        if is_trivial or _says_the_same(old, new) or not is_relation(new) or _has_derivative(new):
-            return
-        line.goal, line.reasons = goal, []
-        telling = [x for x in reasons if is_relation(x) and x.variables and gap(x) and self.setter.is_short(x, 0.6)][
-            :_MOST_REASONS
-        ]
-        opening: Inline = ["Since ", self.setter.conditions(telling), ", it"] if telling else "It"
-        if _has_derivative(old):
-            opening = "With the derivative carried out, it"
-        if self.setter.is_short(new, 6):
-            self._say(line, "{} is enough to show", opening)
-            line.blocks += self.setter.display(new)
-
-    def _argued(self, theorem: Theorem, line: _Line, is_statement: bool = False) -> list[Block]:
+    def _argued(self, theorem: Theorem, line: Line, is_statement: bool = False) -> list[Block]:
         """The blocks of the main line from the theorem on. Of a statement, the hypotheses have been shown."""
         self._left -= 1
         if self._left < 0:
@@ -200,13 +108,13 @@ class Narrator:
                     self._settle(node, line)
                     return line.blocks
 
-    def _passed(self, node: Theorem, line: _Line) -> Theorem | None:
+    def _passed(self, node: Theorem, line: Line) -> Theorem | None:
         """For an inference that only leads on: tell what it adds, and give the premise on the main line."""
         premises, label = node.premises, mark(node)
         if label:
             return self._passed_remark(node, line)
         if node.rule == "discharge" and node.conclusion.args[0] is not TRUE:
-            self._say(line, "Suppose that {}.", self._listed(_flat(node.conclusion.args[0])))
+            self._say(line, "Suppose that {}.", self._listed(flat(node.conclusion.args[0])))
             line.goal = last_part(premises[0].conclusion) if line.goal.op in ("forall", "implies") else line.goal
             self._cite(premises[0], line)
         if node.rule in _PASSING:
@@ -231,12 +139,12 @@ class Narrator:
             x, inner = premises[1].arguments[0], premises[1].premises[0]
             if self._landmarks.is_heavy(premises[0]):
                 line.blocks += self._argued(premises[0], line.inner(premises[0].conclusion))
-            self._say(line, "So take some {} with {}.", self._inline(x), self._listed(_flat(inner.conclusion.args[0])))
+            self._say(line, "So take some {} with {}.", self._inline(x), self._listed(flat(inner.conclusion.args[0])))
             self._cite(inner := inner.premises[0] if inner.rule == "discharge" else inner, line)
             return inner
         return None
 
-    def _passed_remark(self, node: Theorem, line: _Line) -> Theorem | None:
+    def _passed_remark(self, node: Theorem, line: Line) -> Theorem | None:
         label, inner = mark(node), node.premises[0]
         method = METHODS.get(label, Method(label))
         if is_citation(node) or method.goals or label in ("monotone", "naming"):
@@ -248,7 +156,7 @@ class Narrator:
             return inner.premises[0].premises[0]
         return inner
 
-    def _passed_among(self, premises: Sequence[Theorem], node: Theorem, line: _Line) -> Theorem | None:
+    def _passed_among(self, premises: Sequence[Theorem], node: Theorem, line: Line) -> Theorem | None:
         """The one premise that carries the goal, if the others are identities or small facts."""
         main = [premise for premise in premises if self._landmarks.is_heavy(premise)]
         if not main:
@@ -258,7 +166,7 @@ class Narrator:
         line.reasons += [x.conclusion for x in premises if x is not main[0] and not _is_identity(x)]
         return main[0]
 
-    def _passed_multiple(self, node: Theorem, line: _Line) -> Theorem | None:
+    def _passed_multiple(self, node: Theorem, line: Line) -> Theorem | None:
         """The premise of which the goal is a plain multiple, if that premise takes an argument of its own."""
         heavy, certificate = [x for x in node.premises if self._landmarks.is_heavy(x)], node.arguments[-1]
         is_plain = certificate.keys() <= {"terms", "shift"} and len(certificate.get("terms", [])) <= 1
@@ -266,15 +174,15 @@ class Narrator:
         if len(heavy) != 1 or not is_plain or heavy[0] not in (*node.arguments[1], *node.arguments[2]):
             return None
         if (factors := Identity(node, self.setter).in_factors()) is not None and self.setter.is_short(factors, 4):
-            opening = "With the derivative carried out, it" if _has_derivative(line.goal) else "In factors, it"
+            opening = "With the derivative carried out, it" if has_derivative(line.goal) else "In factors, it"
             self._say(line, f"{opening} is enough to show")
             line.goal, line.reasons = compared(factors, comparison(node.conclusion)[2], 0), []
             line.blocks += self.setter.display(line.goal)
-        elif _has_derivative(line.goal):
+        elif has_derivative(line.goal):
             self._restate(node, line)
         return heavy[0]
 
-    def _passed_implication(self, node: Theorem, line: _Line) -> Theorem | None:
+    def _passed_implication(self, node: Theorem, line: Line) -> Theorem | None:
         implication, premise = node.premises
         if (found := cut(node)) is not None:
             inner, proofs = found
@@ -301,7 +209,7 @@ class Narrator:
             return self._passed_among(parts(premise), node, line)
         return None
 
-    def _settle(self, node: Theorem, line: _Line) -> None:
+    def _settle(self, node: Theorem, line: Line) -> None:
         """The inference at the end of the main line."""
         if node.rule == "polynomial":
             self._by_identity(node, line)
@@ -324,19 +232,23 @@ class Narrator:
             self._support(node.premises, line)
             self._say(line, "This is immediate.")
 
-    def _by_identity(self, node: Theorem, line: _Line) -> None:
+    def _by_identity(self, node: Theorem, line: Line) -> None:
         """The identity shows the goal's gap, so the goal is shown first only if more than algebra has changed it."""
         before = len(line.blocks)
         self._support(node.premises, line)
-        opening = "with the derivative carried out, " if _has_derivative(line.goal) else ""
+        opening = "with the derivative carried out, " if has_derivative(line.goal) else ""
         if (line.reasons and gap(self.setter.tidied(node.conclusion))) or len(line.blocks) > before:
             self._restate(node, line)
-            opening = opening if _has_derivative(line.goal) else ""
-        elif not opening and not _says_the_same(*map(self.setter.tidied, (line.goal, node.conclusion))):
+            opening = opening if has_derivative(line.goal) else ""
+        elif not opening and not says_the_same(*map(self.setter.tidied, (line.goal, node.conclusion))):
             opening = "with what is known put in, and up to a positive factor, "
+        for fact in (node.arguments[1][n] for n in signs.facts_used(node.arguments[-1])):
+            if not self._landmarks(fact) and (found := product_of_signs(fact)) and found[1]:
+                words = "Since {}, and a square is not negative, {}."
+                self._say(line, words, self._listed(found[1]), self._inline(found[0]))
         line.blocks += Identity(node, self.setter).blocks(opening)
 
-    def _by_remark(self, node: Theorem, line: _Line) -> None:
+    def _by_remark(self, node: Theorem, line: Line) -> None:
         if mark(node).startswith(STEP):
             self._say(line, "This is {}.", self._source(node))
         elif is_citation(node):
@@ -350,12 +262,7 @@ class Narrator:
         else:
             self._by_method(node, line)
 
-    def _new_letter(self, choices: str, *terms: Term) -> Term:
-        taken = {self.setter.tidied(x).data[0] for term in terms for x in term.variables}
-        taken |= {value.data[0] for value in self.setter.renamed.values() if value.op == "variable"}
-        return variable(next((name for name in choices if name not in taken), f"{choices[0]}_{len(taken)}"))
-
-    def _by_derivative(self, node: Theorem, line: _Line) -> None:
+    def _by_derivative(self, node: Theorem, line: Line) -> None:
         term, x, low, high = node.arguments[2]
         known = (term, low, high, *node.hypotheses)
         letter, name = self._new_letter("suvwyz", *known) if "′" in x.data[0] else x, self._new_letter("GHKL", *known)
@@ -371,18 +278,23 @@ class Narrator:
                     at = self.setter.inline_chain(letter, ("==", end))
                     self._say(line, "At {} it is {}.", at, self.setter.inline(value))
             sign = "positive" if node.conclusion.op in (">", "<") else "not negative"
-            words = "We need that {} rises as {} goes from {} to {}. So we show that its derivative is "
-            words += f"{sign} in between."
-            self._say(line, words, *map(self.setter.inline, (name, letter, *ends)))
+            rise = compared(values[1], ">=", values[0])
+            opening = "The goal says" if says_the_same(self.setter.tidied(line.goal), rise) else "We need"
+            order = "larger" if sign == "positive" else "no smaller"
+            words = f"{opening} that {{}} is {order} at {{}} than at {{}}. "
+            words += f"So we show that its derivative is {sign} for {{}}."
+            places = (self.setter.inline_chain(letter, ("==", end)) for end in ends[::-1])
+            between = self.setter.inline_chain(ends[0], ("<", letter), ("<", ends[1]))
+            self._say(line, words, self.setter.inline(name), *places, between)
             if proof:
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))
 
-    def _by_method(self, node: Theorem, line: _Line) -> None:
+    def _by_method(self, node: Theorem, line: Line) -> None:
         method, terms = METHODS[mark(node)], node.arguments[2]
         assert method.goals
         if mark(node).startswith(("pairs", "termwise")):
             cleared = node.premises[0].premises[0].conclusion.args[0]
-            if not _says_the_same(*map(self.setter.tidied, (line.goal, cleared))):
+            if not says_the_same(*map(self.setter.tidied, (line.goal, cleared))):
                 self._say(line, "With the positive denominators cleared, it is enough to show")
                 self._show(line, cleared)
         self._fill(line, method.words, terms)
@@ -398,7 +310,7 @@ class Narrator:
                 covered.update(self._landmarks(proof))
         self._note_routine(*(x for x in self._landmarks(node.premises[0]) if covered.isdisjoint([x, *beneath(x)])))
 
-    def _by_implication(self, node: Theorem, line: _Line) -> None:
+    def _by_implication(self, node: Theorem, line: Line) -> None:
         implication, premise = node.premises
         if implication.rule == "enclose":
             self._by_balls(implication, line)
@@ -407,13 +319,13 @@ class Narrator:
         if self._landmarks(implication):
             (self._by_instance if implication.rule == "instantiate" else self._claim)(implication, line)
             return
-        conditions = _flat(premise.conclusion)
+        conditions = flat(premise.conclusion)
         if conditions and all(self.setter.is_short(part, 0.7) for part in conditions):
             self._say(line, "By a standard fact, this follows from {}.", self._listed(conditions))
         else:
             self._say(line, "The goal follows, by a standard fact.")
 
-    def _by_instance(self, node: Theorem, line: _Line, is_own: bool = False) -> None:
+    def _by_instance(self, node: Theorem, line: Line, is_own: bool = False) -> None:
         general, variables, values = node.arguments
         at = citations.values(variables, values, self.setter)
         if is_citation(general):
@@ -426,24 +338,27 @@ class Narrator:
             self._general.add(general)
             self._by_general(general, dict(zip(variables, map(self.setter.tidied, values), strict=True)), line)
 
-    def _by_general(self, general: Theorem, values: Mapping[Term, Term], line: _Line) -> None:
-        """The argument for a theorem in other letters. If the values are variables too, it is told in those."""
+    def _by_general(self, general: Theorem, values: Mapping[Term, Term], line: Line) -> None:
+        """The argument for a theorem in other letters. If the values are simple, it is told in those."""
         formula = general.conclusion
         is_conditional = formula.op == "implies"
         goal = last_part(formula.args[1] if is_conditional else formula)
+        changed = {x: value for x, value in values.items() if x is not value}
+        is_simple = all(size(x) <= _LARGEST_PUT_IN and x.variables.isdisjoint(changed) for x in changed.values())
+        is_simple &= [x.rule for x in self._landmarks(general)] == ["polynomial"]
         with self._renaming(values):
-            if any(value.op != "variable" for value in values.values()):
+            if not is_simple and any(value.op != "variable" for value in values.values()):
                 self.setter.renamed = {x: new for x, new in self.setter.renamed.items() if x not in values}
                 for x in (x for x in values if "′" in x.data[0]):
                     self.setter.renamed[x] = self._new_letter("uvwyz", formula, *values.values())
                 pairs = (self.setter.inline_chain(self.setter.tidied(x), (":=", new)) for x, new in values.items())
-                given = _flat(formula.args[0]) if is_conditional else []
+                given = flat(formula.args[0]) if is_conditional else []
                 opening = phrase("If {}, then", self._listed(given)) if given else ""
                 self._say(line, "This is the case {} of the following. {}", joined(", ", pairs), opening)
                 self._show(line, goal)
-            line.blocks += self._argued(general, _Line(goal, case=line.case), is_statement=is_conditional)
+            line.blocks += self._argued(general, Line(goal, case=line.case), is_statement=is_conditional)
 
-    def _by_cases(self, node: Theorem, line: _Line) -> None:
+    def _by_cases(self, node: Theorem, line: Line) -> None:
         if is_absurd(node):
             self._say(line, "This cannot occur.")
             line.blocks += self._argued(node.premises[0], line.inner(FALSE))
@@ -463,29 +378,12 @@ class Narrator:
         shown = telling if len(telling) <= _MOST_CASES else telling[:_CASES_SHOWN]
         for n, (cases, proof) in enumerate(shown, 1):
             number = f"{line.case}.{n}" if line.case else str(n)
-            self._say(line, "{} {}.", strong(f"Case {number}:"), self._listed(cases))
+            conditions = essential([self.setter.tidied(case) for case in cases])
+            self._say(line, "{} {}.", strong(f"Case {number}:"), self.setter.conditions(conditions))
             line.blocks += self._argued(proof, line.inner(line.goal, number))
         if len(shown) < len(telling):
             self._say(line, f"The certificate has the other {len(telling) - len(shown):,} cases.")
 
-    def _by_adding(self, node: Theorem, line: _Line) -> None:
+    def _by_adding(self, node: Theorem, line: Line) -> None:
         self._support(node.premises, line)
-        tidy = (self.setter.tidied(premise.conclusion) for premise in node.premises)
-        facts = [fact for fact in tidy if comparison(fact)[2] != "==" or gap(fact)]
-        outcome = "a contradiction" if node.conclusion is FALSE else "the goal"
-        if not facts:
-            self._say(line, "This is immediate.")
-        elif len(facts) > _MOST_REASONS or not all(self.setter.is_short(fact, 0.7) for fact in facts):
-            self._say(line, f"A sum of multiples of {counted(len(facts), 'known relation')} gives {outcome}.")
-        else:
-            self._say(line, f"A sum of multiples of {{}} gives {outcome}.", self.setter.conditions(facts))
-
-    def _by_balls(self, node: Theorem, line: _Line) -> None:
-        _, lower, upper, bits, cuts = node.arguments
-        if not lower:
-            self._say(line, f"Ball arithmetic with {bits} bits shows it.")
-            return
-        box = self._listed(end.conclusion for side in zip(lower, upper, strict=True) for end in side)
-        pieces = sum(cut < 0 for cut in cuts)
-        where = f"on each of {pieces:,} pieces of the box" if pieces > 1 else "on the whole box"
-        self._say(line, f"Ball arithmetic with {bits} bits shows it {where} {{}}.", box)
+        self._add_up(node, line)

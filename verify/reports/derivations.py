@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, ZERO, Term
+from verify.kernel.terms import FALSE, ZERO, Term, subterms
 from verify.reports.widths import size
 
 STEP = "step: "
@@ -104,6 +104,21 @@ def parts(theorem: Theorem) -> list[Theorem]:
     return [part for premise in theorem.premises for part in parts(premise)] if theorem.rule == "conjoin" else [theorem]
 
 
+def product_of_signs(theorem: Theorem) -> tuple[Term, list[Term]] | None:
+    """If the theorem only says that a square times some factors is not negative: that, and the factors' signs."""
+    if theorem.rule == "rewrite":
+        return product_of_signs(theorem.premises[0])
+    if theorem.rule == "modus_ponens" and (found := cut(theorem)):
+        return product_of_signs(found[0])
+    formula = theorem.conclusion
+    if theorem.rule != "modus_ponens" or theorem.premises[0].rule != "instantiate" or formula.op != ">=":
+        return None
+    left, right = formula.args
+    if right is not ZERO or left.op != "mul" or not any(x.op == "power" and x.data % 2 == 0 for x in subterms(left)):
+        return None
+    return formula, [part.conclusion for part in parts(theorem.premises[1]) if part.conclusion.variables]
+
+
 def branches(theorem: Theorem) -> Iterator[tuple[tuple[Term, ...], Theorem]]:
     """The conditions and the proof of each case. A case that only splits again gives way to its own cases."""
     for branch in theorem.premises[1:]:
@@ -171,6 +186,12 @@ class Landmarks:
     def is_heavy(self, theorem: Theorem) -> bool:
         """Whether the theorem takes an argument of its own, beyond citing facts and the sign of a small term."""
         return any(not is_citation(found) and not is_small(found) for found in self(theorem))
+
+
+def is_borrowed(induction: Theorem, theorem: Theorem) -> bool:
+    """Whether an induction beneath the theorem belongs to one of the toolkit's own lemmas."""
+    is_unmarked = all(mark(node) in ("", "induction", *_ROUTINE) for node in beneath(induction))
+    return is_unmarked and induction not in Landmarks()(theorem)
 
 
 def is_small(theorem: Theorem) -> bool:

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import count
 from operator import mul
 
 from flint import fmpq, fmpq_mpoly
 
+from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign, read_polynomial, shifted
-from verify.kernel.terms import ONE, ZERO, Term, as_term, variable
+from verify.kernel.terms import ONE, ZERO, Term, as_term, subterms, variable
 from verify.reports import signs
 from verify.reports.document import Block, Inline, Paragraph, counted, joined, phrase, say, series
 from verify.reports.signs import Certificate
@@ -50,7 +51,10 @@ class Identity:
         self.larger, self.smaller, self.kind = comparison(goal)
         self._known: dict[int, Term] = {}  # how each fact's polynomial is written
         self._taken = {
-            setter.tidied(x).data[0][0] for formula in (goal, *theorem.hypotheses) for x in formula.variables
+            y.data[0][0]
+            for formula in (goal, *theorem.hypotheses)
+            for x in formula.variables
+            for y in setter.tidied(x).variables
         }
 
     def _free(self, letters: str) -> str:
@@ -89,6 +93,30 @@ class Identity:
     def _written(self, polynomial: fmpq_mpoly) -> Term:
         """A polynomial whose sign need not be read off, in the statement's own terms."""
         return self.setter.tidied(multiplied_out(polynomial, self.atoms))
+
+    @cached_property
+    def _names(self) -> list[tuple[fmpq_mpoly, fmpq, list[tuple[Term, int]]]]:
+        """Polynomials that are a named sum in the facts times an exponential: each as a constant and powers."""
+        found = []
+        for node in (node for fact in self.facts for node in subterms(fact) if node.op == "add" and not node.loose):
+            if (name := self.setter.tidied(node)).op == "defined":
+                with suppress(Rejected):
+                    constant, parts = factors_in(self.field, node)
+                    sums = [(x, n) for x, n in parts if len(x) > 1]
+                    others = [(self._written(x), -n) for x, n in parts if len(x) == 1]
+                    if [n for _, n in sums] == [1] and constant > 0 and all(x.op == "exp" for x, _ in others):
+                        found.append((sums[0][0], 1 / constant, [(name, 1), *others]))
+        return found
+
+    def _product(self, constant: fmpq, factors: Factors) -> Term:
+        """The product in the statement's own terms. A factor that hides a name is written by it."""
+        powers: list[tuple[Term, int]] = []
+        for factor, n in factors:
+            named = ((scale, parts) for polynomial, scale, parts in self._names if polynomial == factor)
+            scale, parts = next(named, (fmpq(1), [(self._written(factor), 1)]))
+            constant *= scale**n
+            powers += [(base, m * n) for base, m in parts]
+        return monomial(constant, powers)
 
     def _source(self, number: int) -> tuple[Inline, list[Block]]:
         """The words for a fact, and its display if they cannot hold it."""
@@ -259,12 +287,18 @@ class Identity:
             return []
         if constant < 0 and kind != "==":
             return []
-        ratio = self.setter.tidied(monomial(constant, ((self._written(x), n) for x, n in found)))
+        ratio = self.setter.tidied(self._product(constant, found))
         source, shown = self._source(used[0])
         if ratio is ONE:
-            return [say(_capital(f"{opening}this is {{}}"), [source, "."] if source else "the known relation"), *shown]
+            return [
+                say(
+                    _capital(f"{opening}the goal is a rearrangement of {{}}"),
+                    [source, "."] if source else "the known relation",
+                ),
+                *shown,
+            ]
         blocks: list[Block] = [
-            say(_capital(f"{opening}the difference of the sides is that of {{}} times"), source or "a known relation")
+            say(_capital(f"{opening}the goal is a rearrangement of {{}} multiplied by"), source or "a known relation")
         ]
         sign = [say("This factor is {}.", "positive" if all(positive) else "not negative")] if kind != "==" else []
         blocks += [*self.setter.display(ratio), *sign, *([say("That relation is"), *shown] if shown else [])]
@@ -286,7 +320,12 @@ class Identity:
         blocks: list[Block] = [say(_capital(f"{opening}{subject} is"))]
         plain, hard = ([pair for pair in found if self._is_plain(*pair) == wanted] for wanted in (True, False))
         if not any(self.certificate.values()) or (not hard and constant > 0 and self.kind != "=="):
-            blocks += self.setter.display(monomial(constant, ((multiplied_out(x, self.atoms), n) for x, n in found)))
+            written = monomial(constant, ((multiplied_out(x, self.atoms), n) for x, n in found))
+            named = self.setter.tidied(written)
+            if not opening and named.op == "defined" and self.smaller is ZERO:
+                ending = say("So the sign can be read off from the definition of {}.", self.setter.inline(named))
+                return [*self._of_factors(found), ending]
+            blocks += self.setter.display(written)
             return [*blocks, *self._of_factors(found), say("So the sign can be read off.")]
         name = variable(self._free("PRG"))
         if (core := self._core(hard, constant)) is None:
@@ -300,8 +339,9 @@ class Identity:
                 *self._of_polynomial(*core, name),
             ]
         blocks += self.setter.display(monomial(scale, [*((self._written(x), n) for x, n in plain), (name, 1)]))
+        blocks.append(say("The factor {} is written out below.", self.setter.inline(name)))
         blocks += self._of_factors(plain)
-        blocks.append(say("It remains to see the sign of the factor {}.", self.setter.inline(name)))
+        blocks.append(say("So it remains to see the sign of {}.", self.setter.inline(name)))
         return blocks + self._of_polynomial(*core, name)
 
     def in_factors(self) -> Term | None:

@@ -19,7 +19,10 @@ def _signs(term: Term, *ops: str) -> list[Term]:
 def _termwise(generic: Term, left: Term, *_: Term) -> Goals:
     yield "For {2} from {3} to {4}, the generic term satisfies", _signs(generic, ">=", "==")
     if left.op != "number":
-        yield "What is left outside that range satisfies", _signs(left, ">=", "==")
+        yield (
+            "What is left, with the end terms by which a sum differs from that range, satisfies",
+            _signs(left, ">=", "=="),
+        )
 
 
 def _pairs(pair: Term, *_: Term) -> Goals:
@@ -52,9 +55,12 @@ class Method:
     goals: Callable[..., Goals] | None = None
 
 
-_MIRRORED = " First replace each term of a sum by the mean of it and of the term as far from the other end."
+_MIRRORED = "Average each sum with its reverse: its first term with its last, and so on. "
 _TERMWISE = "Bring the sums to one range, and compare them term by term."
-_PAIRS = "Write the products of sums as one double sum, and add its terms ({1}, {2}) and ({2}, {1})."
+_PAIRS = (
+    "Write the products of sums as one double sum, and add its terms ({1}, {2}) and ({2}, {1}). These pairs add up to "
+    "twice the double sum, so it is enough to show the relation for each pair."
+)
 
 METHODS = {
     "algebra": Method(""),
@@ -66,11 +72,9 @@ METHODS = {
         "Use induction on {0}: we may assume the statement at all values that make this smaller, and not negative.",
     ),
     "termwise": Method("comparing sums term by term", _TERMWISE, _termwise),
-    "termwise mirrored": Method("comparing sums term by term", _TERMWISE + _MIRRORED, _termwise),
-    "pairs": Method(
-        "pairing the terms of a double sum", _PAIRS + " It is enough that each such pair has the sign.", _pairs
-    ),
-    "pairs mirrored": Method("pairing the terms of a double sum", _PAIRS + _MIRRORED, _pairs),
+    "termwise mirrored": Method("comparing sums term by term", _MIRRORED + _TERMWISE, _termwise),
+    "pairs": Method("pairing the terms of a double sum", _PAIRS, _pairs),
+    "pairs mirrored": Method("pairing the terms of a double sum", _MIRRORED + _PAIRS, _pairs),
     "monotone": Method("the sign of a derivative"),
     "fence": Method(
         "the sign of a derivative at each zero",

@@ -57,7 +57,7 @@ class ClaimPage:
         self.claim, self.findings = self.verdict.claim, self.verdict.findings
         self.setter = Typesetter(report.notation)
         is_article = report.format == "latex"
-        elsewhere = {found: report.link(home) for found, home in report.homes.items() if home != name}
+        elsewhere = {found: report.part_link(found) for found, home in report.homes.items() if home != name}
         for part in self.claim.parts if not self.findings.refusal else ():
             elsewhere.pop(key(step_of(part)), None)
         self.steps = Steps(self.setter, self._words, elsewhere, f"{name}:" if is_article else "")

@@ -6,7 +6,7 @@ from verify.errors import TooLarge
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
 from verify.reports.arguments import Narrator
-from verify.reports.derivations import STEP, in_order, is_citation, mark
+from verify.reports.derivations import STEP, in_order, is_borrowed, is_citation, mark
 from verify.reports.document import (
     Block,
     Bullets,
@@ -18,8 +18,10 @@ from verify.reports.document import (
     joined,
     phrase,
     say,
+    section,
     sentence,
     series,
+    strong,
 )
 from verify.reports.methods import METHODS
 from verify.reports.typesetting import Typesetter
@@ -52,7 +54,8 @@ def _is_apart(theorem: Theorem) -> bool:
 
 def methods_in(theorem: Theorem) -> list[str]:
     """The names of the methods that one step uses, the outermost first."""
-    labels = (mark(node) for node in reversed(in_order(theorem, _is_apart)))
+    nodes = reversed(in_order(theorem, _is_apart))
+    labels = (mark(node) for node in nodes if mark(node) != "induction" or not is_borrowed(node, theorem))
     return list(dict.fromkeys(METHODS[label].name for label in labels if label in METHODS and METHODS[label].name))
 
 
@@ -65,6 +68,7 @@ class Steps:
         self.setter, self._words, self._elsewhere, self._prefix = setter, words, elsewhere, prefix
         self.numbers: dict[Key, int] = {}
         self._steps: dict[Key, Step] = {}
+        self._stated: set[Key] = set()  # the toolkit's own lemmas that the page has stated
         self._shared: tuple[dict[Key, Inline], str] = ({}, "")
         self._narrator = Narrator(setter, self._source)
 
@@ -121,6 +125,17 @@ class Steps:
         title = [f"Step {self.numbers[found]}. ", self._words(self._steps[found].title)]
         return Section(title, blocks, self._anchor(found))
 
+    def _standard_facts(self, theorems: Iterable[Theorem]) -> list[Block]:
+        """The statements of the toolkit's own lemmas that these steps cite, since a citation uses their letters."""
+        blocks: list[Block] = []
+        for cited in (x for theorem in theorems for x in _cited(theorem.premises[0])):
+            if isinstance(step := self._steps.get(_key(cited)), Lemma) and _key(cited) not in self._stated:
+                self._stated.add(_key(cited))
+                self.setter.forget_letters()
+                blocks.append(Paragraph(strong(sentence(self._title(cited)))))
+                blocks += self.setter.statement(step.proposition, with_standing=True)
+        return section("Standard facts", blocks)
+
     def _in_parts(self, groups: Mapping[Theorem, list[Theorem]]) -> list[Block]:
         """A long proof of several parts: an outline by parts, and then each part with an outline of its own."""
         outline, sections = [], []
@@ -156,7 +171,8 @@ class Steps:
             sentences.append("Each step takes the standing hypotheses on the letters that it mentions.")
         blocks: list[Block] = [Paragraph(joined(" ", sentences))] if sentences else []
         if is_in_parts:
-            return blocks + self._in_parts(groups)
+            facts, (outline, *parts) = self._standard_facts(new), self._in_parts(groups)
+            return [*blocks, outline, *facts, *parts]
         blocks += [Bullets([self._outlined(step) for step in new])] if with_outline and len(new) > 1 else []
         blocks += [say("“{}” is {}.", self._title(root), self._source(root)) for root in groups if root not in new]
-        return blocks + [self._section(step) for step in new]
+        return [*blocks, *self._standard_facts(new), *map(self._section, new)]

@@ -88,6 +88,12 @@ class Report:
         """A link to a claim's page, or only its label if the report has none."""
         return Link(label(name), name) if name in self.verdicts else label(name)
 
+    def part_link(self, found: Key) -> Inline:
+        """A link to the claim that states a step, with the number of the part if it has several."""
+        home = self.homes[found]
+        parts = [key(step_of(part)) for part in self.verdicts[home].claim.parts]
+        return [self.link(home), f" (part {parts.index(found) + 1})"] if len(parts) > 1 else self.link(home)
+
     def links(self, names: Iterable[str]) -> list[Inline]:
         """Links to these claims, in the report's order."""
         wanted = set(names)
