@@ -48,6 +48,11 @@ claim = Claim(
     rises,
     title="F rises with β for t > 0",
     text="For t > 0 and β ≥ 0, the derivative of F by β is not negative.",
+    argument="Average the two weights in F with their reverses. Up to factors free of β, they become sums over i of "
+    "w_i f(i) and of w_i g(i), where w_i is the binomial coefficient times e^{−βh_i}. So the derivative of F by β is a "
+    "positive multiple of the sum over i and j of w_i w_j (h_i − h_j) (f(j) g(i) − f(i) g(j)). Towards k/2, h rises, "
+    "since it is symmetric and concave, and f/g falls, by Lemma 17 (repaired). So the two differences never have "
+    "opposite signs.",
     steps=[EachK.of(rises), EachK("The displays of the proof, with the derivative derived", _displays, SMALL)],
     errata=[
         Erratum(

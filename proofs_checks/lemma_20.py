@@ -93,6 +93,11 @@ claim = Claim(
     text="On the box [−r, r]^k, minus the mean energy of a factor, a_β(t₁, …, t_k), is largest at (r, …, r) and at "
     "(−r, …, −r).",
     comment="The paper takes r = 𝔤(β). The statement holds for every r ≥ 0, so it does not depend on Lemma 2.",
+    argument="Average each sum with its reverse, and let w_i be the binomial coefficient times e^{−βh_i}. Then −a_β is "
+    "the mean of h under the weights w_i N_i u_i, where u_i = (ē_i + ē_{k−i})/N_i. At both corners u is constant. So "
+    "a_β at a corner, less a_β at the given point, is a positive multiple of the sum over i and j of "
+    "w_i w_j N_i N_j (h_j − h_i) (u_j − u_i). Towards k/2, h rises, since it is symmetric and concave, and u rises, by "
+    "Lemma 21. So the two differences never have opposite signs.",
     domain="every k, h and β, and every box [−r, r]^k",
     steps=[
         EachK(_CORNERS, _corners, range(2, 9)),

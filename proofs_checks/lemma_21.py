@@ -93,20 +93,20 @@ quotients_fall = Step(
     by=Cases(Equal(b, a), by=Algebra(earlier(b=b - 1), _one_step)),
 )
 _last_factor = Step(
-    "One more quotient",
+    "A bound on a product of quotients extends by one factor",
     f(b) / f(a) <= x ** (b - a),
     given=[a >= 0, a < b, b < k, x > 0, quotient(b - 1) <= x, f(b - 1) / f(a) <= x ** (b - 1 - a)],
     by=Algebra(products(x=f(b - 1) / f(a), y=x ** (b - 1 - a), z=quotient(b - 1), r=x)),
 )
 _chained = Step(
-    "So a product of quotients is at most a power of any bound on the first",
+    "A product of quotients is at most a power of any upper bound on the first",
     f(b) / f(a) <= x ** (b - a),
     given=[a >= 0, a <= b, b < k, x > 0, quotient(a) <= x],
     induction=b - a,
     by=Cases(Equal(b, a), by=Algebra(earlier(b=b - 1), quotients_fall(b=b - 1), _last_factor)),
 )
 _chained_below = Step(
-    "And at least a power of any bound on the next",
+    "A product of quotients is at least a power of any lower bound on the next quotient",
     f(b) / f(a) >= x ** (b - a),
     given=[a >= 0, a <= b, b < k, x > 0, quotient(b) >= x],
     induction=b - a,
@@ -143,7 +143,7 @@ rises = Step(
 rises_to_middle = towards_middle("The folded mean is no smaller nearer the middle", folded, rises(i=a), given=in_box)
 
 
-def _displays(model: Formulas) -> list[Relation]:
+def _displays(model: Formulas) -> list[Relation | Step]:
     reduced = _alpha * N(i) - N(i + 1) + f(_far) / f(i) * (N(i) - _gamma * N(i + 1))
     cleared = Equal((folded(i + 1) - folded(i)) * N(i) * N(i + 1) / f(i), reduced)
     return [
@@ -177,7 +177,14 @@ claim = Claim(
     title="The folded symmetric means rise towards the middle",
     text="Let all t_j lie in [−r, r], and put z = e^r. Let f(i), written ē_i below, be the mean of the products of i "
     "of the e^{t_j}. Then (f(i) + f(k − i)) / (z^i + z^{k−i}) is non-decreasing for 0 ≤ i ≤ k/2.",
-    comment="The paper takes r = 𝔤(β); any r ≥ 0 will do.",
+    comment="The paper takes r = 𝔤(β); any r ≥ 0 will do. An elementary symmetric polynomial in n positive numbers is "
+    "positive for the degrees 0 to n, and is 0 for any other degree.",
+    argument="Put α = ρ_i, γ = ρ_{k−i−1}, R = ē_{k−i−1}/ē_i and Q = N_{i+1}/N_i, which is q_i(z). Then ē_{i+1} = α ē_i "
+    "and ē_{k−i} = Rγ ē_i, so the goal is Q (1 + Rγ) ≤ R + α. By Newton's inequality the quotients ρ fall. They lie in "
+    "[1/z, z], by induction on the number of fields. "
+    "So γ ≤ α, and R, a product of k − 2i − 1 quotients, lies between S = γ^{k−2i−1} and P = α^{k−2i−1}. "
+    "The goal is linear in R. If Qγ ≤ 1, its worst case is R = S, and it follows from q_i(γ) ≥ Q. Otherwise its worst "
+    "case is R = P, and it follows from q_i(α) ≥ Q. Lemma 22 gives both bounds.",
     domain="every k, and every box [−r, r]^k",
     steps=[
         EachK("The same at the corners of the box, up to the order and a common sign", _at_corners, range(2, 13)),
