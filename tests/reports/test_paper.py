@@ -55,7 +55,8 @@ def test_the_committed_report_is_well_formed_and_has_the_galleries(assert_well_f
 def test_the_certificates_are_the_verdicts_and_pass_recheck(folder, verdicts):
     stored = {path.stem: json.loads(path.read_text()) for path in folder.glob("certificates/*")}
     assert stored == {name: json.loads(json.dumps(v.certificate)) for name, v in verdicts.items() if v.certificate}
-    assert {name: complaint for name, _, complaint in recheck(folder, catalogue())} == dict.fromkeys(stored, "")
+    complaints = {name: complaint for name, _, complaint in recheck(folder, catalogue(), jobs=2)}
+    assert complaints == dict.fromkeys(stored, "")
 
 
 def test_the_first_screen_says_what_fails_and_what_survives(page):
