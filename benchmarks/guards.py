@@ -21,7 +21,7 @@ import pytest
 
 _ROOT = Path(__file__).parents[1]
 _COMPUTING = ("signs.py", "enclosures.py", "fractions.py")
-_TESTS = ("terms", "rules", "signs", "fractions", "enclosures", "limits", "forgery", "reader")
+_TESTS = ("terms", "rules", "signs", "fractions", "enclosures", "limits", "forgery", "reader", "readings")
 _SECONDS = 120  # for one mutant
 _STRICTNESS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
