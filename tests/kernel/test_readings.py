@@ -12,7 +12,7 @@ from verify.kernel.axioms import n, negation, x, y
 from verify.kernel.certificates import Judgement
 from verify.kernel.expansion import times
 from verify.kernel.fractions import polynomial_problem
-from verify.kernel.terms import FALSE
+from verify.kernel.terms import FALSE, Term
 from verify.tactics.context import Context
 from verify.tactics.linear import linear
 from verify.tactics.logic import logically
@@ -61,3 +61,16 @@ def test_a_witness_reads_the_same_in_any_order():
     theorem = logically(negation(x + 1 <= x), Context(), linear)
     with pytest.raises(InvalidProof, match="fixes"):
         Judgement(x <= y, theorem, {x: x + 1, y: x})
+
+
+def test_a_judgement_keeps_the_witness_that_was_checked():
+    witness = {x: y}
+    judgement = Judgement(x > y, logically(negation(y > y), Context(), linear), witness)
+    witness[x] = y + 1
+    assert judgement.witness == {x: y}
+
+
+def test_a_malformed_term_is_rejected_even_if_its_twin_exists():
+    square = x**2
+    with pytest.raises(InvalidProof):
+        Term("power", square.args, 2.0)

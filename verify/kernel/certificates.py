@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 from flint import fmpq
@@ -24,6 +25,7 @@ class Judgement:
     def __post_init__(self) -> None:
         wanted = self.statement
         if self.witness is not None:
+            object.__setattr__(self, "witness", MappingProxyType(dict(self.witness)))
             is_circular = any(not value.variables.isdisjoint(self.witness) for value in self.witness.values())
             require(not is_circular, "a value of the witness mentions a variable that the witness fixes")
             wanted = make("not", substituted(wanted, list(self.witness), list(self.witness.values())))

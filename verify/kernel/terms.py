@@ -96,7 +96,7 @@ class Term:
     depth: int
 
     def __new__(cls, op: str, args: tuple["Term", ...] = (), data: Any = None) -> "Term":
-        identity = (op, args, (int(data.p), int(data.q)) if type(data) is fmpq else data)  # an fmpq is slow to hash
+        identity = (op, args, type(data), (int(data.p), int(data.q)) if type(data) is fmpq else data)  # quick to hash
         if (term := _existing.get(identity)) is not None:
             return term
         require(type(args) is tuple, "the arguments are not a tuple")
