@@ -21,7 +21,9 @@ def _logistic(odds: Expr) -> Expr:
 
 def _for_any_h(step: Step) -> Step:
     """An identity from the proof of Lemma 7, which does not use the symmetry of h."""
-    sides = map(for_any_h, step.statement.conclusion.sides)
+    identity = step.statement.conclusion
+    assert isinstance(identity, Relation)
+    sides = map(for_any_h, identity.sides)
     return Step(step.title, Equal(*sides), by=lemma_7.by_one_spin(_ones))
 
 

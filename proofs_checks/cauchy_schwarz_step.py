@@ -1,5 +1,7 @@
 """In step 2 of the proof of Theorem 1, two laws of a maximiser can be made equal."""
 
+from collections.abc import Sequence
+
 from sympy import Expr, IndexedBase, Sum, exp, symbols
 
 from proofs_checks.common.any_h import concave, h
@@ -16,17 +18,18 @@ def _weight(ones: int) -> Sum:
     return Sum(c[index] * exp(-beta * h[index + ones]), (index, 0, k - 2))
 
 
-def _bilinear(none: Expr, one: Expr, two: Expr, u: tuple[Expr, Expr], v: tuple[Expr, Expr]) -> Expr:
+def _bilinear(weights: Sequence[Expr], u: tuple[Expr, Expr], v: tuple[Expr, Expr]) -> Expr:
+    none, one, two = weights
     return none * u[0] * v[0] + one * (u[0] * v[1] + u[1] * v[0]) + two * u[1] * v[1]
 
 
 def _cauchy_schwarz(*weights: Expr) -> Expr:
     u, v = (u0, u1), (v0, v1)
-    return _bilinear(*weights, u, v) ** 2 <= _bilinear(*weights, u, u) * _bilinear(*weights, v, v)
+    return _bilinear(weights, u, v) ** 2 <= _bilinear(weights, u, u) * _bilinear(weights, v, v)
 
 
 _weights = [_weight(ones) for ones in range(3)]
-form = define("W", [u0, u1, v0, v1], _bilinear(*_weights, (u0, u1), (v0, v1)), "W(#1, #2; #3, #4)")
+form = define("W", [u0, u1, v0, v1], _bilinear(_weights, (u0, u1), (v0, v1)), "W(#1, #2; #3, #4)")
 _mixed, _first, _second = form(u0, u1, v0, v1), form(u0, u1, u0, u1), form(v0, v1, v0, v1)
 
 _determinant = Step(

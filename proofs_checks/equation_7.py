@@ -12,6 +12,7 @@ _KS = GRAPH_KS[:3]
 def _on_real_graphs(size: Formulas) -> list[Relation]:
     equations = []
     for graph, model in graphs_and_models(size.k):
+        assert model.sequence is not None
         Z = graph.partition_function(model.sequence)
         by_ones = [part.partition_function() for part in graph.density_by_ones(model.sequence)]
         mean = Add(*(-energy * weight for energy, weight in zip(model.h, by_ones, strict=True))) / (Z * graph.factors)

@@ -12,19 +12,20 @@ from verify.proofs import Algebra, EachK, Erratum, Formulas, Sampled, Step
 
 _z = exp(last)
 _second = (d - 1) * _z * (B * C - A * D) * (A * C * _z**2 - B * D) / ((A * _z + B) ** 2 * (C * _z + D) ** 2)
+_in_last = Derivative((d - 1) * (log(A * _z + B) - log(C * _z + D)), last, 2)
 _derived = Step(
     "The second partial derivative, derived and compared with the printed one",
-    Equal(Derivative((d - 1) * (log(A * _z + B) - log(C * _z + D)), last, 2), _second),
+    Equal(_in_last, _second),
 )
 _in_letters = Step(
     "It is not positive if BC ≤ AD, B = C, A ≥ D and the argument is not negative",
-    _derived.statement.conclusion.lhs <= 0,
+    _in_last <= 0,
     given=[Equal(C, B), A >= D, last >= 0, B * C <= A * D],
 )
 _letters, _unmixed = {A: M.A, B: M.B, C: M.C, D: M.D}, Derivative(M.F2, last, 2)
 _in_sums = Step(
     "F₂ has that second partial derivative",
-    Equal(_unmixed, _derived.statement.conclusion.lhs.xreplace(_letters)),
+    Equal(_unmixed, _in_last.xreplace(_letters)),
     by=Algebra(last_spin.derivative(last, last)),
 )
 unmixed = Step(

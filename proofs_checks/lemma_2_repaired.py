@@ -117,7 +117,8 @@ claim = Claim(
     domain="the failure for every d and k outside the range; inside it, one simple positive zero at most, for every h "
     "and β",
     missing="Inside the range, the last paragraph of §3 goes from a unique simple zero that rises with β to a "
-    "differentiable 𝔤 that starts from 0. It takes the implicit function theorem, which is not among the kernel's axioms.",
+    "differentiable 𝔤 that starts from 0. It takes the implicit function theorem, which is not among the kernel's "
+    "axioms.",
     uses=["lemma-16", "largest-zero-monotone", "oddness"],
     steps=[
         EachK.of(third, range(5, 9)),

@@ -1,5 +1,7 @@
 """Theorem 3: the limit is the Bethe value at 𝔤(β)."""
 
+from typing import Any
+
 from sympy import Rational, log
 
 from proofs_checks.common.letters import at, h
@@ -10,7 +12,7 @@ from verify.proofs import Disproof, Step
 claimed_limit, ground_states = Phi(beta, 0), -beta * d * h[0] / k
 
 _where_zero = {"conclusion": claimed_limit >= ground_states, "given": slope(beta) <= 0}
-_by_hand = {"d": 7, "h": [0, 1, 1, 1, 1, 1, 0], "beta": "log(2)"}
+_by_hand: dict[str, Any] = {"d": 7, "h": [0, 1, 1, 1, 1, 1, 0], "beta": "log(2)"}
 _value = at(Model(_by_hand["d"], h=_by_hand["h"]).specialise(claimed_limit.doit()), beta, log(2))
 
 claim = Claim(

@@ -14,7 +14,8 @@ from verify.tactics.steps import Step, earlier
 
 __all__ = [
     "CONCAVE", "SYMMETRIC", "Algebra", "Argument", "Arguments", "Automatic", "Cases", "Disproof", "EachK",
-    "EachSize", "Elementary", "Erratum", "Every", "Fence", "Formulas", "Instance", "IntermediateValue", "Monotone", "Pairs",
-    "Sampled", "Statement", "Step", "Taylor", "Termwise", "absorbed", "binary_entropy", "diagonal_sum", "earlier",
-    "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel", "root_squared", "same_arguments",
+    "EachSize", "Elementary", "Erratum", "Every", "Fence", "Formulas", "Instance", "IntermediateValue", "Monotone",
+    "Pairs", "Sampled", "Statement", "Step", "Taylor", "Termwise", "absorbed", "binary_entropy", "diagonal_sum",
+    "earlier", "every", "expanded", "field_sum", "index", "mirrored", "newton", "peel", "root_squared",
+    "same_arguments",
 ]  # fmt: skip

@@ -15,7 +15,7 @@ def _F(field: Expr, inverse_temperature: Expr = beta) -> Expr:
     return F(inverse_temperature, field)
 
 
-INSIDE = (d - 1) * (k - 4) <= 2
+INSIDE: Expr = (d - 1) * (k - 4) <= 2
 _any = Symbol("beta'")
 _unique = every(
     [_any, y, z], Equal(y, z), given=[_any >= 0, y > 0, z > 0, Equal(_F(y, _any), 0), Equal(_F(z, _any), 0)]

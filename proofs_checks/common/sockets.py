@@ -83,7 +83,8 @@ class Graph:
     def _tables(self, variables: Iterable[Hashable], factors: Iterable[Sequence[Hashable]]) -> list[Table]:
         *w, z = fmpz_mpoly_ctx.get(("x", self.k + 2)).gens()
         weights = {bits: w[sum(bits)] for bits in all_bits(self.k)}
-        return [*(((v,), {(0,): z**0, (1,): z}) for v in variables), *((tuple(f), weights) for f in factors)]
+        fields: list[Table] = [((v,), {(0,): z**0, (1,): z}) for v in variables]
+        return [*fields, *((tuple(f), weights) for f in factors)]
 
     @cache  # noqa: B019 - graphs are few and small
     def count(self, spins: tuple[tuple[int, int], ...] = ()) -> fmpz_mpoly:

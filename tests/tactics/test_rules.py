@@ -310,5 +310,5 @@ def test_a_typed_float_is_exact_and_a_rounded_one_is_refused():
 
 @pytest.mark.parametrize("relation", [Relation(IndexedBase("p", positive=True)[n], ">", 0), a[n] >= Symbol("a")])
 def test_a_family_that_would_be_misread_is_refused(relation):
-    with pytest.raises(InputError, match="family|share the name"):
+    with pytest.raises(InputError, match=r"family|share the name"):
         Statement(relation).proposition  # noqa: B018
