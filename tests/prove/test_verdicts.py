@@ -188,3 +188,10 @@ def test_a_declared_sign_is_a_hypothesis():
     p = Symbol("p", positive=True)
     assert ANY.prove(exp(p) > 1 + p, seconds=600).status == "proved"
     assert ANY.prove(exp(x) > 1 + x, seconds=600).counterexample[x] == 0
+
+
+def test_an_elementary_symmetric_polynomial_of_many_arguments_is_written_out_when_needed():
+    model = Model(d=3, k=8)
+    fields = [field >= 0 for field in model.ts[:-2]]
+    assert model.prove(model.A >= model.D, fields).status == "proved"
+    assert model.prove(model.A > model.D, fields).status == "refuted"
