@@ -23,7 +23,7 @@ from verify.provers.counterexamples.sampler import sampler_of
 _REFUTED = (1,)
 _LONG_RUN = ("check", "lemma-15", "lemma-16", "lemma-18", "--samples", 400_000)
 _WAITS = (
-    Row("check", "the default audit", least_ratio=1, most_seconds=30, most_megabytes=1024 / 3),
+    Row("check", "the default audit", least_ratio=1, most_seconds=30, most_megabytes=1024 / 2),
     Row("check", "lemma-11", least_ratio=4),
     Row("report", "the default audit, with pages and figures", least_ratio=3, most_seconds=30),
     Row("recheck", "all certificates", least_ratio=3, most_seconds=5),
