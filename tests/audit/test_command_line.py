@@ -83,3 +83,17 @@ def test_an_interrupted_run_ends_with_one_line_and_leaves_no_worker(fault, statu
         message = process.communicate(timeout=60)[1]
     assert (process.returncode, len(message.splitlines())) == (status, 1) and cause in message
     assert not any(worker.is_running() for worker in workers)
+
+
+def test_a_ctrl_c_that_lands_in_a_finaliser_still_ends_the_run(cli, tmp_path):
+    (claims := tmp_path / "claims.py").write_text(
+        "import signal, time\n"
+        "class Freed:\n"
+        "    def __del__(self):\n"
+        "        signal.raise_signal(signal.SIGINT)\n"
+        "Freed()\n"
+        "for _ in range(1000):\n"
+        "    time.sleep(0.01)\n"
+    )
+    run = cli("check", "--file", claims)
+    assert (run.returncode, run.stderr) == (130, "bethe-verify: interrupted\n")

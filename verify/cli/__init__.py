@@ -3,7 +3,9 @@
 import gc
 import io
 import os
+import signal
 import sys
+import threading
 import traceback
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -74,12 +76,21 @@ def _run() -> int:
         return _fail(f"internal error, please report it: {cause}", 70)
 
 
+def _repeat_lost_ctrl_c(fault: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception inside a finaliser, and one runs for each term that is freed. So press Ctrl-C again."""
+    if issubclass(fault.exc_type, KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(fault)
+
+
 def main() -> NoReturn:
     """Run a command, and turn each failure into one line and its exit status."""
     streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     collect_seldom()
+    sys.unraisablehook = _repeat_lost_ctrl_c
     status = _run()
     for stream in streams:
         try:
