@@ -160,7 +160,7 @@ class _Steps(Expressions):
             for factor, power in gap.powers.items()
             if (power > 0 or power % 2)
             and factor not in self._reasons
-            and plain_sign(field.factors[factor].terms(), field.ranges) != ">"
+            and plain_sign(field.factors[factor], field.ranges) != ">"
         ]
         if len(unknown) == 1 and gap.powers[unknown[0]] % 2:
             self._reasons[unknown[0]] = call("Earlier", natural(number), constant(polynomial.leading_coefficient()))

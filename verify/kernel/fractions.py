@@ -125,7 +125,7 @@ class Field:
             constant, powers = gap.constant, {}
             for factor, power in gap.powers.items():
                 if factor not in signs:
-                    signs[factor] = int(plain_sign(self.factors[factor].terms(), self.ranges) == ">")
+                    signs[factor] = int(plain_sign(self.factors[factor], self.ranges) == ">")
                 if signs[factor]:
                     constant *= signs[factor] ** (power % 2)
                 elif power > 0 or (power % 2 and kind in (">", ">=")):

@@ -44,17 +44,18 @@ def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
     return first
 
 
-def plain_sign(terms: Iterable[tuple[Sequence[int], fmpq]], ranges: Sequence[Range]) -> str | None:
-    """ ">" or ">=" if every term is, by its coefficient and its variables' ranges alone; otherwise None."""
+def _has_even_powers(polynomial: fmpq_mpoly, ranges: Sequence[Range]) -> bool:
+    """Whether no variable that may be negative has an odd power. Its powers are the lowest plus whole strides."""
     free = [n for n, r in enumerate(ranges) if r.least is None]
+    return not any(numbers[n] % 2 for numbers in polynomial.deflation_index() for n in free)
+
+
+def plain_sign(polynomial: fmpq_mpoly, ranges: Sequence[Range]) -> str | None:
+    """ ">" or ">=" if every term is, by its coefficient and its variables' ranges alone; otherwise None."""
+    if min(polynomial.coeffs(), default=0) < 0 or not _has_even_powers(polynomial, ranges):
+        return None
     may_vanish = [n for n, r in enumerate(ranges) if not (r.least == 1 or (r.least == 0 and r.strict))]
-    found = ">="
-    for powers, coefficient in terms:
-        if coefficient < 0 or (free and coefficient and any(powers[n] % 2 for n in free)):
-            return None
-        if found == ">=" and coefficient and not any(powers[n] for n in may_vanish):
-            found = ">"
-    return found
+    return ">=" if polynomial.subs(dict.fromkeys(may_vanish, 0)).is_zero() else ">"
 
 
 def _changed(problem: Problem, variable: int, top: fmpq_mpoly, bottom: fmpq_mpoly | None, new: Range) -> Problem:
@@ -129,7 +130,7 @@ def _subtract_terms(problem: Problem, rest: fmpq_mpoly, terms: Any) -> tuple[fmp
         facts = [problem.facts[_index(n, len(problem.facts))] for n in numbers]
         kinds = {kind for _, kind in facts}
         if "==" not in kinds:
-            sign = plain_sign(multiplier.terms(), problem.ranges)
+            sign = plain_sign(multiplier, problem.ranges)
             require(sign and problem.kind != "==", "a term is not plainly non-negative")
             strict |= kinds | {sign} == {">"} and square.is_one()
         rest -= multiplied(multiplier, square, square, *(fact for fact, _ in facts))
@@ -150,26 +151,27 @@ def _check(problem: Problem, certificate: Any) -> None:
         return
     if "times" in certificate:
         multiplier = read_polynomial(certificate["times"], problem)
-        require(plain_sign(multiplier.terms(), ranges) == ">", "the multiplier is not plainly positive")
+        require(plain_sign(multiplier, ranges) == ">", "the multiplier is not plainly positive")
         rest = multiplied(rest, multiplier)
     rest, strict = _subtract_terms(problem, rest, certificate.get("terms", []))
     if problem.kind == "==":
         require(rest.is_zero(), "the two sides differ")
         return
-    monomials, coefficients = rest.monoms(), rest.coeffs()
+    ring, coefficients = rest.context(), rest.coeffs()
+    require(_has_even_powers(rest, ranges), "a term that may be negative is left over")
     for larger_terms, target, amount in certificate.get("moves", []):
-        *large, small = (monomials[_index(n, len(rest))] for n in (*larger_terms, target))
-        share = rational(amount) / len(large)
-        excess = [(r, sum(powers) - len(large) * n) for r, n, *powers in zip(ranges, small, *large, strict=True)]
-        sign = plain_sign([(monomial, share) for monomial in (small, *large)], ranges)
-        require(sign and all(r.least == 1 and n > 0 for r, n in excess if n), "a term is bounded by a smaller one")
-        strict |= plain_sign([(small, share)], ranges) == ">" and any(r.strict and n for r, n in excess)
+        *large, small = (ring.term(1, rest.monomial(_index(n, len(rest)))) for n in (*larger_terms, target))
+        share, excess = rational(amount) / len(large), divmod(math.prod(large), small ** len(large))[0]
+        raised = [r for r, power in zip(ranges, excess.degrees(), strict=True) if power]
+        require(share >= 0 and excess and all(r.least == 1 for r in raised), "a term is bounded by a smaller one")
+        strict |= problem.kind == ">" and any(r.strict for r in raised) and plain_sign(share * small, ranges) == ">"
         for n in larger_terms:
             coefficients[n] -= share
             coefficients[target] += share
-    sign = plain_sign(zip(monomials, coefficients, strict=True), ranges)
-    require(sign, "a term that may be negative is left over")
-    require(problem.kind == ">=" or strict or sign == ">", "nothing is shown to be strictly positive")
+    require(min(coefficients, default=0) >= 0, "a term that may be negative is left over")
+    if problem.kind != ">=" and not strict:
+        left = ring.from_dict(dict(zip(rest.monoms(), coefficients, strict=True)))
+        require(plain_sign(left, ranges) == ">", "nothing is shown to be strictly positive")
 
 
 def check_sign(problem: Problem, certificate: Any) -> None:

@@ -62,9 +62,7 @@ def obligation(proposition: Proposition) -> tuple[Problem, dict[int, Term]]:
     except Rejected as error:
         raise InputError(f"there is no polynomial obligation to export: {error}") from None
     facts = tuple(
-        (p, kind)
-        for p, kind in problem.facts
-        if kind == "==" or plain_sign(p.terms(), problem.ranges) not in (">", kind)
+        (p, kind) for p, kind in problem.facts if kind == "==" or plain_sign(p, problem.ranges) not in (">", kind)
     )
     used = {n for p in (problem.goal, *(p for p, _ in facts)) for n, degree in enumerate(p.degrees()) if degree > 0}
     return Problem(problem.goal, problem.kind, facts, problem.ranges), {n: atoms[n] for n in sorted(used)}

@@ -253,7 +253,7 @@ class Identity:
         ]
 
     def _is_plain(self, factor: fmpq_mpoly, power: int) -> bool:
-        sign = plain_sign(factor.terms(), self.problem.ranges)
+        sign = plain_sign(factor, self.problem.ranges)
         return sign == ">" or self._is_known(factor) or (self.kind == ">=" and (sign == ">=" or power % 2 == 0))
 
     def _of_polynomial(self, problem: Problem, certificate: Certificate, name: Term) -> list[Block]:
@@ -280,7 +280,7 @@ class Identity:
         if not self.field(larger - smaller).constant or "!=" in (kind, self.kind):
             return []
         constant, found = factors_in(self.field, self.larger - self.smaller, larger - smaller)
-        positive = [plain_sign(x.terms(), self.problem.ranges) == ">" or self._is_known(x) for x, _ in found]
+        positive = [plain_sign(x, self.problem.ranges) == ">" or self._is_known(x) for x, _ in found]
         if not all(
             is_positive or (n > 0 and self._is_plain(x, n)) for (x, n), is_positive in zip(found, positive, strict=True)
         ):

@@ -77,9 +77,7 @@ def _after_rounds(
 def _is_plain(problem: Problem) -> bool:
     if problem.kind == "==":
         return bool(problem.goal.is_zero())
-    if min(problem.goal.coeffs(), default=0) < 0:  # listing the monomials costs far more
-        return False
-    return plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind)
+    return plain_sign(problem.goal, problem.ranges) in (">", problem.kind)
 
 
 def setting_of(goal: Term, context: Context) -> Setting:

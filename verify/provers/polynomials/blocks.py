@@ -71,7 +71,7 @@ class Ansatz:
         one = self.ring.constant(1)
         factors = [Block(x, (), x, [one]) for n, x in enumerate(self.ring.gens()) if n in self._signed]
         for number, (fact, kind) in enumerate(self.problem.facts):
-            if kind != "==" and (self.problem.kind == ">" or not plain_sign(fact.terms(), self.problem.ranges)):
+            if kind != "==" and (self.problem.kind == ">" or not plain_sign(fact, self.problem.ranges)):
                 factors.append(Block(one, (number,), fact, [one]))
         products, count = [(Block(one, (), one, [one]), 0)], 0  # each with the first factor that it may still take
         while products and count <= _MOST_PRODUCTS:

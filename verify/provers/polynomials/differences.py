@@ -97,7 +97,7 @@ def _edge(goal: fmpq_mpoly, corners: np.ndarray) -> tuple[int, int]:
 
 def _edge_with_facts(problem: Problem, corners: np.ndarray) -> tuple[int, int]:
     """Where the goal is negative at a corner, the cuts must separate the facts from that corner."""
-    mixed = [-fact for fact, _ in problem.facts if not plain_sign(fact.terms(), problem.ranges)]
+    mixed = [-fact for fact, _ in problem.facts if not plain_sign(fact, problem.ranges)]
     for polynomial in (problem.goal, *mixed):
         with suppress(Rejected):
             return _edge(polynomial, corners)

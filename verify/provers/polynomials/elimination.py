@@ -81,7 +81,7 @@ def is_free_of_conditions(definition: Definition, problem: Problem) -> bool:
     if is_free and definition.leading.is_constant():
         return True
     needed = definition.leading if is_free else definition.leading * definition.value
-    return bool(plain_sign(needed.terms(), problem.ranges)) or not (
+    return bool(plain_sign(needed, problem.ranges)) or not (
         Samples(replace(problem, facts=others)).go_below_zero(needed)
     )
 

@@ -41,7 +41,7 @@ def factorisation(problem: Problem, samples: Samples) -> Step | None:
             parts.append((factor, int(power) // 2 * 2, False))
             rest, power = rest / factor ** parts[-1][1], power % 2
         for signed_factor in (factor, -factor) if power else ():
-            is_plain = plain_sign(signed_factor.terms(), problem.ranges) or (signed_factor, ">") in problem.facts
+            is_plain = plain_sign(signed_factor, problem.ranges) or (signed_factor, ">") in problem.facts
             if is_plain or (samples.are_enough and not samples.go_below_zero(signed_factor)):
                 parts.append((signed_factor, int(power), True))
                 rest /= signed_factor**power

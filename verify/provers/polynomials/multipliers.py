@@ -77,7 +77,7 @@ def _at_origin(problem: Problem, multiplier: fmpq_mpoly) -> Theorem:
 def _multiplied(problem: Problem, multiplier: fmpq_mpoly, work: int) -> Theorem:
     product = _by_squares(replace(problem, goal=problem.goal * multiplier), 0, work)
     theorem = cancelled(conclusion(problem), product, assumed((multiplier, ">")))
-    if plain_sign(multiplier.terms(), problem.ranges) == ">":
+    if plain_sign(multiplier, problem.ranges) == ">":
         return provided(theorem, by_certificate(Problem(multiplier, ">", (), problem.ranges), settle))
     return by_sign((multiplier, ">"), theorem, _at_origin(problem, multiplier))
 

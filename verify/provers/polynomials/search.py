@@ -93,7 +93,7 @@ class Search:
         elif self.drops_facts and (fewer := _without_needless_facts(problem)).facts != problem.facts:
             yield partial(self.prove, fewer)
             if self.effort > 1 and any(
-                fact not in fewer.facts and not plain_sign(fact[0].terms(), problem.ranges) for fact in problem.facts
+                fact not in fewer.facts and not plain_sign(fact[0], problem.ranges) for fact in problem.facts
             ):
                 yield partial(replace(self, drops_facts=False).prove, problem)
             return
@@ -183,7 +183,7 @@ def _without_needless_facts(problem: Problem) -> Problem:
     """Without those that the goal seems to hold without, the longest first."""
     for fact in sorted(problem.facts, key=lambda fact: (-fact[0].total_degree(), -len(fact[0]))):
         fewer = replace(problem, facts=tuple(other for other in problem.facts if other is not fact))
-        if plain_sign(fact[0].terms(), problem.ranges):
+        if plain_sign(fact[0], problem.ranges):
             problem = fewer if problem.kind == ">=" else problem
         elif not problem.goal.is_zero() and len((wider := Samples(fewer)).points) >= _LEAST_TO_DROP:
             problem = problem if wider.go_below_zero(problem.goal) else fewer

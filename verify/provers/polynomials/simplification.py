@@ -36,7 +36,7 @@ def without_idle_facts(problem: Problem) -> Problem:
     """Without the facts that are repeated, or that the ranges show."""
     facts: list[Fact] = []
     for fact, kind in problem.facts:
-        is_plain = fact.is_zero() if kind == "==" else plain_sign(fact.terms(), problem.ranges) in (">", kind)
+        is_plain = fact.is_zero() if kind == "==" else plain_sign(fact, problem.ranges) in (">", kind)
         if not is_plain and (fact, kind) not in facts and (kind != ">=" or (fact, ">") not in problem.facts):
             facts.append((fact, kind))
     return replace(problem, facts=tuple(facts))
@@ -67,7 +67,7 @@ def _with_strict_range(problem: Problem, x: fmpq_mpoly, fact: Fact, prove: Prove
 def _fails_at_zero(x: fmpq_mpoly, fact: Fact, problem: Problem) -> bool:
     signs = (1, -1) if fact[1] == "==" else (1,)
     wanted = (">", ">=") if fact[1] == ">" else (">",)
-    return any(plain_sign((-sign * (fact[0] % x)).terms(), problem.ranges) in wanted for sign in signs)
+    return any(plain_sign(-sign * (fact[0] % x), problem.ranges) in wanted for sign in signs)
 
 
 def _not_zero(x: fmpq_mpoly, fact: Fact, problem: Problem) -> Theorem:

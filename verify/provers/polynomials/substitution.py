@@ -72,9 +72,7 @@ def by_slack_variables(problem: Problem, prove: Prover) -> Theorem:
     values = [x.compose(*new_ring.gens()) for x in old_variables]
     strict_bounds = [bound for bound in bounds(problem) if bound[1] == ">" and ring.gens().index(bound[0]) in origins]
     pairs = [((fact[0].compose(*values), fact[1]), fact) for fact in (*waiting, *strict_bounds)]
-    pairs = [
-        (new, old) for new, old in pairs if new[1] == "==" or plain_sign(new[0].terms(), ranges) not in (">", new[1])
-    ]
+    pairs = [(new, old) for new, old in pairs if new[1] == "==" or plain_sign(new[0], ranges) not in (">", new[1])]
     theorem = prove(Problem(problem.goal.compose(*values), problem.kind, tuple(new for new, _ in pairs), tuple(ranges)))
     pairs += [((new_ring.gen(n), fact[1]), fact) for n, fact in origins.items()]
     pairs += [(bound, bound) for bound in bounds(problem) if ring.gens().index(bound[0]) not in origins]

@@ -32,7 +32,7 @@ _HIGHEST_DEGREE = 200
 
 def _from_one_fact(problem: Problem) -> Certificate | None:
     """The goal is plain, or is a multiple of a fact."""
-    if problem.kind != "==" and plain_sign(problem.goal.terms(), problem.ranges) in (">", problem.kind):
+    if problem.kind != "==" and plain_sign(problem.goal, problem.ranges) in (">", problem.kind):
         return {}
     for number, (fact, _) in reversed(list(enumerate(problem.facts))):
         if not fact.is_zero() and (problem.goal % fact).is_zero():

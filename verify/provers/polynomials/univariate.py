@@ -32,7 +32,7 @@ class _Form:
 
 def _sign(polynomial: fmpq_mpoly, problem: Problem) -> int:
     """1 or −1 if the coefficients show that the polynomial has that sign throughout, and otherwise 0."""
-    return next((s for s in (1, -1) if plain_sign((s * polynomial).terms(), problem.ranges) == ">"), 0)
+    return next((s for s in (1, -1) if plain_sign(s * polynomial, problem.ranges) == ">"), 0)
 
 
 def _forms(problem: Problem, core: fmpq_mpoly | None) -> list[_Form]:

@@ -15,7 +15,6 @@ Powers = tuple[int, ...]
 _MOST_COLUMNS = 6_000
 _LONGEST_FACT = 200
 _MARGIN = fmpq(1, 64)
-_ONE = fmpq(1)
 
 
 class _Column(NamedTuple):
@@ -54,7 +53,7 @@ def _useful_facts(problem: Problem) -> list[int]:
         if 0 < len(fact) <= _LONGEST_FACT
         and _fits_floats(fact)
         and (fact, kind) not in problem.facts[:n]
-        and (kind == "==" or plain_sign(fact.terms(), problem.ranges) not in (*wanted, kind))
+        and (kind == "==" or plain_sign(fact, problem.ranges) not in (*wanted, kind))
         and (kind == "==" or problem.kind != "==")
     }
     reached = variables(problem.goal) or set(range(len(problem.ranges)))
@@ -71,7 +70,10 @@ class _Search:
         self.positive = [r.least == 1 or (r.least == 0 and r.strict) for r in problem.ranges]
 
     def _sign(self, monomial: Powers) -> str | None:
-        return plain_sign([(monomial, _ONE)], self.problem.ranges)
+        """As `plain_sign`, for powers that may be negative."""
+        if any(power % 2 for power, own in zip(monomial, self.problem.ranges, strict=True) if own.least is None):
+            return None
+        return ">" if all(positive for power, positive in zip(monomial, self.positive, strict=True) if power) else ">="
 
     def _add(self, key: object, column: _Column) -> None:
         if all(e >= 0 or positive for e, positive in zip(column.monomial, self.positive, strict=True)):

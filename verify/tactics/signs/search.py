@@ -97,7 +97,7 @@ def _by_factors(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
 
 
 def _candidates(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
-    if plain_sign(problem.goal.terms(), problem.ranges):
+    if plain_sign(problem.goal, problem.ranges):
         yield {}
     if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
         yield from _by_domination(problem)  # dense methods would exhaust memory

@@ -38,7 +38,7 @@ def _by_facts(problem: Problem) -> tuple[Certificate, fmpq_mpoly, bool]:
     for number, (fact, kind) in enumerate(problem.facts):
         for sign in (1, -1) if kind == "==" else (1,):
             opposite = -sign * fact
-            found = not fact.is_zero() and plain_sign(opposite.terms(), problem.ranges)
+            found = not fact.is_zero() and plain_sign(opposite, problem.ranges)
             if found == ">":
                 multiplier = sign * (_negative_part(problem.goal) + 1)
                 return {"times": encoded(opposite), "terms": [[encoded(multiplier), [number], encoded(one)]]}, one, True
@@ -78,11 +78,11 @@ def _by_squares(rest: fmpq_mpoly) -> tuple[list[Any], fmpq_mpoly]:
 def settle(problem: Problem) -> Certificate | None:
     """A certificate without splits: the facts rule the negative terms out, or squares of binomials bound them."""
     wanted = (">", problem.kind)
-    if plain_sign(problem.goal.terms(), problem.ranges) in wanted:
+    if plain_sign(problem.goal, problem.ranges) in wanted:
         return {}
     certificate, rest, strict = _by_facts(problem)
     squares, left = _by_squares(rest)
-    if plain_sign(left.terms(), problem.ranges) in (*wanted, ">=" if strict else ">"):
+    if plain_sign(left, problem.ranges) in (*wanted, ">=" if strict else ">"):
         return certificate | {"terms": certificate.get("terms", []) + squares}
     return None
 
@@ -119,7 +119,7 @@ class _Subdivision:
         check_time()
         self.work -= len(problem.goal) + _COST_OF_A_PIECE
         wanted = (">", problem.kind)
-        if plain_sign(problem.goal.terms(), problem.ranges) in wanted:
+        if plain_sign(problem.goal, problem.ranges) in wanted:
             return {}
         if self.work < 0 or depth > _DEEPEST:
             raise Rejected("the pieces are too many")
@@ -142,7 +142,7 @@ class _Subdivision:
 def _variables(problem: Problem) -> list[int]:
     """Those of the goal, and those that the facts tie to them."""
     variables = set(_used(problem.goal))
-    binding = [fact for fact, kind in problem.facts if kind == "==" or not plain_sign(fact.terms(), problem.ranges)]
+    binding = [fact for fact, kind in problem.facts if kind == "==" or not plain_sign(fact, problem.ranges)]
     for _ in binding:
         variables = variables.union(*(_used(fact) for fact in binding if variables.intersection(_used(fact))))
     return sorted(variables)
