@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 
 REPORTS = $(dir $(shell find $(wildcard reports examples) -name results.json | sort))
 
-.PHONY: report examples test bench coq
+.PHONY: report examples test bench bench-quick coq
 
 report: $(VENV)/plain.installed
 	$(BIN)/bethe-verify report
@@ -23,6 +23,9 @@ test: $(VENV)/test.installed
 
 bench: $(VENV)/bench.installed
 	$(BIN)/python -m benchmarks $(TOPICS)
+
+bench-quick: $(VENV)/bench.installed
+	$(BIN)/python -m benchmarks --quick $(TOPICS) $(if $(EARLIER),--earlier $(EARLIER))
 
 coq: $(VENV)/plain.installed
 	for report in $(REPORTS); do \

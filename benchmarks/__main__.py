@@ -1,4 +1,4 @@
-"""`python -m benchmarks [TOPIC ...] [--seed N]` prints a Markdown table, and fails if a target is missed."""
+"""`python -m benchmarks [TOPIC ...] [--quick]` prints a Markdown table, and fails if a target is missed."""
 
 import random
 import sys
@@ -7,36 +7,33 @@ from pathlib import Path
 
 import click
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, duration
 from benchmarks.provers import PEERS
 
 TOPICS = ("audit", "soundness", "phases", "prove", "graphs", "coq", "problems")
+_HEADINGS = ("Feature", "Case", "Time", "Peer", "Ratio", "Memory", "Target")
 
 
-def _duration(seconds: float | None) -> str:
-    return "" if seconds is None else f"{seconds:.3g} s" if seconds >= 0.1 else f"{seconds * 1e3:.3g} ms"
+def _head(headings: tuple[str, ...]) -> str:
+    return f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|"
 
 
 def _line(row: Row) -> str:
-    targets = [
-        f"≥ {row.least_ratio:g}×" if row.least_ratio else "",
-        f"≤ {_duration(row.most_seconds)}" if row.most_seconds else "",
-        f"≤ {row.most_megabytes:.0f} MB" if row.most_megabytes else "",
-    ]
     cells = [
         row.feature,
-        row.case + f": {row.note}" * bool(row.note),
-        _duration(row.seconds),
-        f"{row.peer} {_duration(row.peer_seconds)}",
-        f"{row.ratio:,.{1 if row.ratio < 100 else 0}f}×" if row.ratio else "",
+        f"{row.case}: {row.note}" if row.note else row.case,
+        duration(row.seconds),
+        f"{row.peer} {duration(row.peer_seconds)}",
+        row.ratio_text,
         f"{row.megabytes:.0f} MB" if row.megabytes else "",
-        ", ".join(filter(None, targets)) + " **missed**" * (not row.meets_targets),
+        row.targets_text,
     ]
     return "| " + " | ".join(cell.strip() for cell in cells) + " |"
 
 
 @click.command()
 @click.argument("topics", nargs=-1, type=click.Choice(TOPICS))
+@click.option("--quick", "is_quick", is_flag=True, help="Time every feature on two inputs, in about five minutes.")
 @click.option("--seed", type=int, default=lambda: random.randrange(10**6), help="By default a fresh one.")
 @click.option(
     "--folder", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Of problems, as *.jsonl."
@@ -50,6 +47,7 @@ def _line(row: Row) -> str:
 )
 def main(
     topics: tuple[str, ...],
+    is_quick: bool,
     seed: int,
     folder: Path | None,
     peers: tuple[str, ...],
@@ -59,14 +57,23 @@ def main(
     """Time each feature beside its peer. The topic `problems` needs a folder."""
     if "problems" in topics and folder is None:
         raise click.UsageError("the topic problems needs --folder")
-    click.echo(f"Seed {seed}.\n\n| Feature | Case | Time | Peer | Ratio | Memory | Target |\n" + "|---" * 7 + "|")
-    missed = 0
-    for topic in topics or [topic for topic in TOPICS if folder or topic != "problems"]:
-        options = {"audit": (earlier,), "problems": (folder, peers, seconds), "coq": (folder, seconds)}.get(topic, ())
-        for row in import_module(f"benchmarks.{topic}").rows(seed, *options):
-            click.echo(_line(row))
-            missed += not row.meets_targets
-    sys.exit(bool(missed))
+    topics = topics or tuple(topic for topic in TOPICS if folder or topic != "problems")
+    rows: list[Row] = []
+    click.echo(f"Seed {seed}.\n")
+    if is_quick:
+        quick = import_module("benchmarks.quick")
+        click.echo(_head(quick.HEADINGS))
+        for line in quick.lines(topics, seed, earlier):
+            click.echo(line)
+            rows += line.rows
+    else:
+        click.echo(_head(_HEADINGS))
+        options = {"audit": (earlier,), "problems": (folder, peers, seconds), "coq": (folder, seconds)}
+        for topic in topics:
+            for row in import_module(f"benchmarks.{topic}").rows(seed, *options.get(topic, ())):
+                click.echo(_line(row))
+                rows.append(row)
+    sys.exit(not all(row.meets_targets for row in rows))
 
 
 if __name__ == "__main__":

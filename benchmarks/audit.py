@@ -45,7 +45,7 @@ def _plain_loop(points: list[list[fmpq]], k: int) -> list[bool | None]:
     return signs
 
 
-def _sample_checks(k: int, seed: int) -> Row:
+def sample_checks(k: int, seed: int) -> Row:
     model, draw = Model(k=k), random.Random(seed)
     statement = Statement(model.F.diff(t, 2) <= 0, t >= 0)
     sampler = sampler_of(instance(statement.proposition, ()))
@@ -76,7 +76,7 @@ def _where_people_wait(seed: int, checkout: Path | None = None) -> list[tuple[fl
 
 def rows(seed: int, earlier: Path | None = None) -> Iterator[Row]:
     yield Row("command line", "--help", min(command("--help")[0] for _ in range(5)), most_seconds=0.2)
-    yield from (_sample_checks(k, seed) for k in (4, 10, 16))
+    yield from (sample_checks(k, seed) for k in (4, 10, 16))
     ours = _where_people_wait(seed)
     theirs = _where_people_wait(seed, earlier) if earlier else []
     for row, (seconds, megabytes), before in zip_longest(_WAITS, ours, theirs):

@@ -83,7 +83,8 @@ def _one_beta(name: str, h: str, peer_seconds: float, contraction_seconds: float
     return Row("Z at one β", f"{name}, h = {h}", seconds, "cotengra", peer_seconds, 2, note=note, holds=holds)
 
 
-def _against_peer(name: str) -> Iterator[Row]:
+def beside_cotengra(name: str) -> Iterator[Row]:
+    """The density of states, and then Z at one β for unanimity and for another h."""
     graphs = []
 
     def count() -> None:
@@ -98,8 +99,6 @@ def _against_peer(name: str) -> Iterator[Row]:
     agrees = z == REFERENCES.get(name, z) and not abs(peer_z / float(z) - 1) > 1e-9
     note = "; ".join(["Z is the reference value"] * (name in REFERENCES) + ["cotengra agrees"] * (peer_z > 0))
     yield Row("density of states", name, seconds, PEER, peer_seconds, least_ratio=2, note=note, holds=agrees)
-    seconds, megabytes = command("graph", name, "--h", "unanimity", "--json")
-    yield Row("graph --h", name, seconds, megabytes=megabytes, most_megabytes=4000)
     for h in ("unanimity", GENERIC[graphs[0].k]):
         yield _one_beta(name, h, point_seconds, contraction_seconds)
 
@@ -152,7 +151,9 @@ def rows(seed: int) -> Iterator[Row]:
     yield Row("density of states", "random graphs and h", note=note, holds=agreeing == BRUTE_FORCE_GRAPHS)
     cubic = [f"random(3,2,150,seed={seed + i})" for i in range(CUBIC_GRAPHS)]
     for name in ("PG(2,5)", "W(3)", "hexagon", f"random(3,6,60,seed={seed})", *cubic):
-        yield from _against_peer(name)
+        yield from beside_cotengra(name)
+        seconds, megabytes = command("graph", name, "--h", "unanimity", "--json")
+        yield Row("graph --h", name, seconds, megabytes=megabytes, most_megabytes=4000)
 
     seconds, megabytes = command("graph", "fano", "--h", "unanimity", "--beta", "log(2)")
     yield Row("graph --h --beta", "fano", seconds, most_seconds=1, megabytes=megabytes)

@@ -16,6 +16,12 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f"{seconds:.3g} s" if seconds >= 0.1 else f"{seconds * 1e3:.3g} ms"
+
+
 @dataclass(frozen=True)
 class Row:
     """One measurement. A row that counts something instead of timing it gives `note` and `holds`."""
@@ -44,6 +50,20 @@ class Row:
             and (self.most_seconds is None or (self.seconds or 0) <= self.most_seconds)
             and (self.most_megabytes is None or (self.megabytes or 0) <= self.most_megabytes)
         )
+
+    @property
+    def ratio_text(self) -> str:
+        return f"{self.ratio:,.{1 if self.ratio < 100 else 0}f}×" if self.ratio else ""
+
+    @property
+    def targets_text(self) -> str:
+        targets = [
+            f"≥ {self.least_ratio:g}×" if self.least_ratio else "",
+            f"≤ {duration(self.most_seconds)}" if self.most_seconds else "",
+            f"≤ {self.most_megabytes:.0f} MB" if self.most_megabytes else "",
+        ]
+        text = ", ".join(filter(None, targets))
+        return text if self.meets_targets else f"{text} **missed**".strip()
 
 
 def timed(call: Callable[[], object], repeats: int = 5, patience: float = 2.0) -> float:

@@ -88,12 +88,25 @@ def _ten_starts(d: int, h: Sequence[fmpq], ratio: fmpq) -> None:
             mpmath.findroot(equation, top * n / 10, verify=False)
 
 
+def beside_flint(generator: random.Random, d: int, k: int, where: str, count: int) -> Row:
+    """Of so many random models, the one on which we gain least over FLINT."""
+    if where == "in a field":
+        races = [_in_a_field(generator, d, k) for _ in range(count)]
+    else:
+        draw = {"beyond β_c": _ordered_model, "near a fold": _model_near_a_fold}[where]
+        races = [_without_a_field(d, draw(generator, d, k)) for _ in range(count)]
+    ours, peer = min((_race(*race) for race in races), key=lambda pair: pair[1] / pair[0])
+    case = f"d = {d}, k = {k}, {where}, worst of {count}"
+    return Row("fixed_points", case, ours, "FLINT complex_roots", peer, least_ratio=2 if k < 50 else 20)
+
+
+def beside_mpmath(generator: random.Random, k: int) -> Row:
+    model, h, ratio = _ordered_model(generator, 3, k)
+    ours, peer = timed(partial(model.fixed_points, f"log({ratio})"), 20), timed(partial(_ten_starts, 3, h, ratio))
+    return Row("fixed_points", f"d = 3, k = {k}", ours, "mpmath.findroot, ten starts", peer, least_ratio=2)
+
+
 def _rows_in_a_field(generator: random.Random) -> Iterator[Row]:
-    for d, k, count, least in ((3, 8, 50, 2), (5, 50, 3, 20)):
-        races = sorted((_race(*_in_a_field(generator, d, k)) for _ in range(count)), key=lambda pair: pair[1] / pair[0])
-        for which, (ours, peer), target in (("median", races[count // 2], least), ("worst", races[0], None)):
-            case = f"d = {d}, k = {k}, in a field, {which} of {count}"
-            yield Row("fixed_points", case, ours, "FLINT complex_roots", peer, target)
     model = Model(4, h=random_energies(generator, 10, is_concave=True))
     for case, beta, field in (("β", "0..2", "1/2"), ("the field", 1, "-5..5")):
         seconds = timed(lambda beta=beta, field=field: model.sweep(beta, field=field, steps=1_000).csv(), 2)
@@ -120,20 +133,12 @@ def _plane_against_algebra(generator: random.Random) -> Row:
 
 def rows(seed: int) -> Iterator[Row]:
     generator = random.Random(seed)
-    for d, k, draw, where, count, least in (
-        (3, 8, _ordered_model, "beyond β_c", 50, 2),
-        (3, 8, _model_near_a_fold, "near a fold", 50, 2),
-        (5, 50, _ordered_model, "beyond β_c", 2, 20),
-        (10, 50, _ordered_model, "beyond β_c", 2, 20),
-    ):
-        races = [_race(*_without_a_field(d, draw(generator, d, k))) for _ in range(count)]
-        ours, peer = min(races, key=lambda pair: pair[1] / pair[0])
-        case = f"d = {d}, k = {k}, {where}, worst of {count}"
-        yield Row("fixed_points", case, ours, "FLINT complex_roots", peer, least)
+    for where in ("beyond β_c", "near a fold", "in a field"):
+        yield beside_flint(generator, 3, 8, where, 50)
+    for d, where in ((5, "beyond β_c"), (10, "beyond β_c"), (5, "in a field")):
+        yield beside_flint(generator, d, 50, where, 3)
     for k in (8, 50, 200):
-        model, h, ratio = _ordered_model(generator, 3, k)
-        ours, peer = timed(partial(model.fixed_points, f"log({ratio})"), 20), timed(partial(_ten_starts, 3, h, ratio))
-        yield Row("fixed_points", f"d = 3, k = {k}", ours, "mpmath.findroot, ten starts", peer, 2)
+        yield beside_mpmath(generator, k)
     for k, count, most in ((16, 30, 1), (100, 5, 20)):
         ds = [generator.randint(2, 10) for _ in range(count)]
         models = [Model(d, h=sample_sequence(d, k, n, seed)) for n, d in enumerate(ds)]
