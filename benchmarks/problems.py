@@ -20,7 +20,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from benchmarks.harness import Row
-from benchmarks.provers import COQ_START, TOOLS, Answer, Problem, start
+from benchmarks.provers import COQ_START, TOOLS, Answer, Problem, is_false, start
 from verify.errors import InputError, Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.terms import ONE, replaced
@@ -97,6 +97,16 @@ def _answers(tool: str, problems: list[Problem], seconds: float) -> list[Answer]
     return [answer if answer and answer[1] <= seconds else ("undecided", seconds) for answer in answers]
 
 
+def _relabelled(problems: list[Problem], answers: list[Answer], seconds: float) -> list[Problem]:
+    """A problem that is labelled true counts as false if our counterexample to it is independently confirmed."""
+    found = []
+    for problem, (status, _) in zip(problems, answers, strict=True):
+        is_disputed = problem.truth and status == "refuted"
+        is_mislabelled = is_disputed and _apart(partial(is_false, problem, seconds), seconds + _GRACE)
+        found.append(replace(problem, truth=False) if is_mislabelled else problem)
+    return found
+
+
 def _in_new_process(function: Callable[..., Value], *arguments: object) -> Value:
     """So that no tool sees what another has imported or remembered."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
@@ -143,9 +153,13 @@ def rows(seed: int, folder: Path, peers: Sequence[str], seconds: float) -> Itera
     everything, unseen = [], []
     all_answers = {tool: [] for tool in ("ours", *peers)}
     for path in sorted(folder.glob("*.jsonl")):
-        problems = read_problems(path)
+        labelled = read_problems(path)
         tools = [tool for tool in all_answers if tool != "coqinterval" or path.stem == "bounded"]
-        answers = {tool: _in_new_process(_answers, tool, problems, seconds) for tool in tools}
+        answers = {tool: _in_new_process(_answers, tool, labelled, seconds) for tool in tools}
+        problems = _in_new_process(_relabelled, labelled, answers["ours"], seconds)
+        if corrected := [new.goal[:60] for old, new in zip(labelled, problems, strict=True) if old != new]:
+            note = f"{len(corrected)} labelled true are false, and count as false (such as {corrected[0]})"
+            yield Row("problems", f"{path.stem}, wrong labels", None, note=note)
         thirds = list(range(2, len(problems), 3))
         yield from _rows(path.stem, problems, answers, thirds)
         neighbours = _in_new_process(_neighbours, problems, seed)

@@ -8,12 +8,14 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
 import verify
+from benchmarks import semantics
 from verify.errors import InputError
 from verify.kernel.expansion import comparison
 from verify.kernel.terms import RELATIONS, Term, make, unfolded
@@ -44,9 +46,27 @@ def _timed(call: Callable[[], str]) -> Answer:
     return call(), time.process_time() - before
 
 
-def ours(problem: Problem, seconds: float) -> Answer:
+def _result(problem: Problem, seconds: float) -> verify.Result:
     options = {"integers": problem.integers, "assume_defined": problem.assume_defined, "seconds": seconds}
-    return _timed(lambda: verify.prove(problem.goal, problem.given, **options).status)
+    return verify.prove(problem.goal, problem.given, **options)
+
+
+def ours(problem: Problem, seconds: float) -> Answer:
+    return _timed(lambda: _result(problem, seconds).status)
+
+
+def fails_at(problem: Problem, point: Mapping[Term, Term]) -> bool:
+    """Whether the hypotheses hold and the claim fails at the point, by the evaluator that shares no code with ours."""
+    with suppress(semantics.Unsure):
+        values = {x.data: semantics.Point(0).number(value) for x, value in point.items() if x.op == "variable"}
+        return semantics.Point(0, values).truth(problem.proposition.formula) is False
+    return False
+
+
+def is_false(problem: Problem, seconds: float) -> bool:
+    """Whether we find a counterexample that the independent evaluator confirms, whatever the label says."""
+    point = _result(problem, seconds).outcome.point
+    return point is not None and fails_at(problem, point)
 
 
 class _Script:
