@@ -1,5 +1,6 @@
 """A written argument gives the reason for each of its moves."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,10 +9,15 @@ from hypothesis import strategies as st
 from sympy import Symbol, exp
 
 from verify import define, prove
+from verify.derivations import write
+from verify.kernel import certificates, rules
 from verify.kernel.terms import as_term, equal, make
 from verify.language.importer import term
 from verify.language.text import text
+from verify.reports.notation import Notation
+from verify.reports.proofs import Steps
 from verify.reports.relations import coincidences, essential
+from verify.reports.typesetting import Typesetter
 
 i, x = Symbol("i", integer=True), Symbol("x")
 WHOLE, REAL = term(i), term(x)
@@ -57,3 +63,29 @@ def test_a_name_is_equated_only_where_its_formula_is_the_same():
     even = define("even", [x], exp(x) + exp(-x))
     here, mirrored, shifted = (term(even(value)) for value in (x, -x, x + 1))
     assert list(coincidences([mirrored > 0, shifted > 0], [here > 0])) == [equal(mirrored, here)]
+
+
+def test_a_name_is_equated_also_where_a_certificate_has_brought_a_copy_of_its_definition():
+    own = define("twin", [x], exp(x) + exp(-x)).definition
+    here, mirrored = own(REAL), replace(own)(-REAL)
+    assert list(coincidences([mirrored > 0], [here > 0])) == [equal(mirrored, here)]
+
+
+def test_an_argument_is_the_same_whether_a_fact_was_derived_twice_or_read_once_from_the_certificate():
+    def derived():
+        one = rules.polynomial(term(x**2 - 2 * x + 1 >= 0), [], [], [], [], square)
+        return rules.instantiate(rules.remark(one, "squares", []), [REAL], [REAL])
+
+    square = {"terms": [[[["1", {}]], [], [["1", {"0": 1}], ["-1", {}]]]]}
+    goal, split = derived().conclusion, rules.excluded_middle(REAL > 0)
+    theorem = rules.cases(goal, split, [rules.discharge(case, derived()) for case in split.conclusion.args])
+    theorem = rules.discharge(make("and"), theorem)
+    read = certificates.check(write(certificates.Judgement(theorem.conclusion, theorem))).theorem
+    first, second = (str(Steps(Typesetter(Notation({})), str, {}).argument(each)) for each in (theorem, read))
+    assert first == second and "applies again" in first
+
+
+def test_a_name_that_is_defined_again_is_set_in_its_new_notation():
+    for notation in ("A(#1)", "B(#1)"):
+        name = define("again", [x], exp(x), latex=notation)
+        assert Typesetter(Notation({})).inline(term(name(x))).source == notation.replace("#1", "x")

@@ -7,21 +7,18 @@ the way, the page says so. Facts that are cited come first, and routine side con
 from collections.abc import Iterable, Mapping, Sequence
 
 from verify.kernel.expansion import comparison
-from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, TRUE, Term, function
 from verify.language.functions import compared
 from verify.reports import citations, signs
 from verify.reports.derivations import (
-    STEP,
+    Inference,
     beneath,
     branches,
     cut,
     is_absurd,
     is_assumed,
-    is_citation,
     is_small,
     last_part,
-    mark,
     parts,
     product_of_signs,
     proof_of,
@@ -41,7 +38,7 @@ _LARGEST_PUT_IN = 7  # nodes of a value that is written out in place of its lett
 _PASSING = ("discharge", "generalise", "unfold", "conjunct", "specialise", "disjoin", "remark")
 
 
-def _is_identity(theorem: Theorem) -> bool:
+def _is_identity(theorem: Inference) -> bool:
     """Whether the theorem only rewrites a term, by algebra or by differentiating."""
     while theorem.rule == "conjunct" or (
         theorem.rule == "modus_ponens" and theorem.premises[0].rule == "differentiate"
@@ -50,16 +47,16 @@ def _is_identity(theorem: Theorem) -> bool:
     if theorem.rule == "differentiate":
         return True
     is_equation = theorem.conclusion.op == "==" and theorem.conclusion.args[0].op != "variable"
-    return is_equation and theorem.rule != "assume" and not is_citation(theorem)
+    return is_equation and theorem.rule != "assume" and not theorem.is_citation
 
 
 class Narrator(Writer):
     def __init__(self, setter: Typesetter, source: citations.Source) -> None:
         super().__init__(setter, source)
         self._left = _MOST_ARGUMENTS
-        self._general: set[Theorem] = set()  # theorems with no hypotheses whose argument has been told
+        self._general: set[Inference] = set()  # theorems with no hypotheses whose argument has been told
 
-    def argument(self, theorem: Theorem) -> list[Block]:
+    def argument(self, theorem: Inference) -> list[Block]:
         """The argument for a statement that the page has just shown, as hypotheses and a conclusion."""
         self._left, self._routine, self._general = _MOST_ARGUMENTS, [], set()
         line = Line(last_part(theorem.conclusion.args[1]))
@@ -70,7 +67,7 @@ class Narrator(Writer):
                     self._claim(fact, routine)
         return [*blocks, Fold("Side conditions", routine.blocks)] if routine.blocks else blocks
 
-    def _claim(self, theorem: Theorem, line: Line) -> None:
+    def _claim(self, theorem: Inference, line: Line) -> None:
         """A fact on the way, with its own argument."""
         formula = last_part(theorem.conclusion)
         if formula not in line.shown:
@@ -82,15 +79,15 @@ class Narrator(Writer):
             line.blocks += [*self._argued(theorem, line.inner(formula)), say("That proves the claim.")]
             line.shown.add(formula)
 
-    def _support(self, theorems: Iterable[Theorem], line: Line) -> None:
+    def _support(self, theorems: Iterable[Inference], line: Line) -> None:
         for theorem in theorems:
             self._cite(theorem, line)
-            if self._landmarks.is_heavy(theorem):
-                found = [x for x in self._landmarks(theorem) if not is_citation(x) and not is_small(x)]
+            if theorem.is_heavy:
+                found = [x for x in theorem.landmarks if not x.is_citation and not is_small(x)]
                 for claim in [theorem] if is_relation(theorem.conclusion) else found:
                     self._claim(claim, line)
 
-    def _argued(self, theorem: Theorem, line: Line, is_statement: bool = False) -> list[Block]:
+    def _argued(self, theorem: Inference, line: Line, is_statement: bool = False) -> list[Block]:
         """The blocks of the main line from the theorem on. Of a statement, the hypotheses have been shown."""
         self._left -= 1
         if self._left < 0:
@@ -108,9 +105,9 @@ class Narrator(Writer):
                     self._settle(node, line)
                     return line.blocks
 
-    def _passed(self, node: Theorem, line: Line) -> Theorem | None:
+    def _passed(self, node: Inference, line: Line) -> Inference | None:
         """For an inference that only leads on: tell what it adds, and give the premise on the main line."""
-        premises, label = node.premises, mark(node)
+        premises, label = node.premises, node.label
         if label:
             return self._passed_remark(node, line)
         if node.rule == "discharge" and node.conclusion.args[0] is not TRUE:
@@ -137,18 +134,19 @@ class Narrator(Writer):
             return premises[0]
         if node.rule == "eliminate" and premises[1].rule == "generalise":
             x, inner = premises[1].arguments[0], premises[1].premises[0]
-            if self._landmarks.is_heavy(premises[0]):
+            if premises[0].is_heavy:
                 line.blocks += self._argued(premises[0], line.inner(premises[0].conclusion))
             self._say(line, "So take some {} with {}.", self._inline(x), self._listed(flat(inner.conclusion.args[0])))
             self._cite(inner := inner.premises[0] if inner.rule == "discharge" else inner, line)
             return inner
         return None
 
-    def _passed_remark(self, node: Theorem, line: Line) -> Theorem | None:
-        label, inner = mark(node), node.premises[0]
+    def _passed_remark(self, node: Inference, line: Line) -> Inference | None:
+        label = node.label
         method = METHODS.get(label, Method(label))
-        if is_citation(node) or method.goals or label in ("monotone", "naming"):
+        if node.is_citation or method.goals or label in ("monotone", "naming"):
             return None
+        [inner] = node.premises
         if method.words:
             self._restate(node, line)
             self._fill(line, method.words, node.arguments[2])
@@ -156,9 +154,9 @@ class Narrator(Writer):
             return inner.premises[0].premises[0]
         return inner
 
-    def _passed_among(self, premises: Sequence[Theorem], node: Theorem, line: Line) -> Theorem | None:
+    def _passed_among(self, premises: Sequence[Inference], node: Inference, line: Line) -> Inference | None:
         """The one premise that carries the goal, if the others are identities or small facts."""
-        main = [premise for premise in premises if self._landmarks.is_heavy(premise)]
+        main = [premise for premise in premises if premise.is_heavy]
         if not main:
             main = [x for x in premises if not _is_identity(x)] if len(premises) > 1 else list(premises)
         if len(main) != 1 or (node.conclusion is FALSE and len(premises) > 1):
@@ -166,12 +164,13 @@ class Narrator(Writer):
         line.reasons += [x.conclusion for x in premises if x is not main[0] and not _is_identity(x)]
         return main[0]
 
-    def _passed_multiple(self, node: Theorem, line: Line) -> Theorem | None:
+    def _passed_multiple(self, node: Inference, line: Line) -> Inference | None:
         """The premise of which the goal is a plain multiple, if that premise takes an argument of its own."""
-        heavy, certificate = [x for x in node.premises if self._landmarks.is_heavy(x)], node.arguments[-1]
+        heavy, certificate = [x for x in node.premises if x.is_heavy], node.arguments[-1]
         is_plain = certificate.keys() <= {"terms", "shift"} and len(certificate.get("terms", [])) <= 1
         is_plain &= comparison(node.conclusion)[2] in (">", ">=")
-        if len(heavy) != 1 or not is_plain or heavy[0] not in (*node.arguments[1], *node.arguments[2]):
+        facts_and_bounds = node.premises[: len(node.arguments[1]) + len(node.arguments[2])]
+        if len(heavy) != 1 or not is_plain or heavy[0] not in facts_and_bounds:
             return None
         if (factors := Identity(node, self.setter).in_factors()) is not None and self.setter.is_short(factors, 4):
             opening = "With the derivative carried out, it" if has_derivative(line.goal) else "In factors, it"
@@ -182,11 +181,11 @@ class Narrator(Writer):
             self._restate(node, line)
         return heavy[0]
 
-    def _passed_implication(self, node: Theorem, line: Line) -> Theorem | None:
+    def _passed_implication(self, node: Inference, line: Line) -> Inference | None:
         implication, premise = node.premises
         if (found := cut(node)) is not None:
             inner, proofs = found
-            if self._landmarks.is_heavy(inner) or sum(map(self._landmarks.is_heavy, proofs)) != 1:
+            if inner.is_heavy or sum(proof.is_heavy for proof in proofs) != 1:
                 self._support(proofs, line)
                 return inner
             return self._passed_among(proofs, node, line)
@@ -199,22 +198,22 @@ class Narrator(Writer):
                 self.setter.renamed = {**self.setter.renamed, general.arguments[0]: value}
                 line.goal = last_part(inner.premises[0].conclusion)
                 return inner.premises[0]
-        if mark(implication) and not is_citation(implication) and not self._landmarks.is_heavy(premise):
+        if implication.label and not implication.is_citation and not premise.is_heavy:
             return implication
-        if implication.rule == "enclose" or self._landmarks(implication):
+        if implication.rule == "enclose" or implication.landmarks:
             return None
-        heavy = [part for part in parts(premise) if self._landmarks.is_heavy(part)]
+        heavy = [part for part in parts(premise) if part.is_heavy]
         if len(heavy) == 1 and is_relation(heavy[0].conclusion):
             self._restate(node, line)
             return self._passed_among(parts(premise), node, line)
         return None
 
-    def _settle(self, node: Theorem, line: Line) -> None:
+    def _settle(self, node: Inference, line: Line) -> None:
         """The inference at the end of the main line."""
         if node.rule == "polynomial":
             self._by_identity(node, line)
             return
-        if mark(node) != "monotone" and node.rule != "assume" and not is_citation(node):
+        if node.label != "monotone" and node.rule != "assume" and not node.is_citation:
             self._restate(node, line)
         endings = {
             "remark": self._by_remark,
@@ -232,7 +231,7 @@ class Narrator(Writer):
             self._support(node.premises, line)
             self._say(line, "This is immediate.")
 
-    def _by_identity(self, node: Theorem, line: Line) -> None:
+    def _by_identity(self, node: Inference, line: Line) -> None:
         """The identity shows the goal's gap, so the goal is shown first only if more than algebra has changed it."""
         before = len(line.blocks)
         self._support(node.premises, line)
@@ -242,27 +241,27 @@ class Narrator(Writer):
             opening = opening if has_derivative(line.goal) else ""
         elif not opening and not says_the_same(*map(self.setter.tidied, (line.goal, node.conclusion))):
             opening = "with what is known put in, and up to a positive factor, "
-        for fact in (node.arguments[1][n] for n in signs.facts_used(node.arguments[-1])):
-            if not self._landmarks(fact) and (found := product_of_signs(fact)) and found[1]:
+        for fact in (node.premises[n] for n in signs.facts_used(node.arguments[-1])):
+            if not fact.landmarks and (found := product_of_signs(fact)) and found[1]:
                 words = "Since {}, and a square is not negative, {}."
                 self._say(line, words, self._listed(found[1]), self._inline(found[0]))
         line.blocks += Identity(node, self.setter).blocks(opening)
 
-    def _by_remark(self, node: Theorem, line: Line) -> None:
-        if mark(node).startswith(STEP):
+    def _by_remark(self, node: Inference, line: Line) -> None:
+        if node.is_step:
             self._say(line, "This is {}.", self._source(node))
-        elif is_citation(node):
+        elif node.is_citation:
             self._cite(node, line)
             self._say(line, "The goal follows.")
-        elif mark(node) == "monotone":
+        elif node.label == "monotone":
             self._by_derivative(node, line)
-        elif mark(node) == "naming":
+        elif node.label == "naming":
             instance = next((found for found in beneath(node) if found.rule == "instantiate"), None)
             self._by_instance(instance, line, is_own=True) if instance else self._support(node.premises, line)
         else:
             self._by_method(node, line)
 
-    def _by_derivative(self, node: Theorem, line: Line) -> None:
+    def _by_derivative(self, node: Inference, line: Line) -> None:
         term, x, low, high = node.arguments[2]
         known = (term, low, high, *node.hypotheses)
         letter, name = self._new_letter("suvwyz", *known) if "′" in x.data[0] else x, self._new_letter("GHKL", *known)
@@ -289,16 +288,16 @@ class Narrator(Writer):
             if proof:
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))
 
-    def _by_method(self, node: Theorem, line: Line) -> None:
-        method, terms = METHODS[mark(node)], node.arguments[2]
+    def _by_method(self, node: Inference, line: Line) -> None:
+        method, terms = METHODS[node.label], node.arguments[2]
         assert method.goals
-        if mark(node).startswith(("pairs", "termwise")):
+        if node.label.startswith(("pairs", "termwise")):
             cleared = node.premises[0].premises[0].conclusion.args[0]
             if not says_the_same(*map(self.setter.tidied, (line.goal, cleared))):
                 self._say(line, "With the positive denominators cleared, it is enough to show")
                 self._show(line, cleared)
         self._fill(line, method.words, terms)
-        covered: set[Theorem] = set()
+        covered: set[Inference] = set()
         for words, forms in method.goals(*terms):
             proof = proof_of(node, *forms)
             if proof and not gap(self.setter.tidied(proof.conclusion)):
@@ -307,16 +306,16 @@ class Narrator(Writer):
                 self._fill(line, words, terms)
                 self._show(line, proof.conclusion)
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))
-                covered.update(self._landmarks(proof))
-        self._note_routine(*(x for x in self._landmarks(node.premises[0]) if covered.isdisjoint([x, *beneath(x)])))
+                covered.update(proof.landmarks)
+        self._note_routine(*(x for x in node.premises[0].landmarks if covered.isdisjoint([x, *beneath(x)])))
 
-    def _by_implication(self, node: Theorem, line: Line) -> None:
+    def _by_implication(self, node: Inference, line: Line) -> None:
         implication, premise = node.premises
         if implication.rule == "enclose":
             self._by_balls(implication, line)
             return
         self._support(parts(premise), line)
-        if self._landmarks(implication):
+        if implication.landmarks:
             (self._by_instance if implication.rule == "instantiate" else self._claim)(implication, line)
             return
         conditions = flat(premise.conclusion)
@@ -325,12 +324,12 @@ class Narrator(Writer):
         else:
             self._say(line, "The goal follows, by a standard fact.")
 
-    def _by_instance(self, node: Theorem, line: Line, is_own: bool = False) -> None:
-        general, variables, values = node.arguments
+    def _by_instance(self, node: Inference, line: Line, is_own: bool = False) -> None:
+        [general], (_, variables, values) = node.premises, node.arguments
         at = citations.values(variables, values, self.setter)
-        if is_citation(general):
+        if general.is_citation:
             self._say(line, "This is {}{}.", self._source(general), [" at ", at] if at else "")
-        elif not (is_own or self._landmarks(node)):
+        elif not (is_own or node.landmarks):
             self._say(line, "This is a standard fact.")
         elif general in self._general:
             self._say(line, "The argument above applies again{}.", [", with ", at] if at else "")
@@ -338,14 +337,14 @@ class Narrator(Writer):
             self._general.add(general)
             self._by_general(general, dict(zip(variables, map(self.setter.tidied, values), strict=True)), line)
 
-    def _by_general(self, general: Theorem, values: Mapping[Term, Term], line: Line) -> None:
+    def _by_general(self, general: Inference, values: Mapping[Term, Term], line: Line) -> None:
         """The argument for a theorem in other letters. If the values are simple, it is told in those."""
         formula = general.conclusion
         is_conditional = formula.op == "implies"
         goal = last_part(formula.args[1] if is_conditional else formula)
         changed = {x: value for x, value in values.items() if x is not value}
         is_simple = all(size(x) <= _LARGEST_PUT_IN and x.variables.isdisjoint(changed) for x in changed.values())
-        is_simple &= [x.rule for x in self._landmarks(general)] == ["polynomial"]
+        is_simple &= [x.rule for x in general.landmarks] == ["polynomial"]
         with self._renaming(values):
             if not is_simple and any(value.op != "variable" for value in values.values()):
                 self.setter.renamed = {x: new for x, new in self.setter.renamed.items() if x not in values}
@@ -358,13 +357,13 @@ class Narrator(Writer):
                 self._show(line, goal)
             line.blocks += self._argued(general, Line(goal, case=line.case), is_statement=is_conditional)
 
-    def _by_cases(self, node: Theorem, line: Line) -> None:
+    def _by_cases(self, node: Inference, line: Line) -> None:
         if is_absurd(node):
             self._say(line, "This cannot occur.")
             line.blocks += self._argued(node.premises[0], line.inner(FALSE))
             return
         every = list(branches(node))
-        possible = [(cases, proof) for cases, proof in every if not is_absurd(proof) or self._landmarks(proof)]
+        possible = [(cases, proof) for cases, proof in every if not is_absurd(proof) or proof.landmarks]
         telling = [(cases, proof) for cases, proof in possible if not is_assumed(proof) or len(possible) > 2]
         self._support(node.premises[:1], line)
         if len(telling) == 1 < len(possible):
@@ -384,6 +383,6 @@ class Narrator(Writer):
         if len(shown) < len(telling):
             self._say(line, f"The certificate has the other {len(telling) - len(shown):,} cases.")
 
-    def _by_adding(self, node: Theorem, line: Line) -> None:
+    def _by_adding(self, node: Inference, line: Line) -> None:
         self._support(node.premises, line)
         self._add_up(node, line)

@@ -12,10 +12,10 @@ from flint import fmpq, fmpq_mpoly
 from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.fractions import Field
-from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign, read_polynomial, shifted
 from verify.kernel.terms import ONE, ZERO, Term, as_term, subterms, variable
 from verify.reports import signs
+from verify.reports.derivations import Inference
 from verify.reports.document import Block, Inline, Paragraph, counted, joined, phrase, say, series
 from verify.reports.signs import Certificate
 from verify.reports.tidying import TooLong, factored, factors_in, monomial, multiplied_out
@@ -37,10 +37,14 @@ def _is_multiple(first: fmpq_mpoly, second: fmpq_mpoly) -> bool:
     return first * second.leading_coefficient() == second * first.leading_coefficient()
 
 
+def _is_positive_multiple(first: fmpq_mpoly, second: fmpq_mpoly) -> bool:
+    return _is_multiple(first, second) and first.leading_coefficient() * second.leading_coefficient() > 0
+
+
 class Identity:
     """The blocks for one use of the kernel's rule `polynomial`."""
 
-    def __init__(self, theorem: Theorem, setter: Typesetter) -> None:
+    def __init__(self, theorem: Inference, setter: Typesetter) -> None:
         self.setter = setter
         goal, *premises, self.certificate = theorem.arguments
         self.facts, bounds, self.equations, nonzero = ([part.conclusion for part in parts] for parts in premises)
@@ -229,16 +233,18 @@ class Identity:
         whole = reduce(mul, (factor for factor, _ in hard)) * (1 if constant > 0 else -1)
         if _is_multiple(whole, self.problem.goal):
             return self.problem, self.certificate
+        for data, _, proof in () if "shift" in self.certificate else self.certificate.get("factors", ()):
+            factor = read_polynomial(data, self.problem)
+            if proof is not None and _is_positive_multiple(factor, whole):
+                return replace(self.problem, goal=factor), proof
         problem = replace(self.problem, goal=whole)
-        certificate = certify(problem) if len(whole) <= _MOST_SEARCHED else None
+        # Only the quick search is free of time limits and floating point, on which a page must not depend.
+        certificate = certify(problem, is_quick=True) if len(whole) <= _MOST_SEARCHED else None
         return None if certificate is None else (problem, certificate)
 
     def _is_known(self, factor: fmpq_mpoly) -> bool:
         """Whether a fact says that this factor is positive."""
-        positive = (fact for fact, kind in self.problem.facts if kind == ">" and not fact.is_zero())
-        return any(
-            _is_multiple(x, factor) and x.leading_coefficient() * factor.leading_coefficient() > 0 for x in positive
-        )
+        return any(kind == ">" and _is_positive_multiple(fact, factor) for fact, kind in self.problem.facts)
 
     def _of_factors(self, factors: Factors) -> list[Block]:
         """What gives plain factors their signs. A square needs nothing, unless it must be positive."""

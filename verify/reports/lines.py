@@ -6,16 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from verify.kernel.expansion import comparison
-from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term, variable
 from verify.reports import citations
-from verify.reports.derivations import (
-    Landmarks,
-    is_citation,
-    is_small,
-    last_part,
-    side_conditions,
-)
+from verify.reports.derivations import Inference, is_small, last_part, side_conditions
 from verify.reports.document import Block, Inline, Paragraph, counted, say, series
 from verify.reports.relations import coincidences, has_derivative, says_the_same
 from verify.reports.typesetting import Typesetter
@@ -43,9 +36,8 @@ class Writer:
     """Adds blocks to a line. It never follows a derivation into an argument of its own, as `Narrator` does."""
 
     def __init__(self, setter: Typesetter, source: citations.Source) -> None:
-        self.setter, self._source, self._landmarks = setter, source, Landmarks()
-        self._citations = citations.Citations()
-        self._routine: list[tuple[Theorem, dict[Term, Term]]] = []
+        self.setter, self._source = setter, source
+        self._routine: list[tuple[Inference, dict[Term, Term]]] = []
 
     @contextmanager
     def _renaming(self, names: Mapping[Term, Term]) -> Iterator[None]:
@@ -76,9 +68,9 @@ class Writer:
             words += [series(map(self._inline, terms if key == "all" else [terms[int(key)]])), after]
         line.blocks += [Paragraph(words), *self.setter.where()] if template else []
 
-    def _cite(self, theorem: Theorem, line: Line) -> None:
+    def _cite(self, theorem: Inference, line: Line) -> None:
         new = []
-        for citation in self._citations.stated_here(theorem):
+        for citation in citations.stated_here(theorem):
             if (formula := last_part(citation.conclusion)) not in line.shown:
                 line.shown.add(formula)
                 new.append(citation)
@@ -91,11 +83,11 @@ class Writer:
             line.shown.update(same)
             self._say(line, "By definition, {}.", self.setter.conditions(same))
 
-    def _note_routine(self, *theorems: Theorem) -> None:
-        found = (landmark for theorem in theorems for landmark in self._landmarks(theorem))
-        self._routine += [(x, self.setter.renamed) for x in found if not is_citation(x) and not is_small(x)]
+    def _note_routine(self, *theorems: Inference) -> None:
+        found = (landmark for theorem in theorems for landmark in theorem.landmarks)
+        self._routine += [(x, self.setter.renamed) for x in found if not x.is_citation and not is_small(x)]
 
-    def _restate(self, node: Theorem, line: Line) -> None:
+    def _restate(self, node: Inference, line: Line) -> None:
         """Show the goal if it has changed."""
         goal, reasons = last_part(node.conclusion), list(dict.fromkeys(map(self.setter.tidied, line.reasons)))
         old, new = self.setter.tidied(line.goal), self.setter.tidied(goal)
@@ -118,7 +110,7 @@ class Writer:
         taken |= {value.data[0] for value in self.setter.renamed.values() if value.op == "variable"}
         return variable(next((name for name in choices if name not in taken), f"{choices[0]}_{len(taken)}"))
 
-    def _add_up(self, node: Theorem, line: Line) -> None:
+    def _add_up(self, node: Inference, line: Line) -> None:
         tidy = (self.setter.tidied(premise.conclusion) for premise in node.premises)
         facts = [fact for fact in tidy if comparison(fact)[2] != "==" or gap(fact)]
         outcome = "a contradiction" if node.conclusion is FALSE else "the goal"
@@ -137,7 +129,7 @@ class Writer:
         else:
             self._say(line, f"A sum of multiples of {counted(len(facts), 'known relation')} gives {outcome}.")
 
-    def _by_balls(self, node: Theorem, line: Line) -> None:
+    def _by_balls(self, node: Inference, line: Line) -> None:
         _, lower, upper, bits, cuts = node.arguments
         if not lower:
             self._say(line, f"Ball arithmetic with {bits} bits shows it.")

@@ -180,7 +180,6 @@ class Names:
                 self._done[node] = function(x, self._folded(node(x)))
             else:
                 self._done[node] = self._named(Term(node.op, tuple(map(self._folded, node.args)), node.data))
-            self._done.setdefault(self._done[node], self._done[node])
         return self._done[node]
 
     def fold(self, term: Term) -> Term:

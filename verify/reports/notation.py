@@ -1,9 +1,11 @@
 """A paper's named notation: what each name means, and where a term spells one out."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from verify.kernel.terms import Definition, Term
 from verify.language.functions import NOTATION
+from verify.language.latex import latex
 from verify.reports.names import Names
 
 
@@ -18,6 +20,7 @@ class Notation:
 
     def __init__(self, meanings: Mapping[Definition | str, str]) -> None:
         self._meanings = meanings
+        self.latex = cache(latex)  # no longer-lived cache would do: a name may be defined again with other LaTeX
         self.names = Names({key: shown_parameters(key) for key in meanings if isinstance(key, Definition)})
 
     def meaning(self, definition: Definition) -> str:

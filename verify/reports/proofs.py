@@ -6,7 +6,7 @@ from verify.errors import TooLarge
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term
 from verify.reports.arguments import Narrator
-from verify.reports.derivations import STEP, in_order, is_borrowed, is_citation, mark
+from verify.reports.derivations import STEP, Inference, Reader, in_order, is_borrowed
 from verify.reports.document import (
     Block,
     Bullets,
@@ -35,27 +35,23 @@ def key(step: Step) -> Key:
     return step.title, step.proposition.formula
 
 
-def _key(theorem: Theorem) -> Key:
-    return mark(theorem).removeprefix(STEP), theorem.conclusion
+def _key(theorem: Inference) -> Key:
+    return theorem.label.removeprefix(STEP), theorem.conclusion
 
 
-def _is_step(theorem: Theorem) -> bool:
-    return mark(theorem).startswith(STEP)
-
-
-def _cited(theorem: Theorem) -> list[Theorem]:
+def _cited(theorem: Inference) -> list[Inference]:
     """The steps that stand directly beneath the theorem, or the theorem itself if it is one."""
-    return [node for node in in_order(theorem, _is_step) if _is_step(node)]
+    return [node for node in in_order(theorem, lambda node: node.is_step) if node.is_step]
 
 
-def _is_apart(theorem: Theorem) -> bool:
-    return theorem.rule == "instantiate" or is_citation(theorem)
+def _is_apart(theorem: Inference) -> bool:
+    return theorem.rule == "instantiate" or theorem.is_citation
 
 
-def methods_in(theorem: Theorem) -> list[str]:
+def methods_in(theorem: Inference) -> list[str]:
     """The names of the methods that one step uses, the outermost first."""
     nodes = reversed(in_order(theorem, _is_apart))
-    labels = (mark(node) for node in nodes if mark(node) != "induction" or not is_borrowed(node, theorem))
+    labels = (node.label for node in nodes if node.label != "induction" or not is_borrowed(node, theorem))
     return list(dict.fromkeys(METHODS[label].name for label in labels if label in METHODS and METHODS[label].name))
 
 
@@ -71,6 +67,7 @@ class Steps:
         self._stated: set[Key] = set()  # the toolkit's own lemmas that the page has stated
         self._shared: tuple[dict[Key, Inline], str] = ({}, "")
         self._narrator = Narrator(setter, self._source)
+        self._read = Reader()
 
     def share(self, told: dict[Key, Inline], claim: str) -> None:
         """In one article, a step that an earlier claim has `told` is cited. Each new step is added there."""
@@ -82,27 +79,27 @@ class Steps:
     def reference(self, found: Key) -> Inline:
         return Link(f"step {self.numbers[found]}", anchor=self._anchor(found))
 
-    def _source(self, theorem: Theorem) -> Inline:
+    def _source(self, theorem: Inference) -> Inline:
         found = _key(theorem)
         if found in self.numbers:
             return self.reference(found)
         return self._elsewhere.get(found, ["“", self._title(theorem), "”"])
 
-    def _is_told_here(self, theorem: Theorem) -> bool:
+    def _is_told_here(self, theorem: Inference) -> bool:
         step = self._steps.get(_key(theorem))
         return step is not None and not isinstance(step, Lemma) and _key(theorem) not in self._elsewhere
 
-    def _number(self, theorems: Iterable[Theorem], new: list[Theorem]) -> None:
+    def _number(self, theorems: Iterable[Inference], new: list[Inference]) -> None:
         for theorem in theorems:
             if _key(theorem) not in self.numbers and self._is_told_here(theorem):
-                self._number(_cited(theorem.premises[0]), new)
+                self._number(_cited(self._read.proof(theorem)), new)
                 self.numbers[_key(theorem)] = len(self.numbers) + 1
                 new.append(theorem)
                 told, claim = self._shared
                 told[_key(theorem)] = [self.reference(_key(theorem)), " of ", claim]
 
-    def _outlined(self, theorem: Theorem) -> Inline:
-        found, proof = _key(theorem), theorem.premises[0]
+    def _outlined(self, theorem: Inference) -> Inline:
+        found, proof = _key(theorem), self._read.proof(theorem)
         cited = sorted({_key(x): x for x in _cited(proof)}.values(), key=lambda x: self.numbers.get(_key(x), 0))
         sources = [", from ", series(map(self._source, cited))] if cited else ""
         heading = Link(f"Step {self.numbers[found]}", anchor=self._anchor(found))
@@ -111,24 +108,24 @@ class Steps:
 
     def argument(self, theorem: Theorem) -> list[Block]:
         """The argument for a statement that has just been shown."""
-        letters = self.setter.saved()
+        letters, root = self.setter.saved(), self._read(theorem)
         try:
-            return self._narrator.argument(theorem.premises[0] if _is_step(theorem) else theorem)
+            return self._narrator.argument(self._read.proof(root) if root.is_step else root)
         except (TooLarge, RecursionError):
             self.setter.restore(letters)
             return [say("The argument is too large to write out. The certificate has it.")]
 
-    def _section(self, theorem: Theorem) -> Section:
+    def _section(self, theorem: Inference) -> Section:
         found = _key(theorem)
         self.setter.forget_letters()
-        blocks = [*self.setter.statement(self._steps[found].proposition), *self.argument(theorem)]
+        blocks = [*self.setter.statement(self._steps[found].proposition), *self.argument(theorem.theorem)]
         title = [f"Step {self.numbers[found]}. ", self._words(self._steps[found].title)]
         return Section(title, blocks, self._anchor(found))
 
-    def _standard_facts(self, theorems: Iterable[Theorem]) -> list[Block]:
+    def _standard_facts(self, theorems: Iterable[Inference]) -> list[Block]:
         """The statements of the toolkit's own lemmas that these steps cite, since a citation uses their letters."""
         blocks: list[Block] = []
-        for cited in (x for theorem in theorems for x in _cited(theorem.premises[0])):
+        for cited in (x for theorem in theorems for x in _cited(self._read.proof(theorem))):
             if isinstance(step := self._steps.get(_key(cited)), Lemma) and _key(cited) not in self._stated:
                 self._stated.add(_key(cited))
                 self.setter.forget_letters()
@@ -136,12 +133,14 @@ class Steps:
                 blocks += self.setter.statement(step.proposition, with_standing=True)
         return section("Standard facts", blocks)
 
-    def _in_parts(self, groups: Mapping[Theorem, list[Theorem]]) -> list[Block]:
+    def _in_parts(self, groups: Mapping[Inference, list[Inference]]) -> list[Block]:
         """A long proof of several parts: an outline by parts, and then each part with an outline of its own."""
         outline, sections = [], []
         for n, (root, steps) in enumerate(groups.items(), 1):
             anchor, title = f"{self._prefix}part-{n}", self._title(root)
-            methods = series(dict.fromkeys(x for step in steps for x in methods_in(step.premises[0])) or ["algebra"])
+            methods = series(
+                dict.fromkeys(x for step in steps for x in methods_in(self._read.proof(step))) or ["algebra"]
+            )
             grounds = (
                 phrase("{}, by {}", counted(len(steps), "step"), methods) if steps else ["See ", self._source(root)]
             )
@@ -151,15 +150,15 @@ class Steps:
             sections.append(Section([f"Part {n}. ", title], inside, anchor))
         return [Bullets(outline), *sections]
 
-    def _title(self, theorem: Theorem) -> Inline:
+    def _title(self, theorem: Inference) -> Inline:
         found = _key(theorem)
         return self._words(self._steps[found].title if found in self._steps else found[0])
 
     def proof(self, goals: Sequence[Step], theorem: Theorem, with_outline: bool = True) -> list[Block]:
         """The steps of the theorem's derivation that the page has not told yet. It proves the goals."""
         self._steps |= {key(step): step for goal in goals for step in goal.with_premises()}
-        groups: dict[Theorem, list[Theorem]] = {}
-        for root in _cited(theorem):
+        groups: dict[Inference, list[Inference]] = {}
+        for root in _cited(self._read(theorem)):
             self._number([root], groups.setdefault(root, []))
         new = [step for steps in groups.values() for step in steps]
         sentences: list[Inline] = []

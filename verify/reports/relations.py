@@ -42,7 +42,7 @@ def coincidences(new: Iterable[Term], old: Iterable[Term]) -> Iterator[Term]:
     """Equations such as f(k − s) = f(s): a name in a new formula has the same formula at other arguments."""
     own = names_in(new)
     for first, second in combinations(dict.fromkeys([*own, *names_in(old)]), 2):
-        if first in own and first.data is second.data and normal(first) is not normal(second):
+        if first in own and first.data == second.data and normal(first) is not normal(second):
             one, other = unfolded(first), unfolded(second)
             if size(one) <= _LARGEST_COMPARED and normal(one) is normal(other):
                 yield equal(first, second)

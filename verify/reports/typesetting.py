@@ -1,13 +1,11 @@
 """Set the formulas of one page: by name where they have one, and within the width of a line."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from verify.kernel.printing import definitions
 from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, replaced, subterms, variable
 from verify.language.definedness import conditions
 from verify.language.functions import NOTATION, is_standard
-from verify.language.latex import latex
 from verify.language.propositions import Proposition, by_name
 from verify.language.shapes import Letters
 from verify.language.text import text
@@ -23,8 +21,6 @@ _SIGNS = {"==": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", ":=": ":="}
 _FLIPPED = {">": "<", ">=": "<="}
 _DOTS = Definition("…", (), make("pi"))  # only ever printed
 NOTATION[_DOTS] = r"(\cdots)"
-
-_latex = lru_cache(maxsize=1 << 14)(latex)
 
 
 def _pieces(term: Term) -> Iterator[Term]:
@@ -81,7 +77,7 @@ class Typesetter:
         """The variables that a proof shows under other names."""
 
     def _printed(self, term: Term) -> str:
-        return _latex(term, self.theory)
+        return self.notation.latex(term, self.theory)
 
     def _sign(self, op: str) -> str:
         return _SIGNS[op]
@@ -294,7 +290,7 @@ class TextSetter(Typesetter):
     """Sets formulas as plain text, which the terminal wraps. So it needs no letters."""
 
     def _printed(self, term: Term) -> str:
-        return "…" if term.op == "defined" and term.data is _DOTS else text(term)
+        return "…" if term.op == "defined" and term.data == _DOTS else text(term)
 
     def _sign(self, op: str) -> str:
         return "=" if op == "==" else op
