@@ -1,7 +1,7 @@
 """The figures of the paper's report. What draws them is imported only when they are wanted."""
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from verify import Gallery, Picture, Prose
@@ -9,15 +9,16 @@ from verify import Gallery, Picture, Prose
 _ABOUT_ZEROS = ("lemma-2", "lemma-13", "lemma-14", "lemma-19", "lemma-23", "theorem-3-repaired")
 
 
-@cache
-def _all_of_graphs() -> dict[str, Picture]:
-    from verify.graphs.gallery import figures
+def _growing_girth() -> dict[str, Picture]:
+    from verify.graphs.gallery import growing_girth
 
-    return {claim: Picture(*drawn) for claim, drawn in figures().items()}
+    return {"theorem-1.graphs": Picture(*growing_girth())}
 
 
-def _of_graphs(claim: str) -> dict[str, Picture]:
-    return {f"{claim}.graphs": _all_of_graphs()[claim]}
+def _discontinuous_model() -> dict[str, Picture]:
+    from verify.graphs.gallery import discontinuous_model
+
+    return {"theorem-3.graphs": Picture(*discontinuous_model())}
 
 
 def _of_models() -> dict[str, Picture]:
@@ -27,8 +28,8 @@ def _of_models() -> dict[str, Picture]:
 
 
 GALLERIES = (
-    Gallery("On real graphs", "theorem-1", partial(_of_graphs, "theorem-1")),
-    Gallery("On real graphs", "theorem-3", partial(_of_graphs, "theorem-3")),
+    Gallery("On real graphs", "theorem-1", _growing_girth),
+    Gallery("On real graphs", "theorem-3", _discontinuous_model),
     Gallery(
         "Where the theorem holds, model by model",
         "theorem-3",
@@ -54,18 +55,17 @@ def zeros(claim: str, counterexample: Mapping[str, Any]) -> Picture | None:
 @cache
 def _zeros(degree: int, energies: tuple[str, ...], temperature: str) -> Picture:
     import numpy as np
-    from matplotlib.figure import Figure
     from sympy import lambdify
 
     from verify import Model, beta, t
+    from verify.figures import new_figure
     from verify.numeric.exact import enclose
     from verify.numeric.notation import number
 
     model = Model(degree, h=energies)
     found = [point.t for point in model.fixed_points(temperature, digits=10)]
     grid = np.linspace(0, 1.12 * float(found[-1]) or 1, 161)
-    figure = Figure(figsize=(6.4, 3.0), layout="constrained")
-    axes = figure.subplots()
+    figure, [axes] = new_figure(6.4, 3.1)
     axes.axhline(0, color="0.6", linewidth=0.8)
     curve = lambdify((beta, t), model.F, [{"exp": np.exp, "log": np.log}])
     axes.plot(grid, curve(float(enclose(number(temperature))), grid))

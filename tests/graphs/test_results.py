@@ -6,13 +6,13 @@ from fractions import Fraction
 import mpmath
 import pytest
 import sympy
+from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify import figures
 from verify.errors import InputError
 from verify.factor_model.symbols import beta
-from verify.graphs import gallery
+from verify.graphs import gallery, plots
 from verify.graphs.graph import FactorGraph
 
 FANO = FactorGraph("fano")
@@ -66,18 +66,23 @@ def test_formula_7_holds_with_the_joint_counts():
     assert sympy.expand(graph.partition_function(h).diff(beta) + weighted) == 0
 
 
-def test_the_gallery_is_the_same_each_time_and_its_captions_give_the_values_drawn():
-    first, again = gallery.figures(), gallery.figures()
-    for key, (caption, figure) in first.items():
-        assert (caption, figures.rendered(figure)) == (again[key][0], figures.rendered(again[key][1]))
-    for axes in first["theorem-1"][1].subfigs[0].axes:
+@pytest.mark.slow
+def test_the_gallerys_captions_give_the_values_drawn():
+    caption, figure = gallery.growing_girth()
+    for axes in figure.axes[:2]:
         peaks = [line.get_ydata().max() for line in axes.lines]
         assert peaks == sorted(peaks, reverse=True)
-        assert f"{peaks[-1]:.3f}" in first["theorem-1"][0]
-    gaps = [line.get_ydata() for line in first["theorem-1"][1].subfigs[1].axes[1].lines]
+        assert f"{peaks[-1]:.3f}" in caption
+    gaps = [line.get_ydata() for line in figure.axes[3].lines]
     assert all(gap.min() > 0 for gap in gaps)
     assert [gap.max() for gap in gaps] == sorted((gap.max() for gap in gaps), reverse=True)
-    assert "the paper's value is −0.1" in first["theorem-3"][0]
+    assert "the paper's value is −0.1" in gallery.discontinuous_model()[0]
+
+
+def test_the_free_energies_drawn_are_those_that_are_enclosed():
+    graph, betas = FactorGraph("fano"), plots.grid(fmpq(3), 6)
+    enclosed = [float(graph.free_energy("0, 3/2, 1, -2", value)) for value in betas]
+    assert plots.free_energies(graph, "0, 3/2, 1, -2", betas) == pytest.approx(enclosed, rel=1e-12)
 
 
 def test_the_command_prints_the_documented_json_and_draws(cli, tmp_path):

@@ -14,6 +14,7 @@ from verify.graphs.graph import ROUNDED_DIGITS, Energies, FactorGraph
 from verify.numeric import exact
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.exact import Exact
+from verify.phases.inputs import external_field
 
 DIGITS = 12
 _POINTS = 40
@@ -31,8 +32,12 @@ def floats(values: Sequence[fmpq]) -> np.ndarray:
 
 def free_energies(graph: FactorGraph, h: Energies, betas: Sequence[fmpq], field: object = 0) -> np.ndarray:
     """Φ_G at each β."""
-    digits = ROUNDED_DIGITS + 1  # so that one exact count serves every β
-    return np.array([float(graph.free_energy(h, beta, digits, field=field)) for beta in betas])
+    if exact.sign(external_field(field)):
+        digits = ROUNDED_DIGITS + 1  # so that one exact count serves every β
+        return np.array([float(graph.free_energy(h, beta, digits, field=field)) for beta in betas])
+    density = graph.density_of_states(h)
+    exponents = [*map(math.log, density.values())] - np.outer(floats(betas), [*map(float, density)])
+    return np.logaddexp.reduce(exponents, axis=1) / graph.variables
 
 
 def bethe_values(graph: FactorGraph, h: Energies, betas: Sequence[fmpq], field: object = 0) -> np.ndarray:
@@ -56,9 +61,8 @@ def graph_figure(graph: FactorGraph, h: Energies, beta: Exact | None = None, fie
         raise InputError("h or beta is too large or too small to draw")
     betas = grid(max(end, fmpq(*(1.2 * marked).as_integer_ratio())))
 
-    figure = figures.new_figure(9, 3.6)
+    figure, (left, right) = figures.new_figure(9.6, 3.6, columns=2)
     figure.suptitle(repr(graph).partition("\n")[0])
-    left, right = figure.subplots(1, 2)
     left.plot(list(map(float, density)), list(map(math.log10, density.values())), ".")
     left.set(xlabel="energy", ylabel="log₁₀ of the number of states")
     right.plot(floats(betas), free_energies(graph, h, betas, field), label="this graph")

@@ -9,7 +9,7 @@ from flint import arb
 
 from verify import limits
 from verify.errors import InputError
-from verify.figures import new_figure, own_style
+from verify.figures import legend_below, new_figure, own_style
 from verify.numeric import exact, notation
 from verify.numeric.arithmetic import ARB
 from verify.phases.checker.exact_model import ExactModel
@@ -65,13 +65,12 @@ def _draw_zeros(axes: "Axes", diagram: "PhaseDiagram", betas: list[float], large
         points = [last, *(point[:2] for point in run)]
         axes.plot(*zip(*points, strict=True), **_STYLES[stable])
         last = points[-1]
-    for n, fold in enumerate(diagram.folds):
-        axes.plot(float(fold.beta), float(fold.t), "o", color="black", ms=4, label=None if n else "fold")
-    for n, point in enumerate(diagram.coexistence):
-        label = None if n else "coexistence"
-        axes.plot([float(point.beta)] * 2, [*map(float, point.t)], ":", color="black", label=label)
+    for fold in diagram.folds:
+        axes.plot(float(fold.beta), float(fold.t), "o", color="black", ms=4, label="fold")
+    for point in diagram.coexistence:
+        axes.plot([float(point.beta)] * 2, [*map(float, point.t)], ":", color="black", label="coexistence")
     top = largest[-1] or 1.0
-    axes.set(ylabel="$t$", title="Zeros of $F$", ylim=(-0.04 * top, 1.08 * top))
+    axes.set(ylabel="t", title="Zeros of F", ylim=(-0.04 * top, 1.08 * top))
 
 
 @own_style()
@@ -86,8 +85,7 @@ def diagram_figure(diagram: "PhaseDiagram") -> "Figure":
             gain.append(float(max(bethe) - bethe[0]))
         largest.append(float(ts[-1]))
         free_energy.append(float(max(bethe)))
-    figure = new_figure(10.5, 3.8)
-    zeros, absolute, relative = figure.subplots(1, 3)
+    figure, (zeros, absolute, relative) = new_figure(11.4, 3.5, columns=3)
     _draw_zeros(zeros, diagram, betas, largest)
     absolute.plot(betas, free_energy, color=BLUE)
     absolute.set(title="Free energy")
@@ -95,10 +93,10 @@ def diagram_figure(diagram: "PhaseDiagram") -> "Figure":
     relative.set(title="Free energy less Φ(β, 0)")
     for axes in (zeros, absolute, relative):
         if diagram.beta_c:
-            axes.axvline(float(diagram.beta_c), color=GREY, lw=0.6, label="$β_c$" if axes is zeros else None)
-        axes.set(xlabel="$β$", xlim=(betas[0], betas[-1]))
+            axes.axvline(float(diagram.beta_c), color=GREY, lw=0.6, label="critical β")
+        axes.set(xlabel="β", xlim=(betas[0], betas[-1]))
         axes.locator_params(nbins=4)
-    figure.legend(loc="outside lower left", ncols=5, fontsize="small", frameon=False)
+    legend_below(figure)
     return figure
 
 
@@ -121,17 +119,17 @@ def sweep_figure(sweep: "Sweep") -> "Figure":
         for state in step.solution.frozen_states:
             if state.dominant is not False:
                 dots["dominant"].append((x, float(state.magnetisation)))
-    figure = new_figure(8.4, 3.8)
-    left, right = figure.subplots(1, 2, sharex=True)
+    figure, (left, right) = new_figure(9, 3.5, columns=2)
+    right.sharex(left)
     for kind, (colour, size) in kinds.items():
         if dots[kind]:
             left.plot(*zip(*dots[kind], strict=True), "o", color=colour, ms=size, mew=0, label=kind)
     right.plot(xs, values, color=BLUE)
     is_predicted = any(step.solution.free_energy.reason for step in sweep)
-    label = "$β$" if sweep.parameter == "beta" else "field $B$"
+    label = "β" if sweep.parameter == "beta" else "field B"
     left.set(xlabel=label, title="Magnetisation")
     right.set(xlabel=label, title="Bethe prediction of the free energy" if is_predicted else "Free energy")
-    figure.legend(loc="outside lower left", ncols=3, fontsize="small", frameon=False, markerscale=2)
+    legend_below(figure, markerscale=2)
     return figure
 
 
@@ -147,8 +145,7 @@ def _draw_plane(axes: "Axes", plane: "PhasePlane") -> None:
             ("critical point, not dominant", "white") if point.dominant is False else ("critical point", "black")
         )
         axes.plot(float(point.beta), float(point.field), "o", color="black", mfc=face, ms=5, label=label)
-    axes.set(xlabel="$β$", ylabel="field $B$")
-    axes.locator_params(nbins=5)
+    axes.set(xlabel="β", ylabel="field B")
 
 
 @own_style()
@@ -158,8 +155,7 @@ def plane_figure(plane: "PhasePlane") -> "Figure":
     betas, fields = ([float(getattr(point, name)) for point in plane.critical_points] for name in ("beta", "field"))
     spread = max(betas, default=0) - min(betas, default=0)
     has_close_up = 1e-9 * hi < spread < (hi - lo) / 5
-    figure = new_figure(9.6 if has_close_up else 6.4, 4.2)
-    whole, *close_ups = figure.subplots(1, 1 + has_close_up, squeeze=False)[0]
+    figure, (whole, *close_ups) = new_figure(10, 3.9, columns=2) if has_close_up else new_figure(6.4, 3.9)
     _draw_plane(whole, plane)
     whole.set(xlim=(lo, hi), title="Bethe prediction" if plane.caveat else "Phases")
     for axes in close_ups:
@@ -167,9 +163,7 @@ def plane_figure(plane: "PhasePlane") -> "Figure":
         margin = 0.6 * (max(fields) - min(fields)) or spread
         axes.set(xlim=(min(betas) - spread / 3, max(betas) + spread / 2), title="Near the critical points")
         axes.set(ylim=(min(fields) - margin, max(fields) + margin))
-    handles, labels = whole.get_legend_handles_labels()
-    if named := dict(zip(labels, handles, strict=True)):
-        figure.legend(named.values(), named, loc="outside lower left", ncols=4, fontsize="small", frameon=False)
+    legend_below(figure)
     return figure
 
 
@@ -182,8 +176,7 @@ def map_figure(verdicts: Mapping[tuple[int, int], Counter[str]]) -> "Figure":
     kinds = {MAP_LEGEND: "#bcd9ee", "fails for some": "#f3b78c", "undecided for some": "#cccccc"}
     ds, ks = (sorted({pair[n] for pair in verdicts}) for n in (0, 1))
     cells = [[verdicts[d, k] for k in ks] for d in ds]
-    figure = new_figure(7.2, 4.4)
-    axes = figure.subplots()
+    figure, [axes] = new_figure(7.2, 4.1)
     colours = [[1 if cell["fails"] else 2 if cell["undecided"] else 0 for cell in row] for row in cells]
     edges = ([n - 0.5 for n in range(len(values) + 1)] for values in (ks, ds))
     palette, is_large = ListedColormap([*kinds.values()]), len(ds) * len(ks) > _MOST_SHAPES
@@ -195,7 +188,6 @@ def map_figure(verdicts: Mapping[tuple[int, int], Counter[str]]) -> "Figure":
     for axis, values in ((axes.xaxis, ks), (axes.yaxis, ds)):
         step = 1 + len(values) // 20
         axis.set_ticks(range(0, len(values), step), [*map(str, values[::step])])
-    axes.set(xlabel="$k$", ylabel="$d$", title="Theorem 3" + " (failures / models tried)" * bool(axes.texts))
-    handles = [Patch(color=colour, label=label) for label, colour in kinds.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False, fontsize="small")
+    axes.set(xlabel="k", ylabel="d", title="Theorem 3 (failures / models tried)" if axes.texts else "Theorem 3")
+    legend_below(figure, {label: Patch(color=colour) for label, colour in kinds.items()})
     return figure

@@ -1,6 +1,8 @@
 """A picture of a counterexample. It is drawn from the midpoints of balls, and is no part of the proof."""
 
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +11,7 @@ from flint import arb
 from verify.claims.paper import Picture
 from verify.figures import new_figure, own_style
 from verify.kernel.terms import RELATIONS, Term
-from verify.language.latex import latex
+from verify.language.text import text
 from verify.numeric.arithmetic import ARB
 from verify.numeric.circuits import Circuit, parts_of
 from verify.numeric.programs import CircuitProgram
@@ -57,7 +59,16 @@ def _window(sides: Sequence[Circuit], op: str, x: Term, point: AtPoint) -> Windo
     return grid, values, fails
 
 
-def _draw(axes: "Axes", window: Window, op: str, x: Term, point: AtPoint) -> None:
+def _label(x: Term) -> str:
+    """The variable's name in plain text, which is far quicker to set than mathematics."""
+    if not (name := text(x)).isascii():  # the font may lack a letter
+        return "the variable"
+    with suppress(KeyError):
+        return unicodedata.lookup(f"GREEK SMALL LETTER {name}") if name.islower() else name
+    return name
+
+
+def _draw(axes: "Axes", window: Window, op: str, x: Term) -> None:
     grid, values, fails = window
     there = values[:, _POINTS // 2]
     typical = np.nanmax([np.quantile(np.abs(np.nan_to_num(values)), 0.9), *np.abs(there)])
@@ -67,9 +78,8 @@ def _draw(axes: "Axes", window: Window, op: str, x: Term, point: AtPoint) -> Non
     if op != "==":
         axes.fill_between(grid, left, right, where=fails, color=_RED, alpha=0.15, linewidth=0, label="it fails")
     axes.plot([grid[_POINTS // 2]] * 2, there, "o", color=_RED, label="counterexample")
-    name = latex(x, point.instance.theory)
-    axes.set_xlabel("the variable" if r"\text" in name or name.startswith("{") else f"${name}$")
-    axes.legend(fontsize="small")
+    axes.set_xlabel(_label(x), parse_math=False)
+    axes.legend()
 
 
 @own_style()
@@ -93,8 +103,6 @@ def plot(point: AtPoint) -> Picture | None:
     window = _window(sides, conclusion.op, x, point)
     if np.isfinite(window[1]).all(axis=0).sum() < _POINTS // 20:  # the hypotheses hold the variable in place
         return None
-    figure = new_figure(6.4, 3.0)
-    figure.set_layout_engine(None)  # fixed margins spare a second drawing
-    figure.subplots_adjust(left=0.14, right=0.98, bottom=0.17, top=0.93)
-    _draw(figure.subplots(), window, conclusion.op, x, point)
+    figure, [axes] = new_figure(6.4, 3.1)
+    _draw(axes, window, conclusion.op, x)
     return Picture(_CAPTION, figure)
