@@ -16,7 +16,9 @@ from mpmath import iv
 
 from benchmarks.harness import Row, command, timed
 from verify import Model, beta, t
+from verify.numeric.arithmetic import ARB
 from verify.proofs import Statement
+from verify.provers.counterexamples.batches import Batch
 from verify.provers.counterexamples.instances import instance
 from verify.provers.counterexamples.sampler import sampler_of
 
@@ -52,7 +54,8 @@ def sample_checks(k: int, seed: int) -> Row:
     places = list(filter(None, (sampler.draw(draw) for _ in range(5_000))))
     unknowns = [statement.term(symbol) for symbol in (beta, *model.h[: k // 2 + 1], t)]
     points = [[place.near[x] for x in unknowns] for place in places]
-    ours, peer = timed(lambda: list(map(sampler.judge, places))), timed(lambda: _plain_loop(points, k), 2)
+    ours = timed(lambda: list(Batch(sampler, places, ARB, print).outcomes()))
+    peer = timed(lambda: _plain_loop(points, k), 2)
     return Row("sample checks", f"sign of F″ at k = {k}, 5,000 points", ours, "mpmath.iv", peer, least_ratio=10)
 
 

@@ -165,7 +165,7 @@ def take_samples(claim: Claim, options: Options, block: int) -> Findings:
     """One block of the samples of each part, and of each step that asks for them."""
     count = min(BLOCK, options.samples - block * BLOCK)
 
-    def taken(label: str, subject: Step | EachSize | None) -> Evidence:
+    def taken(subject: Step | EachSize | None) -> Evidence:
         if subject is None:
             return Evidence()
         if isinstance(subject, Step):
@@ -173,13 +173,13 @@ def take_samples(claim: Claim, options: Options, block: int) -> Findings:
         else:
             cases = [(size, step.proposition) for size in subject.sizes(Options.max_k) for step in subject.at(size)]
         with suppress(Rejected):  # a hypothesis that cannot be written out
-            seed = f"{options.seed} {claim.id} {label} {block}"
+            seed = f"{options.seed} {block}"  # the same for all statements, so that they share their random models
             return Evidence(tally=sample(cases, count, seed, RIGOROUS[options.arithmetic]))
         return Evidence()
 
     return Findings(
-        [taken(f"part {n}", _sampled(part)) for n, part in enumerate(claim.parts)],
-        [taken(f"step {n}", item.subject if isinstance(item, Sampled) else None) for n, item in enumerate(claim.steps)],
+        [taken(_sampled(part)) for part in claim.parts],
+        [taken(item.subject if isinstance(item, Sampled) else None) for item in claim.steps],
     )
 
 

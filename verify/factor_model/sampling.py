@@ -108,6 +108,8 @@ def random_model(theory: FactorTheory, unknowns: Set[Term], fixed: Numbers, draw
         elif draw.random() < 0.7:  # h need not be symmetric, so it leans to one side, or is left to the hypotheses
             lean = magnitude(draw) * draw.choice((-1, 1))
             values |= {x: sequence[i] + lean * i + min(i, 1) * abs(lean) for i, x in enumerate(entries)}
+        else:
+            values.pop(beta, None)  # it was on the scale of the sequence that is not used
     return values
 
 
@@ -127,24 +129,34 @@ def _arguments(term: Term, size: int) -> list[Term]:
     return [term.args[3](i) for i in range(size + 1)]
 
 
-def _positive_zeros(model: ExactModel, at: Exact, digits: int, arithmetic: Arithmetic) -> tuple[Zero, ...]:
-    """The search runs in Arb, and checks what it finds. Another arithmetic checks its certificate."""
-    if arithmetic is ARB:
-        return search(model, at, NO_FIELD, digits, check_cells)[1:]
-    return check_zeros(model.d, model.finite, at, isolate(model.d, model.finite, at, digits), arithmetic)
+class _Numbers(tuple[Exact, ...]):
+    """Exact numbers as the key of a cache. They are hashed by their floats, since an fmpq is slow to hash."""
+
+    def __hash__(self) -> int:
+        return hash(tuple([FLOATS.rational(x) if type(x) is fmpq else x for x in self]))
+
+
+@lru_cache(maxsize=8_192)  # statements are sampled at the same models
+def _positive_zeros(numbers: _Numbers, digits: int, arithmetic: Arithmetic) -> tuple[Zero, ...]:
+    """Of d, β and h. The search runs in Arb, and checks what it finds. Another arithmetic checks its certificate."""
+    degree, at, *sequence = numbers
+    model = ExactModel(_whole(degree, limits.MAX_D), sequence)
+    if exact.sign(at) < 0 or not (model.is_symmetric and model.is_concave):
+        raise Undecided("the zeros of F are counted only for a symmetric concave h, and β ≥ 0")
+    try:
+        if arithmetic is ARB:
+            return search(model, at, NO_FIELD, digits, check_cells)[1:]
+        return check_zeros(model.d, model.finite, at, isolate(model.d, model.finite, at, digits), arithmetic)
+    except Rejected as error:
+        raise Undecided(str(error)) from None
 
 
 def bounds(term: Term, value: Callable[[Term], Exact], arithmetic: Arithmetic, bits: int) -> tuple[fmpq, fmpq]:
     """t⁺ or n⁺, by the checker of zeros."""
     degree, size, at = map(value, term.args[:3])
-    model = ExactModel(_whole(degree, limits.MAX_D), [*map(value, _arguments(term, _whole(size, limits.MAX_K)))])
-    if exact.sign(at) < 0 or not (model.is_symmetric and model.is_concave):
-        raise Undecided("the zeros of F are counted only for a symmetric concave h, and β ≥ 0")
+    sequence = map(value, _arguments(term, _whole(size, limits.MAX_K)))
+    zeros = _positive_zeros(_Numbers((degree, at, *sequence)), bits // 8, arithmetic)
     is_count = term.data.body.op == "count"
-    try:
-        zeros = _positive_zeros(model, at, 1 if is_count else bits // 8, arithmetic)
-    except Rejected as error:
-        raise Undecided(str(error)) from None
     return (zeros[-1].t.lo, zeros[-1].t.hi) if zeros and not is_count else (fmpq(len(zeros)),) * 2
 
 

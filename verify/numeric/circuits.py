@@ -23,6 +23,7 @@ SIGNS = {">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
 _HIGHEST_SHARED_POWER = 1_000  # exp(n·x) is a power of exp(x) up to this n, so that the terms of a sum share it
 _MOST_FOLDED_BITS = 1 << 16
 _SHORT_ROW = 6  # a longer row of elementary symmetric polynomials has too many monomials to write out
+_RATIONAL = {"input", "add", "mul", "power", "inverse", *SIGNS}
 _AT_ZERO = {"exp": 1, "cos": 1, "sin": 0, "atan": 0}
 _existing: "WeakValueDictionary[tuple[Any, ...], Gate]" = WeakValueDictionary()
 
@@ -47,6 +48,14 @@ class Gate:
     @cached_property
     def operations(self) -> frozenset[str]:
         return frozenset([self.op]).union(*[arg.operations for arg in self.args if isinstance(arg, Gate)])
+
+    @cached_property
+    def height_growth(self) -> float:
+        """About how many times longer than its inputs a fraction's value can be. It is infinite for all else."""
+        if self.op not in _RATIONAL:
+            return math.inf
+        total = sum([arg.height_growth if isinstance(arg, Gate) else 1 for arg in self.args])
+        return total * self.data if self.op == "power" else total or 1
 
     @property
     def has_branches(self) -> bool:

@@ -6,6 +6,7 @@ are widened.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from mpmath import libmp
@@ -27,6 +28,19 @@ def _operation(function: Callable[[Ends, Ends, int], Ends], neutral: int | None)
     return operate
 
 
+def _product(first: Ends, second: Ends, bits: int) -> Ends:
+    """Most factors are positive, and mpmath's own product takes long to see that."""
+    if first[0][0] or second[0][0]:  # the sign bits of the lower ends
+        return libmpi.mpi_mul(first, second, bits)
+    return libmp.mpf_mul(first[0], second[0], bits, "f"), libmp.mpf_mul(first[1], second[1], bits, "c")
+
+
+@lru_cache(maxsize=64)
+def _around_one(bits: int) -> Ends:
+    low, high = (libmp.from_man_exp((1 << bits) + step, -bits) for step in (-1, 1))
+    return low, high
+
+
 class Interval:
     """A closed interval with mpmath's floats as ends. An indeterminate one has no ends, and spreads like nan."""
 
@@ -44,7 +58,7 @@ class Interval:
         return cls((lo, hi))
 
     __add__ = __radd__ = _operation(libmpi.mpi_add, 0)
-    __mul__ = __rmul__ = _operation(libmpi.mpi_mul, 1)
+    __mul__ = __rmul__ = _operation(_product, 1)
     __sub__ = _operation(libmpi.mpi_sub, 0)
 
     def __rsub__(self, other: int) -> "Interval":
@@ -67,9 +81,8 @@ class Interval:
         return Interval(libmpi.mpi_div(libmpi.mpi_one, self.ends, self.bits) if self.sign() else None)
 
     def _widened(self, function: Callable[[Ends, int], Ends]) -> "Interval":
-        bits, scale = self.bits + _GUARD_BITS, self.bits + _GUARD_BITS // 2
-        around_one = tuple(libmp.from_man_exp((1 << scale) + step, -scale) for step in (-1, 1))
-        return Interval(libmpi.mpi_mul(function(libmpi.mpi_pos(self.ends, self.bits), bits), around_one, bits))
+        bits, margin = self.bits + _GUARD_BITS, _around_one(self.bits + _GUARD_BITS // 2)
+        return Interval(_product(function(libmpi.mpi_pos(self.ends, self.bits), bits), margin, bits))
 
     def _is_moderate(self) -> bool:
         return bool(self.ends and all(exponent + size < _LARGEST_MAGNITUDE for _, _, exponent, size in self.ends))

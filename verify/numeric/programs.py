@@ -1,21 +1,23 @@
 """Run terms and formulas in any arithmetic. No rational becomes a float, and equal subterms are computed once."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import repeat
 from typing import Any
 
 from flint import fmpq
 
 from verify.kernel.terms import Term
-from verify.language.functions import elementary_values
 from verify.numeric.arithmetic import Arithmetic, Ball
-from verify.numeric.circuits import SIGNS, Circuit, Gate, Number, gate, gates_of
+from verify.numeric.circuits import SIGNS, Circuit, Gate, Number, gate
 from verify.numeric.unrolling import CannotUnroll, Unroller
 
-Run = Callable[..., tuple[Ball, ...]]
+Operations = Mapping[str, Callable[..., Any]]
 
-_LONGEST_LINE = 100  # operands; Python's compiler recurses on a longer chain
-_NAMES = {">": "above", ">=": "at_least", "==": "equal", "!=": "unequal", "and": "both", "or": "either", "if": "choose"}
+_MOST_BALLS = 1 << 17  # held at once, when a program runs at many points
+_FEWEST_POINTS = 4  # at fewer, it is quicker to run the program at each in turn
+_RING = {"add": operator.add, "mul": operator.mul, "sub": operator.sub}
 
 
 def _compare(arithmetic: Arithmetic, signs: tuple[int, ...], first: Ball, second: Ball) -> bool | None:
@@ -27,8 +29,14 @@ def _connect(decisive: bool, *truths: bool | None) -> bool | None:
     return decisive if decisive in truths else None if None in truths else not decisive
 
 
-def _choose(arithmetic: Arithmetic, truth: bool | None, first: Ball, second: Ball) -> Ball:
-    return arithmetic.hull(first, second) if truth is None else first if truth else second
+def _extended(row: list[Ball], value: Ball) -> list[Ball]:
+    """The elementary symmetric polynomials of some values, from degree 1 up, when there is one more value."""
+    products = [value, *map(operator.mul, row, repeat(value))]
+    return [*map(operator.add, row, products), products[-1]]
+
+
+def _choose(arithmetic: Arithmetic, truth: bool | None, branches: tuple[Ball, Ball]) -> Ball:
+    return arithmetic.hull(*branches) if truth is None else branches[0 if truth else 1]
 
 
 def _floor(arithmetic: Arithmetic, x: Ball) -> Ball:
@@ -40,67 +48,125 @@ def _floor(arithmetic: Arithmetic, x: Ball) -> Ball:
 
 
 @cache
-def _operations(arithmetic: Arithmetic) -> dict[str, Callable[..., Any]]:
-    operations: dict[str, Callable[..., Any]] = {
+def _operations(arithmetic: Arithmetic) -> Operations:
+    return {
+        **_RING,
         "inverse": arithmetic.inverse,
         "exp": arithmetic.exp,
         "log": arithmetic.log,
         **{name: partial(arithmetic.function, name) for name in ("sqrt", "sin", "cos", "atan")},
-        "pi": lambda: arithmetic.function("atan", arithmetic.rational(fmpq(1))) * 4,
         "floor": partial(_floor, arithmetic),
         "root": arithmetic.hull,
-        "row": lambda *values: elementary_values(values, 1),
+        "row": _extended,
+        "entry": operator.getitem,
+        "pair": lambda first, second: (first, second),
         "if": partial(_choose, arithmetic),
         **{op: partial(_compare, arithmetic, signs) for op, signs in SIGNS.items()},
         "and": partial(_connect, False),
         "or": partial(_connect, True),
     }
-    return {_NAMES.get(op, op): operation for op, operation in operations.items()}
 
 
-class _Source:
-    """Straight-line Python for some circuits. It holds only names that this class makes up."""
+class _Tape:
+    """Some circuits as a straight line of steps. A step applies an operation to one or two registers, and fills one.
+
+    The first registers hold the inputs, and those in `numbers` hold constants. `start` has what the rest hold at first.
+    """
 
     def __init__(self, outputs: Sequence[Circuit], inputs: Sequence[Term]) -> None:
-        leaves = [gate("input", (), term) for term in inputs]
-        self._names = {leaf: f"x{n}" for n, leaf in enumerate(leaves)}
-        self._lines: dict[str, str] = {}
-        self.numbers: dict[Number, str] = {}
-        for node in gates_of(outputs, leaves):
-            self._names[node] = self._translated(node)
-        arguments = ", ".join(f"x{n}" for n in range(len(inputs)))
-        body = "".join([f"    {name} = {code}\n" for code, name in self._lines.items()])
-        results = "".join([f"{self._name(output)}, " for output in outputs])
-        self.text = f"def run({arguments}):\n{body}    return ({results})"
+        self.start: list[Any] = [None] * len(inputs)
+        self.numbers: dict[Number, int] = {}
+        self.steps: dict[tuple[str, int, int | None], int] = {}
+        self._registers = {gate("input", (), term): n for n, term in enumerate(inputs)}
+        self.outputs = [self._register(output) for output in outputs]
 
-    def _name(self, node: Circuit) -> str:
-        return self._names[node] if isinstance(node, Gate) else self.numbers.setdefault(node, f"c{len(self.numbers)}")
+    def _holding(self, value: object) -> int:
+        self.start.append(value)
+        return len(self.start) - 1
 
-    def _line(self, code: str) -> str:
-        return self._lines.setdefault(code, f"v{len(self._lines)}")
+    def _register(self, node: Circuit) -> int:
+        known: dict[Any, int] = self._registers if isinstance(node, Gate) else self.numbers
+        found = known.get(node)
+        if found is None:
+            found = known[node] = self._translated(node) if isinstance(node, Gate) else self._holding(None)
+        return found
 
-    def _power(self, base: str, exponent: int) -> str:
+    def _step(self, op: str, first: int, second: int | None = None) -> int:
+        found = self.steps.setdefault((op, first, second), len(self.start))
+        if found == len(self.start):
+            self.start.append(None)
+        return found
+
+    def _power(self, base: int, exponent: int) -> int:
         """By multiplying. Arb's own power is nan around 0, and a float's raises on overflow."""
         if exponent == 1:
             return base
         half = self._power(base, exponent // 2)
-        square = self._line(f"{half} * {half}")
-        return self._line(f"{square} * {base}") if exponent % 2 else square
+        square = self._step("mul", half, half)
+        return self._step("mul", square, base) if exponent % 2 else square
 
-    def _translated(self, node: Gate) -> str:
-        names = [self._name(arg) for arg in node.args]
-        if node.op in ("add", "mul"):
-            operator = " + " if node.op == "add" else " * "
-            while len(names) > 1:
-                names = [self._line(operator.join(names[:_LONGEST_LINE])), *names[_LONGEST_LINE:]]
-            return names[0]
-        if node.op == "power":
-            return self._power(names[0], node.data)
-        if node.op == "entry":
-            return f"{names[0]}[{node.data}]"
-        if node.op == "input":
+    def _translated(self, node: Gate) -> int:
+        op, args = node.op, [self._register(arg) for arg in node.args]
+        if op in ("add", "mul", "and", "or", "row"):
+            if op == "mul":
+                args.reverse()  # with the coefficient last, the terms of a sum and of its derivatives share a product
+            elif op != "add":
+                args.insert(0, self._holding([] if op == "row" else op == "and"))
+            total = args[0]
+            for arg in args[1:]:
+                total = self._step(op, total, arg)
+            return total
+        if op == "power":
+            return self._power(args[0], node.data)
+        if op == "entry":
+            return self._step(op, args[0], self._holding(node.data - 1))
+        if op == "if":
+            return self._step(op, args[0], self._step("pair", *args[1:]))
+        if op == "pi":
+            return self._step("mul", self._step("atan", self._register(1)), self._register(4))
+        if op == "input":
             raise CannotUnroll(f"there is no value for {node.data}")
-        return self._line(f"{_NAMES.get(node.op, node.op)}({', '.join(names)})")
+        return self._step(op, *args)
+
+
+class _Bound:
+    """A tape with the operations and the constants of one arithmetic. It is called with the values of the inputs."""
+
+    def __init__(self, tape: _Tape, operations: Operations, rational: Callable[[fmpq], Ball]) -> None:
+        self._steps = [(operations[op], first, second, result) for (op, first, second), result in tape.steps.items()]
+        self._start, self._outputs = tape.start.copy(), tape.outputs
+        for value, register in tape.numbers.items():
+            self._start[register] = rational(fmpq(value))
+
+    def __call__(self, *inputs: Ball) -> tuple[Ball, ...]:
+        registers = self._start.copy()
+        registers[: len(inputs)] = inputs
+        for operation, first, second, result in self._steps:
+            if second is None:
+                registers[result] = operation(registers[first])
+            else:
+                registers[result] = operation(registers[first], registers[second])
+        return tuple([registers[n] for n in self._outputs])
+
+    def at_each(self, inputs: Sequence[Sequence[Ball]], count: int) -> list[tuple[Ball, ...]]:
+        """The outputs at each of so many points, from a column of values for each input.
+
+        Each step is taken for all points at once, so that its loop runs in C.
+        """
+        if count < _FEWEST_POINTS or not self._outputs:
+            return [self(*[column[n] for column in inputs]) for n in range(count)]
+        if count * len(self._steps) > _MOST_BALLS:
+            half = count // 2
+            first_half = self.at_each([column[:half] for column in inputs], half)
+            return first_half + self.at_each([column[half:] for column in inputs], count - half)
+        columns: list[Any] = [None if value is None else [value] * count for value in self._start]
+        columns[: len(inputs)] = inputs
+        for operation, first, second, result in self._steps:
+            if second is None:
+                columns[result] = list(map(operation, columns[first]))
+            else:
+                columns[result] = list(map(operation, columns[first], columns[second]))
+        return list(zip(*[columns[n] for n in self._outputs], strict=True))
 
 
 def _as_term(value: Any) -> Term:
@@ -118,28 +184,21 @@ class CircuitProgram:
     """
 
     def __init__(self, outputs: Sequence[Circuit], inputs: Sequence[Term]) -> None:
-        source = _Source(outputs, inputs)
-        self._numbers = {name: fmpq(value) for value, name in source.numbers.items()}
-        self._code = compile(source.text, "<formula>", "exec")
-        self._bound: dict[tuple[str, int], Run] = {}
+        self._tape = _Tape(outputs, inputs)
+        self._bound: dict[tuple[str, int], _Bound] = {}
 
-    def bind(self, arithmetic: Arithmetic, bits: int) -> Run:
+    def bind(self, arithmetic: Arithmetic, bits: int) -> _Bound:
         """The program as a function of balls, to be called inside `arithmetic.precision(bits)`."""
         key = (arithmetic.name, bits)
         if key not in self._bound:
             with arithmetic.precision(bits):
-                numbers = {name: arithmetic.rational(value) for name, value in self._numbers.items()}
-            self._bound[key] = self._run(_operations(arithmetic) | numbers)
+                self._bound[key] = _Bound(self._tape, _operations(arithmetic), arithmetic.rational)
         return self._bound[key]
 
     @cached_property
-    def exactly(self) -> Run:
+    def exactly(self) -> _Bound:
         """The program as a function of rationals, if it only adds, multiplies and divides. It may divide by zero."""
-        return self._run({"inverse": lambda x: 1 / x, **self._numbers})
-
-    def _run(self, scope: dict[str, Any]) -> Run:
-        exec(self._code, scope)
-        return scope.pop("run")
+        return _Bound(self._tape, {**_RING, "inverse": fmpq(1).__truediv__}, fmpq)
 
 
 class Program(CircuitProgram):

@@ -1,7 +1,9 @@
 """Decide formulas at one exact point: by balls where they have a sign, and by exact algebra at a tie."""
 
+import math
 import random
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from typing import Any
@@ -24,8 +26,10 @@ Pattern = tuple[tuple[Term, Circuit], ...]
 """Coincidences at a point: some unknowns, each with a number or with another unknown that it equals."""
 
 FIRST_BITS = 64
-_TIE_BITS = 1_024  # a ball that still holds 0 at this precision is put to exact algebra, if the point is short
-_LATER_BITS = (256, _TIE_BITS, limits.MAX_BOX_BITS)
+_PATTERN_BITS = 256  # if a ball still holds 0 at this precision and the point is short, an identity is sought
+_TIE_BITS = 1_024  # and at this one, the point's own numbers are put to exact algebra
+_LATER_BITS = (_PATTERN_BITS, _TIE_BITS, limits.MAX_BOX_BITS)
+_MOST_RATIONAL_BITS = 1 << 16
 _PATTERNS_KEPT = 12  # for one comparison
 
 
@@ -45,11 +49,12 @@ def comparisons_in(formula: Gate) -> Iterator[Gate]:
 
 
 @lru_cache(maxsize=2_048)
-def _compiled(formulas: tuple[Gate, ...]) -> tuple[list[Gate], list[Term], CircuitProgram]:
-    """The comparisons in the formulas, their inputs, and the program that computes the two sides of each."""
+def compiled(formulas: tuple[Gate, ...]) -> tuple[list[Gate], list[Term], CircuitProgram]:
+    """The comparisons in the formulas, their inputs, and the program that computes the gap of each."""
     comparisons = list(dict.fromkeys(part for formula in formulas for part in comparisons_in(formula)))
     inputs = sorted({x for comparison in comparisons for x in comparison.inputs}, key=lambda x: x.key)
-    return comparisons, inputs, CircuitProgram([side for part in comparisons for side in part.args], inputs)
+    gaps = [circuits.gate("sub", part.args) if part.args[1] else part.args[0] for part in comparisons]
+    return comparisons, inputs, CircuitProgram(gaps, inputs)
 
 
 def truth_of(formula: Gate, sign: Callable[[Gate], int | None]) -> bool | None:
@@ -75,16 +80,27 @@ def _identities(comparison: Gate) -> list[Pattern]:
 
 
 class Evaluation:
-    """Formulas of an instance at the values of its unknowns."""
+    """Formulas of an instance at the values of its unknowns, which make the sides of each of `solved` equal."""
 
-    def __init__(self, instance: Instance, values: Values, arithmetic: Arithmetic = ARB) -> None:
+    def __init__(
+        self,
+        instance: Instance,
+        values: Values,
+        arithmetic: Arithmetic = ARB,
+        solved: Collection[Gate] = (),
+        bits: int = FIRST_BITS,
+    ) -> None:
         self.instance, self.values, self.arithmetic = instance, values, arithmetic
-        self.gaps: dict[Gate, Ball] = {}
-        """Each comparison's first side less its second, at the first precision."""
-        self._signs: dict[Gate, int | None] = {}
+        self.bits = bits
+        """The precision to start at. It rises to the highest that a sign has needed."""
+        self.gaps: dict[Gate, Ball] = {comparison: arithmetic.rational(fmpq(0)) for comparison in solved}
+        """Each comparison's first side less its second, as first enclosed."""
+        self._signs: dict[Gate, int | None] = dict.fromkeys(solved, 0)
         self._implicit: dict[tuple[Term, int], tuple[fmpq, fmpq]] = {}
 
     def _exact(self, term: Term) -> Exact:
+        if type(value := self.values.get(term)) is fmpq:
+            return value
         circuit = self.instance.unroll(term)
         is_unknown = isinstance(circuit, Gate) and circuit.op == "input"
         value = as_exact(self.values[circuit.data] if is_unknown else circuits.substituted(circuit, self.values))
@@ -92,7 +108,8 @@ class Evaluation:
             raise Undecided("the model's parameters are neither rationals nor their logarithms")
         return value
 
-    def _input(self, x: Term, bits: int) -> Ball:
+    def input(self, x: Term, bits: int) -> Ball:
+        """A ball around an unknown or an implicitly defined term. Call it at that precision."""
         if x in self.values:
             return ball(self.values[x], bits, self.arithmetic)
         if (x, bits) not in self._implicit:
@@ -105,17 +122,20 @@ class Evaluation:
 
     def gaps_of(self, formulas: tuple[Gate, ...], bits: int) -> dict[Gate, Ball]:
         """The gaps of the formulas' comparisons. Call it at that precision."""
-        comparisons, inputs, program = _compiled(formulas)
+        comparisons, inputs, program = compiled(formulas)
         values, rational = self.values, self.arithmetic.rational
-        balls = [rational(v) if type(v := values.get(x)) is fmpq else self._input(x, bits) for x in inputs]
-        sides = program.bind(self.arithmetic, bits)(*balls)
-        return {comparison: sides[2 * n] - sides[2 * n + 1] for n, comparison in enumerate(comparisons)}
+        balls = [rational(v) if type(v := values.get(x)) is fmpq else self.input(x, bits) for x in inputs]
+        return dict(zip(comparisons, program.bind(self.arithmetic, bits)(*balls), strict=True))
+
+    def note(self, gaps: Mapping[Gate, Ball], signs: Mapping[Gate, int | None]) -> None:
+        """Take in enclosures of some gaps, with their signs. What is known already stays."""
+        self.gaps, self._signs = {**gaps, **self.gaps}, {**signs, **self._signs}
 
     def _enclose(self, *formulas: Gate) -> None:
-        with self.arithmetic.precision(FIRST_BITS):
-            for comparison, gap in self.gaps_of(formulas, FIRST_BITS).items():
-                if comparison not in self.gaps:
-                    self.gaps[comparison], self._signs[comparison] = gap, self.arithmetic.sign(gap)
+        if not all(map(self.gaps.__contains__, compiled(formulas)[0])):
+            with self.arithmetic.precision(self.bits):
+                gaps = self.gaps_of(formulas, self.bits)
+            self.note(gaps, {comparison: self.arithmetic.sign(gap) for comparison, gap in gaps.items()})
 
     def _decided(self, formula: Gate) -> bool:
         truth = truth_of(formula, self._signs.get)
@@ -123,14 +143,12 @@ class Evaluation:
 
     def holds(self, formula: Gate) -> bool:
         """Whether the formula holds. It raises Undecided if neither balls nor algebra can tell."""
-        if formula.args:
+        if truth_of(formula, self._signs.get) is None:
             self._enclose(formula)
         return self._decided(formula)
 
-    def judge(self, known: Collection[Gate] = (), hypotheses: Gate | None = None) -> Truth:
-        """The instance's truth. `known` are equations that the values solve; `hypotheses` are those left to check."""
-        self._signs |= dict.fromkeys(known, 0)
-        self.gaps |= dict.fromkeys(known, self.arithmetic.rational(fmpq(0)))
+    def judge(self, hypotheses: Gate | None = None) -> Truth:
+        """The instance's truth. `hypotheses` are those left to check, if the others are known to hold."""
         if not self.holds(hypotheses or self.instance.hypotheses):
             return Truth.VACUOUS
         self._enclose(self.instance.domain, self.instance.conclusion)
@@ -154,18 +172,41 @@ class Evaluation:
     def _close_sign(self, comparison: Gate) -> int:
         if comparison.has_branches:
             return self.sign(circuits.gate("==", tuple([circuits.rebuilt(x, self._branch) for x in comparison.args])))
+        if (sign := self._rational_sign(comparison)) is not None:
+            return sign
         is_defined = self.arithmetic.is_finite(self.gaps[comparison])
         if is_defined and any(map(self._matches, _identities(comparison))):
             return 0
         is_long = any(type(x) is fmpq and x.height_bits() > FIRST_BITS for x in self.values.values())
-        tie_bits = _LATER_BITS[-1] if is_long else _TIE_BITS
+        pattern_bits, point_bits = (limits.MAX_BOX_BITS,) * 2 if is_long else (_PATTERN_BITS, _TIE_BITS)
         for bits in _LATER_BITS:
             gap = self._gap(comparison, bits)
             if (sign := self.arithmetic.sign(gap)) is not None:
+                self.bits = max(self.bits, bits)
                 return sign
-            if bits == tie_bits and (sign := self._sign_by_algebra(comparison, gap)) is not None:
-                return sign
+            is_defined = self.arithmetic.is_finite(gap)
+            if is_defined and bits >= pattern_bits:
+                if self._has_identity(comparison):
+                    return 0
+                pattern_bits = math.inf
+            if bits == point_bits:
+                value = circuits.substituted(circuits.gap(comparison), self.values)
+                if not isinstance(value, Gate):
+                    return circuits.sign_of(value)
+                if is_defined and vanishes(value):
+                    return 0
         raise Undecided(f"no sign at {bits:,} bits: a pole, or an equality that exact algebra does not show")
+
+    def _rational_sign(self, comparison: Gate) -> int | None:
+        """By exact arithmetic, if the sides are fractions, the values are short rationals, and no divisor is 0."""
+        if comparison.height_growth < _MOST_RATIONAL_BITS:
+            _, inputs, program = compiled((comparison,))
+            values = [self.values.get(x) for x in inputs]
+            heights = [value.height_bits() if type(value) is fmpq else math.inf for value in values]
+            if comparison.height_growth * max(heights, default=1) < _MOST_RATIONAL_BITS:
+                with suppress(ZeroDivisionError):
+                    return circuits.sign_of(*program.exactly(*values))
+        return None
 
     def _branch(self, node: Gate) -> Circuit | None:
         """For an `if` or a floor, what it is at this point."""
@@ -189,7 +230,7 @@ class Evaluation:
         return all(self.values[x] == circuits.substituted(value, self.values) for x, value in pattern)
 
     def _patterns(self, inputs: list[Term]) -> Iterator[Pattern]:
-        """No coincidence; then one unknown being 0 or 1; then all that are whole, equal or opposite."""
+        """No coincidence; then one variable being 0 or 1; then all unknowns that are whole, equal or opposite."""
         first: dict[Any, Circuit] = {0: 0, 1: 1}
         found = []
         for x in inputs:
@@ -200,7 +241,7 @@ class Evaluation:
                 own = circuits.gate("input", (), x)
                 first |= {value: own, circuits.mul(-1, value): circuits.mul(-1, own)}
         yield ()
-        yield from ((pair,) for pair in found if not isinstance(pair[1], Gate))
+        yield from ((pair,) for pair in found if pair[0].op != "apply" and not isinstance(pair[1], Gate))
         yield tuple(found)
 
     def _may_vanish(self, comparison: Gate, inputs: list[Term], pattern: Pattern) -> bool:
@@ -211,20 +252,17 @@ class Evaluation:
         nearby = Evaluation(self.instance, self.values | moved)
         return not ARB.sign(nearby._gap(comparison, _TIE_BITS))
 
-    def _sign_by_algebra(self, comparison: Gate, enclosure: Ball) -> int | None:
-        """An identity for a pattern serves all points that share it. The point's own numbers are the last resort."""
-        gap, inputs = circuits.gap(comparison), _compiled((comparison,))[1]
-        if all(x in self.values for x in inputs) and self.arithmetic.is_finite(enclosure):
-            for pattern in dict.fromkeys(self._patterns(inputs)) if inputs else ():
-                if self._may_vanish(comparison, inputs, pattern) and vanishes(_difference(comparison, dict(pattern))):
+    def _has_identity(self, comparison: Gate) -> bool:
+        """Whether algebra shows the sides equal under a pattern of this point. That serves all points that share it."""
+        inputs = compiled((comparison,))[1]
+        if inputs and all(x in self.values for x in inputs):
+            for pattern in dict.fromkeys(self._patterns(inputs)):
+                if self._may_vanish(comparison, inputs, pattern) and vanishes(_difference(comparison, pattern)):
                     _identities(comparison)[:] = [pattern, *_identities(comparison)[:_PATTERNS_KEPT]]
-                    return 0
-        value = circuits.substituted(gap, self.values)
-        if not isinstance(value, Gate):
-            return circuits.sign_of(value)
-        return 0 if self.arithmetic.is_finite(enclosure) and vanishes(value) else None
+                    return True
+        return False
 
 
-def _difference(comparison: Gate, values: Values) -> Circuit:
-    first, second = (circuits.substituted(side, values) for side in comparison.args)
+def _difference(comparison: Gate, pattern: Pattern) -> Circuit:
+    first, second = (circuits.substituted(side, dict(pattern)) for side in comparison.args)
     return 0 if first is second else circuits.add(first, circuits.mul(-1, second))

@@ -1,14 +1,16 @@
 """The one sampler of points. It gives the unknowns values in turn, each within what the hypotheses leave it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain, count, repeat
 from random import Random
+from typing import NamedTuple
 
 from flint import fmpq
 
 from verify.kernel.terms import Term
-from verify.language.theory import Numbers
+from verify.language.theory import Numbers, Theory
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB, Arithmetic
 from verify.numeric.circuits import SIGNS, Circuit, Gate, connect, parts_of
@@ -21,10 +23,12 @@ from verify.provers.counterexamples.solving import degree, zeros
 
 PLAIN_NUMBERS = tuple(map(fmpq, ("1", "0", "2", "-1", "1/2", "3", "-2", "1/3", "-1/2", "4", "3/2", "1/4", "10")))
 _TRIES = 5  # to meet the curved hypotheses that end at one unknown
+_MOST_GROWTH = 1 << 16  # in the length of a fraction that is computed exactly
+_PAGE = 8  # random models that are drawn and remembered together
 _TWO = fmpq(2)
 
 
-@dataclass
+@dataclass(slots=True)
 class Place:
     """Exact values of the unknowns, rationals near them, and the comparisons that they were chosen to make equal."""
 
@@ -94,14 +98,42 @@ class _Affine:
 
 @lru_cache(maxsize=4_096)
 def _affine(formula: Gate, x: Term) -> _Affine | None:
-    is_rational = formula.op in SIGNS and formula.operations - {formula.op} <= {
-        "input",
-        "add",
-        "mul",
-        "power",
-        "inverse",
-    }
+    is_rational = formula.op in SIGNS and formula.height_growth < _MOST_GROWTH
     return _Affine(formula, x) if is_rational and not x.is_integer and degree(circuits.gap(formula), x) == 1 else None
+
+
+@lru_cache(maxsize=256)
+def _bounds_of(hypotheses: tuple[Gate, ...], order: tuple[Term, ...]) -> LinearBounds:
+    return LinearBounds(hypotheses, order)
+
+
+class Models(NamedTuple):
+    """The random values of a theory's parameters at one size. Statements that ask the same of them share them."""
+
+    theory: Theory
+    fixed: tuple[tuple[Term, int], ...]
+    parameters: tuple[Term, ...]
+    hypotheses: tuple[Gate, ...]  # all linear
+
+    def drawn(self, seed: str | int) -> Iterator[Numbers | None]:
+        """An endless stream, which depends on nothing but the seed. None is a draw that missed the hypotheses."""
+        if not self.parameters:
+            return repeat({})
+        return chain.from_iterable(self._page(seed, number) for number in count())
+
+    @lru_cache(maxsize=2_048)  # noqa: B019 - the cache is what statements share
+    def _page(self, seed: str | int, number: int) -> list[Numbers | None]:
+        draw = Random(f"{seed} {[n for _, n in self.fixed]} {number}")
+        unknowns, fixed = frozenset(self.parameters), {x: fmpq(n) for x, n in self.fixed}
+        return [self._admitted(self.theory.random_model(unknowns, fixed, draw), draw) for _ in range(_PAGE)]
+
+    def _admitted(self, proposed: Numbers, draw: Random) -> Numbers | None:
+        bounds, values = _bounds_of(self.hypotheses, self.parameters), dict[Term, fmpq]()
+        for x in self.parameters:
+            if (allowed := bounds.range(x, values)) is None:
+                return None
+            values[x] = proposed[x] if x in proposed and allowed.admits(proposed[x]) else drawn(x, allowed, draw)
+        return values
 
 
 class Sampler:
@@ -124,7 +156,8 @@ class Sampler:
         """The equation that each dependent unknown solves."""
         self.free = sorted(instance.unknowns - self.equations.keys(), key=self._precedence)
         self.order = [*self.free, *reversed(self.equations)]
-        self._bounds = LinearBounds(filter(is_linear, parts), self.order)
+        self._linear = tuple(filter(is_linear, parts))
+        self._bounds = _bounds_of(self._linear, tuple(self.order))
         self.is_empty = self._bounds.is_empty or instance.hypotheses is circuits.FALSE
         self._ending_at: dict[Term, Gate] = {}
         self._edges: dict[Term, list[_Affine]] = {}
@@ -158,6 +191,18 @@ class Sampler:
     @cached_property
     def _position(self) -> dict[Term, int]:
         return {x: n for n, x in enumerate(self.order)}
+
+    @cached_property
+    def models(self) -> Models | None:
+        """The source of the parameters' values, if the hypotheses let them be drawn apart from all else."""
+        theory, integers = self.instance.theory, self.instance.integers
+        parameters = tuple(x for x in self.free if family_and_indices(x)[0] in theory.parameters)
+        own = tuple(part for part in self._linear if not part.inputs.isdisjoint(parameters))
+        is_apart = self._edges.keys().isdisjoint(parameters) and all(part.inputs.issubset(parameters) for part in own)
+        if not is_apart or self.equations or self.is_empty:
+            return None
+        fixed = tuple((x, int(n.p)) for x, n in integers.items() if x is theory.size or x in theory.parameters)
+        return Models(theory, fixed, parameters, own)
 
     def last_in(self, formula: Gate) -> Term | None:
         """The last of the formula's unknowns to be given a value."""
@@ -239,7 +284,7 @@ class Sampler:
         """
         instance = self.instance
         proposed = instance.theory.random_model(instance.unknowns, fixed or instance.integers, draw)
-        boundaries = {self.last_in(comparison): comparison for comparison in tight} | self.equations
+        boundaries = {self.last_in(part): part for part in tight} | self.equations if tight else self.equations
 
         def choose(x: Term, allowed: Range, place: Place) -> Circuit | None:
             if x in boundaries:
@@ -257,6 +302,17 @@ class Sampler:
             return drawn(x, allowed, draw, reach)
 
         return self._walk(choose)
+
+    def draw_plainly(self, models: Iterable[Numbers], draw: Random) -> list[Place]:
+        """What `draw` gives if it need not insist, for each of some of `self.models`. There must be no equations."""
+        points = [dict(model) for model in models]
+        for x in self.order[len(self.models.parameters) :]:
+            has_edges = x in self._edges
+            for point in points:
+                if (allowed := self._bounds.range(x, point)) is not None:
+                    point[x] = drawn(x, self._narrowed(x, allowed, Place(point, point)) if has_edges else allowed, draw)
+            points = [point for point in points if x in point]
+        return [Place(point, point) for point in points]
 
     def nearest(self, target: Mapping[Term, Circuit]) -> Place | None:
         """The place with these values, each moved into its range, and with the equations solved again; or None."""
@@ -276,10 +332,10 @@ class Sampler:
 
         return self._walk(choose)
 
-    def judge(self, place: Place, arithmetic: Arithmetic = ARB) -> tuple[Truth, Evaluation]:
+    def judge(self, place: Place, arithmetic: Arithmetic = ARB, bits: int = FIRST_BITS) -> Truth:
         """The truth at one of this sampler's places. It raises Undecided if neither balls nor algebra can tell."""
-        evaluation = Evaluation(self.instance, place.values, arithmetic)
-        return evaluation.judge(place.solved, self.curved if place.is_rational else None), evaluation
+        evaluation = Evaluation(self.instance, place.values, arithmetic, place.solved, bits)
+        return evaluation.judge(self.curved if place.is_rational else None)
 
 
 sampler_of = lru_cache(maxsize=512)(Sampler)

@@ -1,10 +1,10 @@
 """Decide a proposition at many random points, and have the other arithmetic confirm the cases that matter most."""
 
 import heapq
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 from random import Random
 from typing import Any
 
@@ -13,13 +13,14 @@ from flint import fmpq
 from verify.errors import Inconsistent, InputError, Rejected, Undecided
 from verify.kernel.terms import Term
 from verify.language.propositions import Proposition
+from verify.language.theory import Numbers
 from verify.numeric.arithmetic import ARB, MPMATH, Arithmetic
-from verify.numeric.circuits import SIGNS
 from verify.numeric.unrolling import CannotUnroll
+from verify.provers.counterexamples.batches import Batch, Outcome
 from verify.provers.counterexamples.instances import Integers, instance, shapes
 from verify.provers.counterexamples.judging import Evaluation, Truth
 from verify.provers.counterexamples.points import Point, to_point, to_values
-from verify.provers.counterexamples.sampler import Place, Sampler, sampler_of
+from verify.provers.counterexamples.sampler import Models, Place, Sampler, sampler_of
 from verify.provers.counterexamples.storage import describe, to_json
 
 Ranges = dict[str, tuple[int, int]]
@@ -30,6 +31,7 @@ _CONFIRMED_SHARE, _FEWEST_CONFIRMED, _MOST_CONFIRMED = 50, 5, 100  # one sample 
 _MOST_MISSES = 300  # in a row, after which a case is taken to have no points that we can find
 _INSISTING = range(12, 40)  # after so many misses, the sampler works to meet every hypothesis
 _MOST_UNDECIDED = 20
+_LARGEST_BATCH = 128  # of points that are drawn and enclosed together
 
 
 def widen(ranges: Ranges, name: str, least: int, greatest: int) -> None:
@@ -76,7 +78,7 @@ class _Case:
     proposition: Proposition
     integers: Integers
     misses: int = 0
-    is_counted: bool = False
+    decided: int = 0
     sampler: Sampler | None = None
 
 
@@ -100,25 +102,17 @@ def _disagreement(proposition: Proposition, point: Point) -> Inconsistent:
     return Inconsistent(f"arb and mpmath disagree at {describe(to_json(proposition, point))}")
 
 
-def _tightness(evaluation: Evaluation) -> tuple[bool, float]:
-    """Whether the conclusion is a tie, and how near its sides are."""
-    conclusion = evaluation.instance.conclusion
-    if conclusion.op not in SIGNS:
-        return evaluation.instance.proposition.conclusion.op == "==", 1.0
-    try:
-        distance = abs(float(evaluation.gaps[conclusion]))
-    except OverflowError:
-        distance = float("inf")
-    return evaluation.sign(conclusion) == 0, distance
-
-
-def _second_opinion(sampler: Sampler, place: Place, truth: Truth, arithmetic: Arithmetic) -> bool:
+def _second_opinion(sampler: Sampler, outcome: Outcome, arithmetic: Arithmetic) -> bool:
     """Whether the other arithmetic decides the point too. It raises Inconsistent if it decides otherwise."""
     with suppress(Undecided):
-        if sampler.judge(place, MPMATH if arithmetic is ARB else ARB)[0] is not truth:
-            raise _disagreement(sampler.instance.proposition, to_point(sampler.instance.completed(place.values)))
+        if sampler.judge(outcome.place, MPMATH if arithmetic is ARB else ARB, outcome.bits) is not outcome.truth:
+            raise _disagreement(sampler.instance.proposition, _point(sampler, outcome))
         return True
     return False
+
+
+def _point(sampler: Sampler, outcome: Outcome) -> Point:
+    return to_point(sampler.instance.completed(outcome.place.values))
 
 
 def confirm(proposition: Proposition, point: Point) -> None:
@@ -131,43 +125,90 @@ def confirm(proposition: Proposition, point: Point) -> None:
 
 
 class _Run:
-    def __init__(self, count: int, seed: str | int, arithmetic: Arithmetic) -> None:
-        self.draw, self.arithmetic, self.tally = Random(seed), arithmetic, Tally()
-        self.quota = min(max(count // _CONFIRMED_SHARE, _FEWEST_CONFIRMED), _MOST_CONFIRMED)
-        self.tightest: list[Any] = []  # a heap whose top is the least tight
+    """The state of one call of `sample`."""
 
-    def take(self, case: _Case, sampler: Sampler) -> bool:
-        """Draw a point and count it. The result says whether it met the hypotheses and was decided."""
+    def __init__(self, count: int, seed: str | int, arithmetic: Arithmetic, first_failure: bool) -> None:
+        self.count, self.seed, self.arithmetic, self.first_failure = count, seed, arithmetic, first_failure
+        self.draw, self.tally = Random(seed), Tally()
+        self._quota = min(max(count // _CONFIRMED_SHARE, _FEWEST_CONFIRMED), _MOST_CONFIRMED)
+        self._tightest: list[Any] = []  # a heap whose top is the least tight
+        self._failures: list[Any] = []  # a heap whose top came latest in its case
+        self._models: dict[Models, Iterator[Numbers | None]] = {}
+
+    @property
+    def is_over(self) -> bool:
         tally = self.tally
-        try:
-            place = sampler.draw(self.draw, insists=case.misses in _INSISTING)
-            if place is None:
-                return False
-            truth, evaluation = sampler.judge(place, self.arithmetic)
-        except Undecided as error:
-            tally.undecided, tally.reason = tally.undecided + 1, str(error)
+        has_failed = self.first_failure and tally.failed > 0
+        return has_failed or tally.decided >= self.count or tally.undecided >= _MOST_UNDECIDED
+
+    def _note_undecided(self, error: Undecided) -> None:
+        self.tally.undecided += 1
+        self.tally.reason = str(error)
+
+    def _places(self, sampler: Sampler, count: int, insists: bool) -> list[Place]:
+        """Those of so many draws that give a place."""
+        if sampler.models and not insists:
+            stream = self._models.setdefault(sampler.models, sampler.models.drawn(self.seed))
+            return sampler.draw_plainly([model for model in islice(stream, count) if model is not None], self.draw)
+        places = []
+        for _ in range(count):
+            try:
+                places.append(sampler.draw(self.draw, insists=insists))
+            except Undecided as error:
+                self._note_undecided(error)
+        return [place for place in places if place is not None]
+
+    def _keep(self, heap: list[Any], entry: tuple[Any, ...]) -> None:
+        (heapq.heappush if len(heap) < self._quota else heapq.heappushpop)(heap, entry)
+
+    def _take_batch(self, case: _Case, sampler: Sampler, count: int) -> None:
+        tally, counted = self.tally, []
+        places = self._places(sampler, count, case.misses in _INSISTING)
+        for outcome in Batch(sampler, places, self.arithmetic, self._note_undecided).outcomes():
+            place, truth, is_tie, distance, _ = outcome
+            if truth is Truth.UNDEFINED:
+                tally.undefined += 1
+                continue
+            counted.append(place)
+            case.decided += 1
+            tally.decided += 1
+            tally.ties += is_tie
+            if truth is Truth.FAILS:
+                tally.failed += 1
+                self._keep(self._failures, (-case.decided, -tally.decided, sampler, outcome))
+            else:
+                margin = 0 if is_tie else distance
+                self._keep(self._tightest, (not is_tie, -margin, -case.decided, -tally.decided, sampler, outcome))
+        case.misses = 0 if counted else case.misses + min(count, _INSISTING.start)
+        if counted:
+            self._note_ranges(case, sampler, counted)
+
+    def _note_ranges(self, case: _Case, sampler: Sampler, places: list[Place]) -> None:
+        note_integers(self.tally.ranges, sampler.instance.integers)
+        for x in sampler.order:
+            if x.is_integer:
+                values = [int(place.near[x].p) for place in places]
+                widen(self.tally.ranges, x.data[0], min(values), max(values))
+        if case.size is not None:
+            self.tally.sizes.add(case.size)
+
+    def take(self, case: _Case, sampler: Sampler, count: int) -> bool:
+        """Decide so many more points of the case, if it has them. The result says whether it may have others."""
+        if not sampler.order or sampler.is_empty:
+            self._take_batch(case, sampler, 1)
             return False
-        if truth in (Truth.VACUOUS, Truth.UNDEFINED):
-            tally.undefined += truth is Truth.UNDEFINED
-            return False
-        is_tie, distance = _tightness(evaluation)
-        tally.decided, tally.ties = tally.decided + 1, tally.ties + is_tie
-        if not case.is_counted:
-            case.is_counted = True
-            note_integers(tally.ranges, sampler.instance.integers)
-            if case.size is not None:
-                tally.sizes.add(case.size)
-        note_integers(tally.ranges, place.near)
-        if truth is Truth.HOLDS:
-            keep = heapq.heappush if len(self.tightest) < self.quota else heapq.heappushpop
-            keep(self.tightest, (not is_tie, -distance, tally.decided, sampler, place))
-            return True
-        tally.failed += 1
-        if tally.failed <= self.quota:
-            tally.confirmed += _second_opinion(sampler, place, truth, self.arithmetic)
-        if tally.failure is None:
-            tally.failure = to_point(sampler.instance.completed(place.values))
-        return True
+        goal = case.decided + min(count, self.count - self.tally.decided)
+        while case.decided < goal and case.misses <= _MOST_MISSES and not self.is_over:
+            self._take_batch(case, sampler, min(goal - case.decided, _INSISTING.start if case.misses else count))
+        return case.misses <= _MOST_MISSES
+
+    def finish(self) -> Tally:
+        """The tally, once the other arithmetic has judged the first failures and the tightest cases."""
+        for *_, sampler, outcome in self._failures + ([] if self.first_failure else self._tightest):
+            self.tally.confirmed += _second_opinion(sampler, outcome, self.arithmetic)
+        if self._failures:
+            self.tally.failure = _point(*max(self._failures)[-2:])
+        return self.tally
 
 
 def sample(
@@ -181,27 +222,25 @@ def sample(
 
     It is a proposition, or a list of sizes with the proposition at each. Rejected says that it cannot be written out.
     """
-    run = _Run(count, seed, arithmetic)
-    tally, obstacle, is_written_out = run.tally, "the hypotheses allow no values of the integers", False
+    run = _Run(count, seed, arithmetic, first_failure)
+    obstacle, is_written_out = "the hypotheses allow no values of the integers", False
     try:
-        cases = deque(_cases(subject, run.draw))
+        cases = _cases(subject, run.draw)
     except CannotUnroll as error:
         raise Rejected(str(error)) from None
-    while cases and tally.decided < count and tally.undecided < _MOST_UNDECIDED:
-        case = cases.popleft()
-        try:
-            case.sampler = sampler = case.sampler or sampler_of(instance(case.proposition, case.integers))
-        except CannotUnroll as error:
-            obstacle = str(error)
-            continue
-        is_written_out = True
-        case.misses = 0 if run.take(case, sampler) else case.misses + 1
-        if first_failure and tally.failed:
-            return tally
-        if sampler.order and not sampler.is_empty and case.misses <= _MOST_MISSES:  # or else it has no other point
-            cases.insert(0 if case.misses else len(cases), case)
+    while cases and not run.is_over:
+        left = min(count - run.tally.decided, run.tally.decided if first_failure else count)
+        share, live = min(max(left // len(cases), 1), _LARGEST_BATCH), []
+        for case in takewhile(lambda _: not run.is_over, cases):
+            try:
+                case.sampler = case.sampler or sampler_of(instance(case.proposition, case.integers))
+            except CannotUnroll as error:
+                obstacle = str(error)
+                continue
+            is_written_out = True
+            if run.take(case, case.sampler, share):
+                live.append(case)
+        cases = live
     if not is_written_out:
         raise Rejected(obstacle)
-    for *_, sampler, place in () if first_failure else run.tightest:
-        tally.confirmed += _second_opinion(sampler, place, Truth.HOLDS, arithmetic)
-    return tally
+    return run.finish()

@@ -75,7 +75,7 @@ class _InstanceSearch:
 
     def _judge(self, sampler: Sampler, place: Place) -> None:
         with suppress(Undecided):
-            truth = sampler.judge(place)[0]
+            truth = sampler.judge(place)
             if truth is Truth.FAILS:
                 raise _Found(sampler.instance.completed(place.values))
             self.owner.is_inhabited |= truth is not Truth.VACUOUS

@@ -91,7 +91,7 @@ class _Shrinker:
         """Whether the place is a counterexample, which is then kept."""
         check_time()
         with suppress(Undecided):
-            if place is not None and sampler.judge(place)[0] is Truth.FAILS:
+            if place is not None and sampler.judge(place) is Truth.FAILS:
                 self.best = sampler.instance.completed(place.values)
                 return True
         return False
