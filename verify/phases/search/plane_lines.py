@@ -14,7 +14,7 @@ from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros_equation import Equation
 from verify.phases.checker.zeros_quantities import quantities
 from verify.phases.search.zeros_cells import split
-from verify.phases.search.zeros_newton import dyadic, root, with_slope
+from verify.phases.search.zeros_newton import dyadic, root, slope_sign, with_slope
 
 _SAMPLES, _LEAST_SAMPLES = 80, 16  # in the whole range of β, and between two critical points
 _BISECTIONS = 12  # towards a triple point
@@ -47,13 +47,7 @@ class Isotherm:
             self.turns = self._turns()
 
     def _turns(self) -> list[arb]:
-        q, slope = self._equation.q, self._equation.q.derivative()
-
-        def over_its_size(t: arb) -> tuple[arb, arb]:
-            p0, p1, z = self._equation.p0, self._equation.p1, t.exp()
-            growth = p0.derivative()(z) / p0(z) + p1.derivative()(z) / p1(z)
-            return q(z), z * (slope(z) - q(z) * growth)
-
+        function = slope_sign(self._equation)
         turns: list[arb] = []
         cells = [(-dyadic(self._reach), dyadic(self._reach))]
         for _ in range(_MOST_CELLS):
@@ -62,7 +56,7 @@ class Isotherm:
             a, b = cells.pop()
             count, sign, _ = self._equation.critical_points(a, b)
             if count == 1:
-                turns.append(root(over_its_size, arb(a), arb(b), rising=sign < 0, bits=_BITS))
+                turns.append(root(function, arb(a), arb(b), rising=sign < 0, bits=_BITS))
             elif count:
                 cells += [(cut := split(a, b), b), (a, cut)]
         raise Rejected("the spinodals could not be told apart")

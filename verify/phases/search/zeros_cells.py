@@ -3,12 +3,12 @@
 from contextlib import suppress
 from typing import Any
 
-from flint import arb, arb_poly, ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from verify.errors import Rejected
 from verify.phases.checker.zeros import Bracket, is_step, most_zeros
 from verify.phases.checker.zeros_equation import Equation, RationalEquation
-from verify.phases.search.zeros_newton import dyadic, magnitude, root, with_slope
+from verify.phases.search.zeros_newton import dyadic, magnitude, root, slope_sign, with_slope
 
 MARGIN = 16  # bits by which a sign must be clear, so that the other arithmetic finds it too
 _PROBES, _SHRINK = 6, arb(0.6875)
@@ -154,15 +154,19 @@ class Cells:
         `signs` are those of F at the cell's ends, and `slope` is that of ∂F/∂t at the right one.
         """
         first, sign = signs
+        value, derivative = self.function(right)
+        while derivative * slope < 0:  # the cell is infinite, and F turns beyond the span of its zeros
+            right = (2 * right - lo).mid()
+            value, derivative = self.function(right)
         found: list[tuple[arb, arb, bool, arb]] = []
-        probes, steps, slopes = [right], [arb.pos_inf()], []
+        probes, steps, slopes = [right], [value / derivative], []
         for _ in range(_PROBES):
             left = (lo + (right - lo) * _SHRINK).mid()
             value, derivative = self.function(left)
             sign_left, slope_left = clear_sign(value), 1 if derivative > 0 else -1
             probes.append(left)
             steps.append(value / derivative)
-            slopes.append(abs(derivative))
+            slopes = [*slopes, abs(derivative)] if slope_left == slope else [abs(derivative)]
             if sign_left != sign:
                 start = left - steps[-1] if abs(steps[-1]) < abs(steps[-2]) else right - steps[-2]
                 found.append((left, right, sign > 0, start))
@@ -187,12 +191,9 @@ class Cells:
 
     def _turn(self, lo: arb, hi: arb, sign: int) -> tuple[arb, arb]:
         """Where F turns, and its value there. The nearer that is to 0, the more the place matters."""
-        q: arb_poly = self.equation.q
-        growth = q.degree() * (3 if lo + hi > 0 else 1) // 4
-        slope = q.derivative().left_shift(1) - q * growth  # less Q's mere growth, which slows Newton
-        turn = None
+        function, turn = slope_sign(self.equation), None
         for bits in (10, ctx.prec):
-            turn = root(lambda t: (q(z := t.exp()), slope(z)), lo, hi, sign > 0, turn, bits)
+            turn = root(function, lo, hi, sign > 0, turn, bits)
             if abs(extremum := self.equation.value(turn)) * 256 > abs(turn) * self.equation.steepest_fall:
                 break
         return turn, extremum

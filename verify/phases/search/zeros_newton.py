@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flint import arb, ctx, fmpq
+from flint import arb, arb_poly, ctx, fmpq
 
 from verify.phases.checker.zeros_equation import Equation
 
@@ -49,6 +49,23 @@ def with_slope(equation: Equation) -> Callable[[arb], tuple[arb, arb]]:
     def function(t: arb) -> tuple[arb, arb]:
         below, above = p0(z := t.exp()), p1(z)
         return others * (above / below).log() + field - t, q(z) / (below * above)
+
+    return function
+
+
+def slope_sign(equation: Equation) -> Callable[[arb], tuple[arb, arb]]:
+    """A function of t with the sign of ∂F/∂t, and its derivative, for finding where F turns.
+
+    It is the logarithm of the ratio of Q's positive terms to its negative ones. Unlike Q, that is nearly linear in t.
+    """
+    coefficients = [c.mid() for c in equation.q.coeffs()]
+    positive = arb_poly([c if c > _ZERO else _ZERO for c in coefficients])
+    negative = arb_poly([-c if c < _ZERO else _ZERO for c in coefficients])
+    positive_slope, negative_slope = positive.derivative(), negative.derivative()
+
+    def function(t: arb) -> tuple[arb, arb]:
+        above, below = positive(z := t.exp()), negative(z)
+        return (above / below).log(), z * (positive_slope(z) / above - negative_slope(z) / below)
 
     return function
 
