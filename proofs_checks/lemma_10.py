@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 from sympy import Add, Expr, Mul, Symbol
 
-from verify import Claim
+from verify import Claim, Relation
 from verify.proofs import EachK, Formulas, Sampled, Step
 
 Vertex = tuple[int, ...]
@@ -18,12 +18,12 @@ def _marginal(model: Formulas) -> Step:
         return f[tuple(0 if n in places else spin for n, spin in enumerate(v))]
 
     faces = [
-        f[v] >= Mul(lowered(v, p), lowered(v, q), 1 / lowered(v, p, q))
+        Relation(f[v], ">=", Mul(lowered(v, p), lowered(v, q), 1 / lowered(v, p, q)))
         for v in f
         for p, q in combinations([n for n, spin in enumerate(v) if spin], 2)
     ]
     g = {w: Add(*(value for v, value in f.items() if v[:2] == w)) for w in product((0, 1), repeat=2)}
-    return Step("", g[0, 1] * g[1, 0] <= g[0, 0] * g[1, 1], given=faces)
+    return Step("", Relation(g[0, 1] * g[1, 0], "<=", g[0, 0] * g[1, 1]), given=faces)
 
 
 claim = Claim(

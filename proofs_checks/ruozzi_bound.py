@@ -10,7 +10,11 @@ from verify.proofs import EachK, Erratum, Formulas, Sampled
 
 def _on_real_graphs(size: Formulas) -> list[Relation]:
     return [
-        Relation(log(graph.partition_function(model.sequence)) / graph.variables, ">=", at(model.bethe, t, zero))
+        Relation(
+            log(graph.partition_function(model.sequence), evaluate=False) / graph.variables,
+            ">=",
+            at(model.bethe, t, zero),
+        )
         for graph, model in graphs_and_models(size.k)
         for zero in (0, model.largest_zero())
     ]

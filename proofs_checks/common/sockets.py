@@ -168,12 +168,17 @@ class OnGraph:
         )
         return Add(*terms, evaluate=False)
 
+    @cache  # noqa: B019 - graphs are few and small
     def log_without(self, node: Node, bits: Bits, at: Expr = field) -> Expr:
         return log(self.written(self.graph.without(node, bits), at), evaluate=False)
 
+    @cache  # noqa: B019 - graphs are few and small
+    def _weight(self, spins: tuple[tuple[int, int], ...] = ()) -> Expr:
+        return self.written(self.graph.count(spins))
+
     def marginal(self, variables: Sequence[int], bits: Bits) -> Expr:
-        part = self.written(self.graph.count(tuple(zip(variables, bits, strict=True))))
-        return Mul(part, Pow(self.written(self.graph.count()), -1, evaluate=False), evaluate=False)
+        part = self._weight(tuple(zip(variables, bits, strict=True)))
+        return Mul(part, Pow(self._weight(), -1, evaluate=False), evaluate=False)
 
     def entropy(self, variables: Sequence[int]) -> Expr:
         laws = (self.marginal(variables, bits) for bits in all_bits(len(variables)))

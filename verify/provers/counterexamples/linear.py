@@ -64,18 +64,18 @@ class Range(NamedTuple):
             return False
         return high is None or (value < high if is_open_above else value <= high)
 
-    def narrowed(self, edge: fmpq, is_upper: bool, is_strict: bool) -> "Range":
+    def narrowed(self, edges: Iterable[tuple[fmpq, bool, bool]]) -> "Range | None":
+        """The part within some edges, or None if it is empty. Each says whether it is an upper one, and a strict one."""
         low, high, is_open_below, is_open_above = self
-        if is_upper and (high is None or edge < high or (is_strict and edge == high)):
-            return Range(low, edge, is_open_below, is_strict)
-        if not is_upper and (low is None or edge > low or (is_strict and edge == low)):
-            return Range(edge, high, is_strict, is_open_above)
-        return self
-
-    @property
-    def is_empty(self) -> bool:
-        low, high, is_open_below, is_open_above = self
-        return low is not None and high is not None and (low >= high if is_open_below or is_open_above else low > high)
+        for edge, is_upper, is_strict in edges:
+            if is_upper:
+                if high is None or (edge <= high if is_strict else edge < high):
+                    high, is_open_above = edge, is_strict
+            elif low is None or (edge >= low if is_strict else edge > low):
+                low, is_open_below = edge, is_strict
+        if low is not None and high is not None and (low >= high if is_open_below or is_open_above else low > high):
+            return None
+        return Range(low, high, is_open_below, is_open_above)
 
     def nearest(self, value: fmpq) -> fmpq:
         """The nearest point of the closed interval."""
@@ -133,12 +133,12 @@ class LinearBounds:
         return self._constant[x] if x in self._constant else self._range(x, earlier)
 
     def _range(self, x: Term, earlier: Mapping[Term, fmpq]) -> Range | None:
-        allowed = _EVERYWHERE
+        edges = []
         for is_upper, is_strict, edge, slopes in self._bounds[x]:
             for y, slope in slopes:
                 edge += slope * earlier[y]
             if x.is_integer:
                 whole = (edge.ceil() - 1, edge.floor()) if is_upper else (edge.floor() + 1, edge.ceil())
                 edge, is_strict = fmpq(whole[not is_strict]), False
-            allowed = allowed.narrowed(edge, is_upper, is_strict)
-        return None if allowed.is_empty else allowed
+            edges.append((edge, is_upper, is_strict))
+        return _EVERYWHERE.narrowed(edges)

@@ -91,7 +91,7 @@ class _Affine:
         """Where the sides are equal, and whether the first is the larger below that."""
         try:
             at_zero, slope = self._run(*[place.near[y] for y in self._others])
-            return -at_zero / slope, slope < 0
+            return -at_zero / slope, slope.p < 0
         except ZeroDivisionError:
             return None
 
@@ -231,11 +231,11 @@ class Sampler:
 
     def _narrowed(self, x: Term, allowed: Range, place: Place) -> Range:
         """The part of the range where the hypotheses that are linear in x hold; or all of it, if there is none."""
-        part = allowed
+        edges = []
         for affine in self._edges[x]:
             if found := affine.edge(place):
-                part = part.narrowed(*found, affine.comparison.op == ">" or not place.is_rational)
-        return allowed if part.is_empty else part
+                edges.append((*found, affine.comparison.op == ">" or not place.is_rational))
+        return allowed.narrowed(edges) or allowed
 
     def _at_boundary(
         self, comparison: Gate, x: Term, allowed: Range, place: Place, draw: Random, reach: int
