@@ -38,6 +38,7 @@ from verify.kernel.terms import (
     replaced,
     subterms,
 )
+from verify.language.ordering import stable_key
 
 Errors = tuple[type[Exception], ...]
 
@@ -111,7 +112,7 @@ class Round(RandomTerms):
 
     def discharge(self) -> tuple[Any, ...]:
         theorem = self.fact()
-        return self.draw.choice(sorted(theorem.hypotheses, key=lambda h: h.key) or [self.formula()]), theorem
+        return self.draw.choice(sorted(theorem.hypotheses, key=stable_key) or [self.formula()]), theorem
 
     def modus_ponens(self) -> tuple[Any, ...]:
         implication = self._with(("implies",), make("implies", self.formula(), self.formula()))

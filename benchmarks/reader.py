@@ -22,6 +22,7 @@ from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.__main__ import described
 from verify.kernel.certificates import Judgement, check
+from verify.language.ordering import stable_key
 
 MEGABYTES, SECONDS = 1_000, 10
 _COPIES = 10  # damaged ones of each certificate
@@ -31,7 +32,7 @@ def _damaged_certificates(seed: int) -> Iterator[Any]:
     draw = random.Random(seed)
     for attempt in attempts(seed):
         if theorem := attempt.theorem:
-            for hypothesis in sorted(theorem.hypotheses, key=lambda formula: formula.key):
+            for hypothesis in sorted(theorem.hypotheses, key=stable_key):
                 theorem = rules.discharge(hypothesis, theorem)
             certificate = write(Judgement(theorem.conclusion, theorem))
             yield from (corrupted(certificate, draw) for _ in range(_COPIES))

@@ -13,6 +13,7 @@ from verify.derivations import derivation
 from verify.errors import Rejected
 from verify.kernel import rules as r
 from verify.kernel.axioms import AXIOMS, P, all_of, any_of, atan, cos, e, exists, exp, f, forall, log, negation
+from verify.language.ordering import stable_key
 
 from verify.kernel.axioms import binomial, factorial, floor, i, n, pi, sin, sqrt, total, x, y, z  # isort: skip
 from verify.kernel.certificates import Judgement
@@ -29,7 +30,7 @@ UNIT = [["1", {}]]
 
 
 def closed(theorem):
-    for formula in sorted(theorem.hypotheses, key=lambda term: term.key):
+    for formula in sorted(theorem.hypotheses, key=stable_key):
         theorem = r.discharge(formula, theorem)
     return Judgement(theorem.conclusion, theorem)
 

@@ -49,7 +49,7 @@ SQUARE = Definition("square", (x,), x**2)
         ("apply", (f, Q), None, "wrong arguments"),
         ("function", (x, y), None, "wrong arguments"),
         ("add", frozenset([x]), None, "not a tuple"),
-        ("add", (x, 1), None, "not a term"),
+        ("add", (x, 1), None, "not a tuple of terms"),
     ],
 )
 def test_a_malformed_term_is_invalid(op, args, data, complaint):

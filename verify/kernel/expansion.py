@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from types import MappingProxyType
+from typing import Any
 
 from flint import fmpq
 
@@ -25,13 +26,13 @@ def comparison(formula: Term) -> tuple[Term, Term, str]:
     return (rhs, lhs, op.replace("<", ">")) if op[0] == "<" else (lhs, rhs, op)
 
 
-def combination(*parts: tuple[fmpq | int, Polynomial]) -> Polynomial:
+def combination(*parts: tuple[fmpq | int, dict[Any, fmpq]]) -> dict[Any, fmpq]:
     """The sum of these multiples."""
-    total: Polynomial = {}
-    for weight, polynomial in parts:
-        for monomial, coefficient in polynomial.items():
-            total[monomial] = total[monomial] + coefficient * weight if monomial in total else coefficient * weight
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+    total: dict[Any, fmpq] = {}
+    for weight, coefficients in parts:
+        for key, coefficient in coefficients.items():
+            total[key] = total[key] + coefficient * weight if key in total else coefficient * weight
+    return {key: coefficient for key, coefficient in total.items() if coefficient}
 
 
 @lru_cache(maxsize=1 << 13)

@@ -1,6 +1,7 @@
 """Turn relations between terms into a problem about the signs of polynomials in independent variables."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -58,15 +59,13 @@ class Field:
         self.factors = list(self.ring.gens())
         self._known = {atom: Fraction(fmpq(1), {n: 1}) for n, atom in enumerate(self.atoms)}
 
-    def _is_nonzero(self, term: Term) -> bool:
-        return term in self._nonzero or (term.op == "number" and term is not ZERO)
-
     def _find_atoms(self, terms: Sequence[Term], finished: dict[Term, bool]) -> None:
         for term in terms:
             require(finished.get(term, True), "the equations give a term a value that depends on itself")
             if term not in finished and term not in self.atoms:
                 finished[term] = False
-                is_quotient = term.op == "inverse" and self._is_nonzero(term.args[0])
+                divisors = term.args if term.op == "inverse" else ()
+                is_quotient = any(x in self._nonzero or (x.op == "number" and x is not ZERO) for x in divisors)
                 if term in self._values:
                     self._find_atoms([self._values[term]], finished)
                 elif term.op in ("number", "add", "mul", "power") or is_quotient:
@@ -140,8 +139,13 @@ class Field:
         return Problem(*of_same_sign(goal, False), known, self.ranges)
 
 
-def polynomial_problem(
-    goal: Term, facts: Formulas, bounds: Formulas, equations: Formulas, nonzero: Formulas
-) -> Problem:
+@lru_cache(maxsize=4)  # a tactic searches on a problem, and the rule then poses the same one
+def _problem(goal: Term, facts: Formulas, *premises: Formulas) -> Problem:
     sides = [side for formula in (goal, *facts) for side in comparison(formula)[:2]]
-    return Field(sides, bounds, equations, nonzero).problem(goal, facts)
+    return Field(sides, *premises).problem(goal, facts)
+
+
+def polynomial_problem(goal: Term, facts: Formulas, *premises: Formulas) -> Problem:
+    """The premises are a Field's. The polynomials are copies, since FLINT's can be changed in place."""
+    own = _problem(goal, facts, *premises)
+    return Problem(own.goal * 1, own.kind, tuple([(fact * 1, kind) for fact, kind in own.facts]), own.ranges)

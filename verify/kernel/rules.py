@@ -58,23 +58,23 @@ def _rule(infer: Callable[Arguments, Term]) -> Callable[Arguments, Theorem]:
     @wraps(infer)
     def rule(*given_arguments: Any) -> Theorem:
         arguments: list[Any] = []
-        premises: list[Theorem] = []
+        premises: tuple[Theorem, ...] = ()
         for (is_list, kind), argument in zip(shapes, given_arguments, strict=True):
-            items = tuple(argument) if is_list else (argument,)
+            items: tuple[Any, ...] = tuple(argument) if is_list else (argument,)
             for item in items:
                 require(type(item) is kind and not getattr(item, "loose", 0), "an argument has the wrong type")
             premises += items if kind is Theorem else ()
             arguments.append(items if is_list else argument)
         conclusion = infer(*arguments)  # type: ignore[call-arg]
         require(conclusion.sort == FORMULA, "a conclusion is not a formula")
-        hypotheses = frozenset().union(*[premise.hypotheses for premise in premises])
-        if name == "assume":
-            hypotheses = frozenset([conclusion])
-        elif name == "discharge":
+        hypotheses = frozenset([conclusion] if name == "assume" else ())
+        for premise in premises:
+            hypotheses = hypotheses | premise.hypotheses if hypotheses else premise.hypotheses
+        if name == "discharge":
             hypotheses -= {conclusion.args[0]}
         theorem = object.__new__(Theorem)
         vars(theorem).update(hypotheses=hypotheses, conclusion=conclusion, rule=name)
-        vars(theorem).update(arguments=tuple(arguments), premises=tuple(premises))
+        vars(theorem).update(arguments=tuple(arguments), premises=premises)
         return theorem
 
     RULES[name] = rule, types
@@ -91,8 +91,7 @@ def _conclusions(theorems: Theorems) -> tuple[Term, ...]:
 
 
 def _rewritten(term: Term, equations: Theorems) -> Term:
-    sides = [_parts(equation.conclusion, "==") for equation in equations]
-    return replaced(term, {old: new for old, new in sides})  # noqa: C416
+    return replaced(term, dict(_parts(formula, "==") for formula in _conclusions(equations)))  # type: ignore[misc]
 
 
 def _instance(formula: Term, op: str, value: Term) -> Term:
@@ -245,12 +244,12 @@ def linear(goal: Term, facts: Theorems, weights: Sequence[fmpq]) -> Term:
     """From relations: one whose gap is the weighted sum of their gaps, plus a constant that is not negative."""
     require(len(facts) == len(weights), "each fact needs one weight")
     larger, smaller, kind = comparison(goal)
-    parts, is_strict = [(fmpq(1), expanded(larger)), (fmpq(-1), expanded(smaller))], False
+    sides, is_strict = [(1, {larger: fmpq(1)}), (-1, {smaller: fmpq(1)})], False
     for (above, below, own), weight in zip(map(comparison, _conclusions(facts)), weights, strict=True):
         require(own == "==" or (own != "!=" and weight > 0 and kind != "=="), "an inequality is used the wrong way")
-        parts += [(-weight, expanded(above)), (weight, expanded(below))]
+        sides += [(-1, {above: weight}), (1, {below: weight})]
         is_strict |= own == ">"
-    rest = combination(*parts)
+    rest = combination(*[(weight, expanded(side)) for side, weight in combination(*sides).items()])
     constant = rest.pop(CONSTANT, 0)
     holds = {"==": constant == 0, ">=": constant >= 0, ">": constant > 0 or (constant == 0 and is_strict), "!=": False}
     require(not rest and holds[kind], "the goal is not that combination of the facts")

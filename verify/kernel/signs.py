@@ -46,8 +46,7 @@ def multiplied(first: fmpq_mpoly, *others: fmpq_mpoly) -> fmpq_mpoly:
 
 def _has_even_powers(polynomial: fmpq_mpoly, ranges: Sequence[Range]) -> bool:
     """Whether no variable that may be negative has an odd power. Its powers are the lowest plus whole strides."""
-    free = [n for n, r in enumerate(ranges) if r.least is None]
-    return not any(numbers[n] % 2 for numbers in polynomial.deflation_index() for n in free)
+    return not any(row[n] % 2 for row in polynomial.deflation_index() for n, r in enumerate(ranges) if r.least is None)
 
 
 def plain_sign(polynomial: fmpq_mpoly, ranges: Sequence[Range]) -> str | None:

@@ -5,10 +5,9 @@ from 0. So no substitution can capture a variable. Sums, quantifiers and derivat
 """
 
 import re
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import count
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
@@ -56,6 +55,8 @@ def rational(text: object) -> fmpq:
 def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
     """The sort of a term that is well formed. An integer has the sort real, and `is_integer` besides."""
     sorts = tuple([arg.sort for arg in args])
+    if op in _ANY_NUMBER_OF and data is None and sorts.count(_ANY_NUMBER_OF[op]) == len(sorts):
+        return _ANY_NUMBER_OF[op]
     if op == "variable":
         require(type(data) is tuple and [type(part) for part in data] == [str, str], "a variable has a name and a sort")
         require(_VARIABLE_SORT.fullmatch(data[1]) and not args, "a variable has an unknown sort")
@@ -71,8 +72,6 @@ def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
         require(data in (REAL, INTEGER), "a quantifier ranges over the reals or the integers")
     else:
         require(type(data) is fmpq if op == "number" else data is None, f"{op} is given the wrong data")
-    if op in _ANY_NUMBER_OF and sorts.count(_ANY_NUMBER_OF[op]) == len(sorts):
-        return _ANY_NUMBER_OF[op]
     if op == "function" and len(args) == 1:
         return "→" + sorts[0]
     if op == "apply" and sorts[1:] == (REAL,) and sorts[0].startswith("→"):
@@ -81,11 +80,9 @@ def _sort(op: str, args: tuple["Term", ...], data: Any) -> str:
     return SIGNATURES[op][-1]
 
 
-class Term:
-    """The operation `op` on `args`. `data` is a number's value, an exponent, a variable's name and sort, and so on.
-
-    Python's arithmetic and its <, <=, > and >= build terms. A function that is applied is opened at once.
-    """
+@dataclass(slots=True, weakref_slot=True, eq=False)
+class _Draft:
+    """A term's fields. Once they are filled in, the draft gets the class Term, which allows no change."""
 
     op: str
     args: tuple["Term", ...]
@@ -94,39 +91,39 @@ class Term:
     is_integer: bool  # whether its form shows that its value is an integer
     loose: int  # how many functions it must stand in, for all its bound variables to be bound
     depth: int
+    variables: frozenset["Term"]
+
+
+class Term(_Draft):
+    """The operation `op` on `args`. `data` is a number's value, an exponent, a variable's name and sort, and so on.
+
+    Python's arithmetic and its <, <=, > and >= build terms. A function that is applied is opened at once.
+    """
+
+    __slots__ = ()
+    __init__ = object.__init__
 
     def __new__(cls, op: str, args: tuple["Term", ...] = (), data: Any = None) -> "Term":
         identity = (op, args, type(data), (int(data.p), int(data.q)) if type(data) is fmpq else data)  # quick to hash
-        if (term := _existing.get(identity)) is not None:
-            return term
-        require(type(args) is tuple, "the arguments are not a tuple")
-        depth, loose, is_integer = 1, 0, op in ("add", "mul", "power")
+        if (known := _existing.get(identity)) is not None:
+            return known
+        require(type(args) is tuple and {Term}.issuperset(map(type, args)), "the arguments are not a tuple of terms")
+        sort = _sort(op, args, data)
+        if op == "apply" and args[0].op == "function":
+            return _opened(args[0].args[0], args[1])
+        depth, loose, is_integer, variables = 1, 0, op in ("add", "mul", "power"), frozenset["Term"]()
         for arg in args:
-            require(type(arg) is Term, "an argument is not a term")
             depth = depth if depth > arg.depth else arg.depth + 1
             loose = loose if loose > arg.loose else arg.loose
             is_integer = is_integer and arg.is_integer
-        sort = _sort(op, args, data)
+            if not arg.variables <= variables:
+                variables = arg.variables if variables <= arg.variables else variables | arg.variables
         require(depth <= limits.MAX_TERM_DEPTH, "a term is nested too deeply", TooLarge)
-        if op == "apply" and args[0].op == "function":
-            return _opened(args[0].args[0], args[1])
-        loose = data + 1 if op == "bound" else max(loose - 1, 0) if op == "function" else loose
         is_integer |= op == "floor" or (op == "number" and data.q == 1) or (op == "variable" and data[1] == INTEGER)
-        term = object.__new__(Term)
-        vars(term).update(op=op, args=args, data=data, sort=sort, is_integer=is_integer, loose=loose, depth=depth)
+        loose = data + 1 if op == "bound" else max(loose - 1, 0) if op == "function" else loose
+        term: Any = _Draft(op, args, data, sort, is_integer, loose, depth, variables)
+        term.variables, term.__class__ = frozenset([term]) if op == "variable" else variables, Term
         return _existing.setdefault(identity, term)
-
-    @cached_property
-    def variables(self) -> frozenset["Term"]:
-        if self.op == "variable":
-            return frozenset([self])
-        return frozenset().union(*[arg.variables for arg in self.args])
-
-    @cached_property
-    def key(self) -> int:
-        """A hash that is the same in every process, so that tactics can order terms. No rule depends on it."""
-        label = self.data.name if self.op == "defined" else self.data
-        return hash((zlib.crc32(f"{self.op} {label}".encode(errors="replace")), *[arg.key for arg in self.args]))
 
     def __setattr__(self, *_: object) -> NoReturn:
         raise AttributeError("a term cannot be changed")
@@ -208,7 +205,7 @@ def as_term(value: Value) -> Term:
 
 
 def make(op: str, *args: Value) -> Term:
-    return Term(op, tuple(map(as_term, args)))
+    return Term(op, tuple([arg if type(arg) is Term else as_term(arg) for arg in args]))
 
 
 def variable(name: str, sort: str = REAL) -> Term:
@@ -238,11 +235,11 @@ def quantified(op: str, x: Term, body: Term) -> Term:
 
 def _rebuilt(term: Term, visit: Callable[[Term, int], Term | None], level: int, done: dict[object, Term]) -> Term:
     """The term with what `visit` gives for its outermost subterms. It is told how many functions they stand in."""
-    new = done.get((term, level))
-    if new is None and (new := visit(term, level)) is None:
+    key = (term, level) if level else term
+    if (new := done.get(key)) is None and (new := visit(term, level)) is None:
         inner = level + (term.op == "function")
         args = tuple([_rebuilt(arg, visit, inner, done) for arg in term.args])
-        new = done[term, level] = term if args == term.args else Term(term.op, args, term.data)
+        new = done[key] = term if args == term.args else Term(term.op, args, term.data)
     return new
 
 
@@ -286,7 +283,7 @@ def _replaced(term: Term, pairs: tuple[tuple[Term, Term], ...]) -> Term:
             return _shifted(values[node], level)
         return node if node.depth <= least or (only_variables and node.variables.isdisjoint(values)) else None
 
-    return _rebuilt(term, visit, 0, {})
+    return _rebuilt(term, visit, 0, dict(pairs))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -16,6 +16,7 @@ from flint import fmpq
 
 from verify.kernel.terms import ONE, Term, as_term, make
 from verify.language.functions import elementary_values, looked_up
+from verify.language.ordering import stable_key
 
 SIGNS = {">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
 """For each comparison, the signs of its first argument less its second at which it holds."""
@@ -35,7 +36,7 @@ class Gate:
 
     def __init__(self, op: str, args: tuple["Circuit", ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
-        label = data.key if type(data) is Term else data or 0
+        label = stable_key(data) if type(data) is Term else data or 0
         self.key: int = hash((zlib.crc32(op.encode()), label, *[a.key if isinstance(a, Gate) else a for a in args]))
         """The same in every process."""
 

@@ -15,11 +15,14 @@ from verify.tactics.context import Context, Tactic, is_relation, per_context
 from verify.tactics.linear import falsehood, implied, rounded
 from verify.tactics.logic import after_rewriting, from_falsehood
 from verify.tactics.normal import in_normal_form, normal_equations
+from verify.tactics.polynomials import length
 from verify.tactics.positivity import evident
 from verify.tactics.setting import Setting
+from verify.tactics.signs.search import from_ranges
 from verify.tactics.solving import chart, equations_for, solved
 
 Certificate = dict[str, Any]
+_LONGEST = 60  # terms of a goal that is put to linear arithmetic
 
 
 def algebra(goal: Term, context: Context) -> Theorem:
@@ -39,7 +42,8 @@ def _remembered(goal: Term, context: Context) -> Theorem | Rejected:
 
 
 def _at_once(goal: Term, context: Context) -> Theorem | None:
-    if goal is not FALSE and (found := evident(goal, context)):
+    """A long goal is not multiplied out here, since FLINT does that much faster."""
+    if goal is not FALSE and (found := evident(goal, context) if length(goal) <= _LONGEST else context.fact(goal)):
         return found
     absurd = falsehood(context)
     return absurd and from_falsehood(goal, absurd)
@@ -92,8 +96,10 @@ def _unabsorbed(context: Context) -> list[Theorem]:
 
 def _by_signs(goal: Term, context: Context) -> Theorem:
     alone = Setting(goal, [], context, algebra)
-    if _is_plain(alone.problem()):
+    if _is_plain(problem := alone.problem()):
         return alone.theorem({})
+    if problem.kind != "==" and (certificate := from_ranges(problem)) is not None:
+        return rules.remark(alone.theorem(certificate), "algebra", [])
     larger, smaller, kind = comparison(goal)
     for strict in (larger > smaller, larger < smaller) if kind == "!=" else ():
         with suppress(Rejected):

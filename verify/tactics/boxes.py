@@ -14,6 +14,7 @@ from verify.kernel.enclosures import Box, Evaluation, TaylorForm, halved
 from verify.kernel.expansion import CONSTANT, Monomial, comparison, expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import RELATIONS, Term, make, subterms, unfolded
+from verify.language.ordering import stable_key
 from verify.tactics.context import Context, is_relation
 from verify.tactics.polynomials import alone, gap, monomial_term, number_in, order
 
@@ -38,7 +39,7 @@ class Stuck(Imprecise):
 
 def in_order(terms: Iterable[Term]) -> list[Term]:
     """Variables by name, and other terms after them in an order that is the same in every process."""
-    return sorted(terms, key=lambda x: (0, x.data[0], x.key) if x.op == "variable" else (1, "", x.key))
+    return sorted(terms, key=lambda x: (0, x.data[0], stable_key(x)) if x.op == "variable" else (1, "", stable_key(x)))
 
 
 def can_enclose(term: Term) -> bool:

@@ -16,6 +16,7 @@ from verify.kernel.axioms import all_of, negation
 from verify.kernel.expansion import Polynomial, expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import INTEGER, ONE, REAL, ZERO, Term, as_term, equal, function, make
+from verify.language.ordering import stable_key
 from verify.tactics import lemmas
 from verify.tactics.context import Context, Tactic, is_relation, opened, per_context
 from verify.tactics.linear import linear
@@ -179,7 +180,7 @@ def _sorted_product(term: Term) -> Term:
     if term.op == "power":
         return raised(_sorted_product(term.args[0]), term.data)
     if term.op == "mul" and len(expanded(term)) > 1 and sum(arg.op != "number" for arg in term.args) > 1:
-        return product(sorted(map(_sorted_product, term.args), key=lambda factor: factor.key))
+        return product(sorted(map(_sorted_product, term.args), key=stable_key))
     return canonical(term) if len(expanded(term)) <= max(_LONGEST_ARGUMENT, len(term.args)) else term
 
 

@@ -1,12 +1,14 @@
 """The kernel's expanded polynomials, as tactics handle them: in a fixed order, and back as terms."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly
 
 from verify.kernel.expansion import CONSTANT, Monomial, Polynomial, combination, comparison, expanded, times
-from verify.kernel.terms import ONE, ZERO, Term, as_term, make
+from verify.kernel.terms import ONE, RELATIONS, ZERO, Term, as_term, make
+from verify.language.ordering import stable_key
 
 RING_OPERATIONS = ("number", "add", "mul", "power")
 
@@ -25,12 +27,12 @@ def sole_atom(monomial: Monomial) -> Term | None:
 @lru_cache(maxsize=1 << 13)
 def factors_of(monomial: Monomial) -> tuple[tuple[Term, int], ...]:
     """The atoms and their exponents, in an order that is the same in every process."""
-    return tuple(sorted(monomial, key=lambda pair: (pair[0].depth, pair[0].key)))
+    return tuple(sorted(monomial, key=lambda pair: (pair[0].depth, stable_key(pair[0]))))
 
 
 @lru_cache(maxsize=1 << 13)
 def order(monomial: Monomial) -> tuple[bool, tuple[tuple[int, int, int], ...]]:
-    return not monomial, tuple((atom.depth, atom.key, n) for atom, n in factors_of(monomial))
+    return not monomial, tuple((atom.depth, stable_key(atom), n) for atom, n in factors_of(monomial))
 
 
 def product(factors: Iterable[Term]) -> Term:
@@ -90,6 +92,16 @@ def gap(relation: Term) -> Polynomial:
     """The side that the relation says is larger, less the other."""
     larger, smaller, _ = comparison(relation)
     return combination((1, expanded(larger)), (-1, expanded(smaller)))
+
+
+@lru_cache(maxsize=1 << 13)
+def length(term: Term) -> int:
+    """How many terms a term or a relation has when it is multiplied out, if like terms are not collected."""
+    if term.op == "mul":
+        return math.prod(map(length, term.args))
+    if term.op == "power":
+        return math.comb(length(term.args[0]) + term.data - 1, term.data) if term.data else 1
+    return max(sum(map(length, term.args)), 1) if term.op in ("add", "not", *RELATIONS) else 1
 
 
 def number_in(polynomial: Polynomial) -> fmpq | None:

@@ -17,6 +17,7 @@ from verify.kernel import rules
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, equal
+from verify.language.ordering import stable_key
 from verify.provers.analysis import laws
 from verify.provers.analysis.expressions import nodes, product_term
 from verify.provers.analysis.regions import Region, nonzero
@@ -81,7 +82,7 @@ class _Survey:
             for equation in found:
                 self.generators.remove(equation.conclusion.args[0])
                 self._use(equation)
-        self.generators.sort(key=lambda atom: (atom.depth, atom.key))
+        self.generators.sort(key=lambda atom: (atom.depth, stable_key(atom)))
 
     def _use(self, equation: Theorem) -> None:
         self.equations.append(equation)
@@ -130,7 +131,7 @@ def _converted(term: Term, survey: _Survey, with_factoring: bool) -> Form:
             constant *= content**power
         for part, multiplicity in parts:
             powers[_as_term(part, atoms)] += power * int(multiplicity)
-    factors = sorted(((f, n) for f, n in powers.items() if n), key=lambda pair: (pair[0].depth, pair[0].key))
+    factors = sorted(((f, n) for f, n in powers.items() if n), key=lambda pair: (pair[0].depth, stable_key(pair[0])))
     return Form(constant, tuple(factors), term, equations, divisors, survey.region)
 
 

@@ -13,6 +13,7 @@ from flint import fmpq
 from verify import limits
 from verify.errors import Undecided
 from verify.kernel.terms import Term
+from verify.language.ordering import stable_key
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB, Arithmetic, Ball
 from verify.numeric.circuits import SIGNS, Circuit, Gate, parts_of
@@ -52,7 +53,7 @@ def comparisons_in(formula: Gate) -> Iterator[Gate]:
 def compiled(formulas: tuple[Gate, ...]) -> tuple[list[Gate], list[Term], CircuitProgram]:
     """The comparisons in the formulas, their inputs, and the program that computes the gap of each."""
     comparisons = list(dict.fromkeys(part for formula in formulas for part in comparisons_in(formula)))
-    inputs = sorted({x for comparison in comparisons for x in comparison.inputs}, key=lambda x: x.key)
+    inputs = sorted({x for comparison in comparisons for x in comparison.inputs}, key=stable_key)
     gaps = [circuits.gate("sub", part.args) if part.args[1] else part.args[0] for part in comparisons]
     return comparisons, inputs, CircuitProgram(gaps, inputs)
 

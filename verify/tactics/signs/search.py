@@ -96,24 +96,38 @@ def _by_factors(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
         yield {"factors": [*parts, [encoded(unsigned), 1, proof]]}
 
 
+def _degrees(problem: Problem) -> list[int]:
+    polynomials = [problem.goal, *(fact for fact, _ in problem.facts)]
+    return [max(column) for column in zip(*(polynomial.degrees() for polynomial in polynomials), strict=True)]
+
+
+def _shifts(problem: Problem) -> tuple[list[int], int]:
+    """The variables ≥ 1 that occur, and how many terms in them the goal can have once they are shifted."""
+    degrees, own = _degrees(problem), problem.goal.degrees()
+    large = [n for n, r in enumerate(problem.ranges) if r.least == 1 and degrees[n] > 0]
+    return large, math.prod(int(own[n]) + 1 for n in large)
+
+
+def _by_ranges(problem: Problem) -> Iterator[Certificate]:
+    """The methods that use no fact."""
+    yield from _by_domination(problem)
+    large, dense = _shifts(problem)
+    if large and dense <= _DENSEST_SHIFT and max(_degrees(problem)) <= _HIGHEST_DEGREE:
+        yield {"shift": large}
+
+
 def _candidates(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
     if plain_sign(problem.goal, problem.ranges):
         yield {}
-    if max(max(p.degrees()) for p in (problem.goal, *(fact for fact, _ in problem.facts))) > _HIGHEST_DEGREE:
+    if max(_degrees(problem)) > _HIGHEST_DEGREE:
         yield from _by_domination(problem)  # dense methods would exhaust memory
         return
     if _plainly_false(problem):
         return
     yield from _by_division(problem)
     yield from _by_multiple(problem)
-    yield from _by_domination(problem)
-    degrees = [
-        max(column) for column in zip(*(p.degrees() for p, _ in ((problem.goal, ""), *problem.facts)), strict=True)
-    ]
-    large = [n for n, r in enumerate(problem.ranges) if r.least == 1 and degrees[n] > 0]
-    dense = math.prod(int(problem.goal.degrees()[n]) + 1 for n in large)
-    if large and dense <= _DENSEST_SHIFT:
-        yield {"shift": large}
+    yield from _by_ranges(problem)
+    large, dense = _shifts(problem)
     if large and len(problem.goal) > 50:
         yield from ({"shift": large[:1]} | moves for moves in _by_domination(shifted(problem, large[:1])))
     yield from _by_dividing_fact(problem, is_quick)
@@ -125,11 +139,22 @@ def _candidates(problem: Problem, is_quick: bool) -> Iterator[Certificate]:
         yield from ({"shift": large} | found for found in combinations_of_facts(shifted(problem, large)))
 
 
-def certify(problem: Problem, is_quick: bool = False) -> Certificate | None:
-    """A certificate that the checker accepts, or None. With `is_quick`, no linear program is tried."""
+def _first_accepted(problem: Problem, candidates: Iterator[Certificate]) -> Certificate | None:
     with suppress(Rejected):  # a polynomial grew too large
-        for candidate in _candidates(problem, is_quick):
+        for candidate in candidates:
+            if candidate.keys() == {"moves"} and problem.kind == ">=":  # these were found in exact arithmetic
+                return candidate
             with suppress(Rejected):
                 check_sign(problem, candidate)
                 return candidate
     return None
+
+
+def from_ranges(problem: Problem) -> Certificate | None:
+    """A certificate that needs only the variables' ranges, or None."""
+    return None if _plainly_false(problem) else _first_accepted(problem, _by_ranges(problem))
+
+
+def certify(problem: Problem, is_quick: bool = False) -> Certificate | None:
+    """A certificate that the checker accepts, or None. With `is_quick`, no linear program is tried."""
+    return _first_accepted(problem, _candidates(problem, is_quick))
