@@ -5,7 +5,7 @@ A statement that mentions β, d, k or an entry of h takes on the paper's hypothe
 have classes of their own, and a user's `Symbol("beta")` is not one of them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import sympy
@@ -71,11 +71,6 @@ def _theory() -> Any:
     from verify.factor_model import theory
 
     return theory
-
-
-def size_of_h(nodes: Iterable[sympy.Expr]) -> int | None:
-    """The k of the sequence whose entries are among these terms, if any are."""
-    return next((node.size for node in nodes if isinstance(node, Energy)), None)
 
 
 def require_plain(family: sympy.IndexedBase) -> None:

@@ -81,6 +81,7 @@ class _Arb:
     name = "arb"
     rational = arb
     hull = staticmethod(arb.union)
+    inverse = staticmethod(_ONE.__truediv__)
     exp = staticmethod(arb.exp)
     log = staticmethod(arb.log)
     is_finite = staticmethod(arb.is_finite)
@@ -94,9 +95,6 @@ class _Arb:
                 yield
             finally:
                 ctx.prec = before
-
-    def inverse(self, x: arb) -> arb:
-        return _ONE / x
 
     def function(self, name: str, x: arb) -> arb:
         if name == "sqrt" and x.is_finite() and x.contains(_ZERO):

@@ -25,6 +25,7 @@ _HIGHEST_SHARED_POWER = 1_000  # exp(n·x) is a power of exp(x) up to this n, so
 _MOST_FOLDED_BITS = 1 << 16
 _SHORT_ROW = 6  # a longer row of elementary symmetric polynomials has too many monomials to write out
 _RATIONAL = {"input", "add", "mul", "power", "inverse", *SIGNS}
+_NO_INPUTS = frozenset[Term]()
 _AT_ZERO = {"exp": 1, "cos": 1, "sin": 0, "atan": 0}
 _existing: "WeakValueDictionary[tuple[Any, ...], Gate]" = WeakValueDictionary()
 
@@ -36,19 +37,20 @@ class Gate:
 
     def __init__(self, op: str, args: tuple["Circuit", ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
-        label = stable_key(data) if type(data) is Term else data or 0
-        self.key: int = hash((zlib.crc32(op.encode()), label, *[a.key if isinstance(a, Gate) else a for a in args]))
+        inputs, has_branches = frozenset([data]) if op == "input" else _NO_INPUTS, op in ("if", "floor")
+        keys: list[object] = [zlib.crc32(op.encode()), stable_key(data) if type(data) is Term else data or 0]
+        for arg in args:
+            if isinstance(arg, Gate):
+                keys.append(arg.key)
+                has_branches |= arg.has_branches
+                if not arg.inputs <= inputs:
+                    inputs = arg.inputs if inputs <= arg.inputs else inputs | arg.inputs
+            else:
+                keys.append(arg)
+        self.inputs: frozenset[Term] = inputs
+        self.has_branches: bool = has_branches
+        self.key: int = hash(tuple(keys))
         """The same in every process."""
-
-    @cached_property
-    def inputs(self) -> frozenset[Term]:
-        if self.op == "input":
-            return frozenset([self.data])
-        return frozenset().union(*[arg.inputs for arg in self.args if isinstance(arg, Gate)])
-
-    @cached_property
-    def operations(self) -> frozenset[str]:
-        return frozenset([self.op]).union(*[arg.operations for arg in self.args if isinstance(arg, Gate)])
 
     @cached_property
     def height_growth(self) -> float:
@@ -57,10 +59,6 @@ class Gate:
             return math.inf
         total = sum([arg.height_growth if isinstance(arg, Gate) else 1 for arg in self.args])
         return total * self.data if self.op == "power" else total or 1
-
-    @property
-    def has_branches(self) -> bool:
-        return "if" in self.operations or "floor" in self.operations
 
 
 Number: TypeAlias = int | fmpq  # a whole number is an int, which is much quicker to hash
@@ -75,10 +73,10 @@ def _plain(value: fmpq) -> int | tuple[int, int]:
 
 def gate(op: str, args: tuple[Circuit, ...] = (), data: Any = None) -> Gate:
     """The one gate of this form."""
-    parts = tuple([_plain(arg) if isinstance(arg, fmpq) else arg for arg in (*args, data)])
-    found = _existing.get((op, parts))
+    form = op, data, tuple([_plain(arg) if type(arg) is fmpq else arg for arg in args])
+    found = _existing.get(form)
     if found is None:
-        found = _existing[op, parts] = Gate(op, args, data)
+        found = _existing[form] = Gate(op, args, data)
     return found
 
 

@@ -1,9 +1,10 @@
 """Turn terms into circuits: open definitions, take derivatives, and write out sums and quantifiers over integers."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
-from itertools import product
+from itertools import islice
 from typing import Any
 
 from flint import fmpq
@@ -11,7 +12,7 @@ from flint import fmpq
 from verify import limits
 from verify.budget import check_time
 from verify.errors import InputError, InvalidProof
-from verify.kernel.expansion import comparison, expanded
+from verify.kernel.expansion import comparison
 from verify.kernel.symbolic import differentiated
 from verify.kernel.terms import (
     FALSE,
@@ -28,8 +29,10 @@ from verify.kernel.terms import (
     replaced,
     subterms,
     unfolded,
+    variable,
 )  # fmt: skip
 from verify.numeric import circuits
+from verify.numeric.bounds import LinearBounds, is_linear
 from verify.numeric.circuits import Circuit, Gate, gate
 
 Bound = tuple[Any, ...]  # the values of the bound variables, innermost first
@@ -161,11 +164,6 @@ class Unroller:
         self._done[explicit(term)] = found = gate("input", (), term)
         return found
 
-    @property
-    def work(self) -> int:
-        """How many subterms have been unrolled."""
-        return len(self._done)
-
     def _unrolled(self, term: Term, bound: Bound) -> Any:
         key = (term, bound[: term.loose]) if term.loose else term
         found = self._done.get(key)
@@ -202,7 +200,7 @@ class Unroller:
             return gate(op, (test, self._unrolled(args[1], bound), self._unrolled(args[2], bound)))
         if op in ("forall", "exists"):
             body = _quantifiers(term)[2]
-            cases = (self._unrolled(body, (*values, *bound)) for values in product(*self._ranges(term, bound)))
+            cases = (self._unrolled(body, (*values, *bound)) for values in self._cases(term, bound))
             return circuits.connect("and" if op == "forall" else "or", cases)
         if op in ("sum", "elementary", "binomial", "factorial"):
             return self._counted(term, [self._whole(arg, bound) for arg in args[:2]], bound)
@@ -245,43 +243,42 @@ class Unroller:
             return math.comb(first, last) if 0 <= last <= first else 0
         return math.factorial(first) if first >= 0 else circuits.inverse(0)
 
-    def _linear_guards(self, formula: Term, bound: Bound) -> Iterator[tuple[dict[int, fmpq], fmpq]]:
-        """Each guard that says Σ slope·variable + constant ≥ 0, with the quantified variables by number."""
+    def _guarded(self, formula: Term, bound: Bound) -> tuple[list[Term], LinearBounds]:
+        """Names for the quantified variables, from the outermost, and the bounds that the linear guards give them."""
         count, guards, _ = _quantifiers(formula)
-        for larger, smaller, kind in map(comparison, guards):
-            slopes, rest = {}, []
-            for monomial, coefficient in expanded(larger - smaller).items():
-                own = [atom for atom, _ in monomial if atom.loose and (atom.op != "bound" or atom.data < count)]
-                if not own:
-                    factors = [circuits.power(self._unrolled(x, (None,) * count + bound), n) for x, n in monomial]
-                    rest.append(circuits.mul(coefficient, *factors))
-                elif monomial == {(own[0], 1)} and own[0].op == "bound":
-                    slopes[own[0].data] = coefficient
-                else:
-                    break
-            else:
-                if type(constant := circuits.add(*rest)) is not Gate:
-                    for sign in (1, -1) if kind == "==" else (1,):
-                        yield {n: sign * slope for n, slope in slopes.items()}, sign * fmpq(constant)
+        own = [variable(f"#{len(bound) + n}", INTEGER) for n in range(count)]
+        inner, comparisons = (*[gate("input", (), x) for x in reversed(own)], *bound), []
+        for guard in guards:
+            with suppress(CannotUnroll):
+                comparisons.append(self._unrolled(guard, inner))
+        return own, LinearBounds([part for part in comparisons if is_linear(part) and part.inputs.issubset(own)], own)
 
     def range_of(self, formula: Term) -> range:
         """The values of a quantifier's variable outside which its guards fail."""
-        return self._ranges(explicit(formula), ())[-1]
+        own, bounds = self._guarded(explicit(formula), ())
+        return _whole_range(bounds, own[0], {})
 
-    def _ranges(self, formula: Term, bound: Bound) -> list[range]:
-        """The same for each quantified variable, from the innermost."""
-        count, guards = _quantifiers(formula)[0], list(self._linear_guards(formula, bound))
-        ends: dict[tuple[int, bool], int] = {}  # by the variable, and whether it is the upper end
-        for slopes, constant in guards * count:
-            for n, slope in slopes.items():
-                others = [(other, ends.get((m, other > 0))) for m, other in slopes.items() if m != n]
-                if all(end is not None for _, end in others):
-                    edge = -sum((other * end for other, end in others), constant) / slope
-                    end, tighter = (int(edge.floor()), min) if slope < 0 else (int(edge.ceil()), max)
-                    ends[n, slope < 0] = tighter(end, ends.get((n, slope < 0), end))
-        if len(ends) < 2 * count:
-            raise CannotUnroll("a quantifier ranges over infinitely many integers, so it cannot be decided at a point")
-        ranges = [range(ends[n, False], ends[n, True] + 1) for n in range(count)]
-        if math.prod(max(values.stop - values.start, 0) for values in ranges) > limits.MAX_WRITTEN_OUT:
-            raise CannotUnroll(f"a quantifier has more than {limits.MAX_WRITTEN_OUT:,} cases")
-        return ranges
+    def _cases(self, formula: Term, bound: Bound) -> list[Bound]:
+        """The values of the quantified variables, from the innermost, outside which the guards fail."""
+        own, bounds = self._guarded(formula, bound)
+        cases: list[dict[Term, fmpq]] = [{}]
+        for x in own:
+            longer = (case | {x: fmpq(n)} for case in cases for n in _whole_range(bounds, x, case))
+            cases = list(islice(longer, limits.MAX_WRITTEN_OUT + 1))
+            _require_few(len(cases))
+        return [tuple([int(n.p) for n in reversed(case.values())]) for case in cases]
+
+
+def _require_few(cases: int) -> None:
+    if cases > limits.MAX_WRITTEN_OUT:
+        raise CannotUnroll(f"a quantifier has more than {limits.MAX_WRITTEN_OUT:,} cases")
+
+
+def _whole_range(bounds: LinearBounds, x: Term, earlier: Mapping[Term, fmpq]) -> range:
+    allowed = bounds.range(x, earlier)
+    if allowed is None or bounds.is_empty:
+        return range(0)
+    if allowed.low is None or allowed.high is None:
+        raise CannotUnroll("a quantifier ranges over infinitely many integers, so it cannot be decided at a point")
+    _require_few(int(allowed.high.p - allowed.low.p) + 1)
+    return range(int(allowed.low.p), int(allowed.high.p) + 1)

@@ -10,9 +10,9 @@ from flint import fmpq
 from verify.kernel.terms import ONE, REAL, Term, as_term, make
 from verify.language.propositions import Proposition, by_name
 from verify.numeric import circuits
+from verify.numeric.bounds import Form, LinearBounds, combined, is_linear, linear_form, solved_for
 from verify.numeric.circuits import Gate, connect, parts_of
 from verify.numeric.unrolling import CannotUnroll, Unroller, shaping_integers
-from verify.provers.counterexamples.linear import Form, LinearBounds, combined, linear_form, solved_for
 from verify.provers.counterexamples.points import Values, family_and_indices, in_order
 
 Integers = tuple[tuple[Term, int], ...]
@@ -25,10 +25,6 @@ _MOST_CHOICES = 2_000  # of the other integers at one size
 def _unroller(known: Known) -> Unroller:
     """Statements about one model share most of their sums, so they share the work of unrolling them."""
     return Unroller(dict(known))
-
-
-def is_linear(formula: Gate) -> bool:
-    return formula.op in (">", ">=", "==") and linear_form(formula) is not None
 
 
 @lru_cache(maxsize=256)

@@ -13,11 +13,11 @@ from verify.kernel.terms import Term
 from verify.language.theory import Numbers, Theory
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB, Arithmetic
+from verify.numeric.bounds import LinearBounds, Range, is_linear
 from verify.numeric.circuits import SIGNS, Circuit, Gate, connect, parts_of
 from verify.numeric.programs import CircuitProgram
-from verify.provers.counterexamples.instances import Instance, is_linear
+from verify.provers.counterexamples.instances import Instance
 from verify.provers.counterexamples.judging import FIRST_BITS, Evaluation, Truth, comparisons_in, truth_of
-from verify.provers.counterexamples.linear import LinearBounds, Range
 from verify.provers.counterexamples.points import Values, approximation, family_and_indices, in_order
 from verify.provers.counterexamples.solving import degree, zeros
 

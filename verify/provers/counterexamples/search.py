@@ -16,10 +16,11 @@ from verify.language.definedness import conditions
 from verify.language.propositions import Proposition
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB
+from verify.numeric.bounds import is_linear
 from verify.numeric.circuits import SIGNS, Gate, parts_of
 from verify.numeric.unrolling import CannotUnroll
 from verify.provers.counterexamples.descent import Vector, descend
-from verify.provers.counterexamples.instances import Integers, instance, is_linear, opposite, shapes
+from verify.provers.counterexamples.instances import Integers, instance, opposite, shapes
 from verify.provers.counterexamples.judging import Evaluation, Truth, comparisons_in, truth_of
 from verify.provers.counterexamples.points import Point, Values, midpoint, to_point, to_values
 from verify.provers.counterexamples.recognition import closed_forms

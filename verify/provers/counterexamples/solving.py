@@ -12,11 +12,11 @@ from verify.errors import Undecided
 from verify.kernel.terms import Term, replaced, variable
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB
+from verify.numeric.bounds import Range
 from verify.numeric.bracketing import zero_between
 from verify.numeric.circuits import Circuit, Gate, add, build, inverse, mul
 from verify.numeric.programs import CircuitProgram
 from verify.numeric.unrolling import root
-from verify.provers.counterexamples.linear import Range
 from verify.provers.counterexamples.points import approximation, ball, midpoint
 
 Polynomial = list[Circuit]  # coefficients, from the constant up
@@ -194,10 +194,11 @@ def _on_branches(circuit: Gate, x: Term, probe: Callable[[], fmpq]) -> Iterator[
 
 def _zeros(circuit: Circuit, x: Term, probe: Callable[[], fmpq]) -> Iterator[Circuit]:
     check_time()
-    if not isinstance(circuit, Gate) or x not in circuit.inputs or "floor" in circuit.operations:
+    if not isinstance(circuit, Gate) or x not in circuit.inputs:
         return
     if circuit.has_branches:
-        yield from _on_branches(circuit, x, probe)
+        if all(node.op != "floor" for node in circuits.gates_of([circuit])):
+            yield from _on_branches(circuit, x, probe)
         return
     inner, target = _peeled(circuit, x, 0)
     if inner.op in ("sin", "cos") and not target:

@@ -1,4 +1,4 @@
-"""The linear hypotheses among circuits, solved so that the unknowns can be given values one after another."""
+"""Linear comparisons of circuits, solved so that the unknowns can be given values one after another."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -45,6 +45,10 @@ def linear_form(circuit: Circuit) -> Form | None:
     return combined(*parts)
 
 
+def is_linear(formula: Gate) -> bool:
+    return formula.op in (">", ">=", "==") and linear_form(formula) is not None
+
+
 def solved_for(x: Term, form: Form) -> Form:
     """What x equals where the form is 0."""
     return {y: -coefficient / form[x] for y, coefficient in form.items() if y is not x}
@@ -65,7 +69,7 @@ class Range(NamedTuple):
         return high is None or (value < high if is_open_above else value <= high)
 
     def narrowed(self, edges: Iterable[tuple[fmpq, bool, bool]]) -> "Range | None":
-        """The part within some edges, or None if it is empty. Each says whether it is an upper one, and a strict one."""
+        """The part within some edges, or None if it is empty. Each comes with whether it is upper, and strict."""
         low, high, is_open_below, is_open_above = self
         for edge, is_upper, is_strict in edges:
             if is_upper:
