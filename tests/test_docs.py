@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -27,23 +28,19 @@ def run_session(body, names, place):
     names.update(test.globs)
 
 
-def run_commands(body, place):
+def run_in_shell(command):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    options = {"input": "", "capture_output": True, "encoding": "utf-8", "timeout": 900}
+    return subprocess.run(command, shell=True, env=environment, check=False, **options)
+
+
+def run_commands(body, place, run):
     """The lines under a command are its standard output. If it is to fail with status 2 or 3, they are its message."""
     before, *examples = re.split(r"^\$ ", body.replace("\\\n", " "), flags=re.MULTILINE)
     assert examples and not before.strip(), f"{place}: a console fence must start with a command"
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for example in examples:
         command, _, expected = example.partition("\n")
-        done = subprocess.run(
-            command,
-            shell=True,
-            input="",
-            capture_output=True,
-            encoding="utf-8",
-            timeout=900,
-            env=environment,
-            check=False,
-        )
+        done = run(command)
         is_refusal = expected.startswith("bethe-verify: ")
         shown = done.stderr if is_refusal else done.stdout
         context = f"{place}: $ {command}\n{done.stdout}{done.stderr}"
@@ -51,7 +48,7 @@ def run_commands(body, place):
         assert not expected.strip() or doctest.OutputChecker().check_output(expected, shown, FLAGS), context
 
 
-def run_page(text, name):
+def run_page(text, name, run):
     names = {"__name__": "__main__"}
     for fence in FENCE.finditer(text):
         body = re.sub(f"^{fence['indent']}", "", fence["body"], flags=re.MULTILINE)
@@ -59,7 +56,7 @@ def run_page(text, name):
         if fence["kind"] == "pycon":
             run_session(body, names, place)
         elif fence["kind"] == "console":
-            run_commands(body, place)
+            run_commands(body, place, run)
         elif fence["kind"] == "python" and (file := re.match(r"# (\w+\.py)\n", body)):
             Path(file[1]).write_text(body, encoding="utf-8")
 
@@ -69,9 +66,22 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def run_quickly(cli_here):
+    """A plain call of our command runs in this process. Anything else needs the shell."""
+
+    def run(command):
+        program, *arguments = shlex.split(command, comments=True)
+        return cli_here(*arguments) if program == "bethe-verify" else run_in_shell(command)
+
+    return run
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_example_on_the_page_gives_what_it_shows(page):
-    run_page(page.read_text(encoding="utf-8"), page.name)
+def test_every_example_on_the_page_gives_what_it_shows(page, run_quickly):
+    run = run_in_shell if page.name == "README.md" else run_quickly  # so the installed command is tried too
+    run_page(page.read_text(encoding="utf-8"), page.name, run)
 
 
 @pytest.mark.parametrize(
@@ -83,11 +93,12 @@ def test_every_example_on_the_page_gives_what_it_shows(page):
         "- an item\n  ```pycon\n  >>> 1 / 0\n  ```",
     ],
 )
-def test_a_wrong_example_is_caught(page):
+def test_a_wrong_example_is_caught(page, run_quickly):
     with pytest.raises(AssertionError):
-        run_page(page, "page")
+        run_page(page, "page", run_quickly)
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_shows_formulas_and_a_plot(tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", as_version=4)
 

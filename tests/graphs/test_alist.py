@@ -99,6 +99,7 @@ def test_every_file_cut_short_is_refused():
 PIECES = st.sampled_from([*"0123456789 \n\t#%,;.-e²٣\x00", "", "10", "99999999999"])
 
 
+@pytest.mark.slow
 @settings(max_examples=1000)
 @given(st.lists(st.tuples(st.integers(0, len(K4)), st.integers(0, 3), PIECES), min_size=1, max_size=2))
 def test_a_damaged_file_is_refused_or_read_unchanged(edits):
@@ -111,6 +112,7 @@ def test_a_damaged_file_is_refused_or_read_unchanged(edits):
         assert "\n" not in str(error)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.binary(max_size=30) | st.text("?@ABC_`~:>\n", max_size=12).map(str.encode))
 def test_any_bytes_are_a_biregular_graph_or_an_input_error(tmp_path_factory, data):

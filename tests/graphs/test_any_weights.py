@@ -36,6 +36,7 @@ def brute_force(graph, weights, fugacity=1):
     return sum(n * math.prod(weights[i] for i in ones) * fugacity ** (sum(ones) // graph.d) for ones, n in terms)
 
 
+@pytest.mark.slow
 @given(GRAPHS, WEIGHTS)
 def test_the_density_is_right_for_an_h_of_any_shape(graph, h):
     expected = Counter()
@@ -44,6 +45,7 @@ def test_the_density_is_right_for_an_h_of_any_shape(graph, h):
     assert graph.density_of_states(h[: graph.k + 1]) == dict(expected)
 
 
+@pytest.mark.slow
 @given(GRAPHS, WEIGHTS, st.sampled_from([1, 3, Fraction(1, 2)]))
 def test_weights_and_a_field_give_the_exact_z_and_an_enclosure_of_it(graph, weights, fugacity):
     weights = [weights[0], weights[1] or 1, *weights[2 : graph.k + 1]]
@@ -57,6 +59,7 @@ def test_weights_and_a_field_give_the_exact_z_and_an_enclosure_of_it(graph, weig
     assert graph.partition_function(**model) == z
 
 
+@pytest.mark.slow
 @given(GRAPHS, WEIGHTS, st.booleans(), st.integers(2, 6), st.randoms())
 def test_the_transfer_sweep_is_right_with_small_blocks_and_fixed_variables(graph, weights, symmetric, bits, random):
     weights = [
@@ -89,6 +92,7 @@ def test_a_long_cycle_is_rescaled_and_needs_no_exact_count():
     assert graph.counts_so_far(graph.factor_weights(None, None, [2, 1, 2], 0)) is None
 
 
+@pytest.mark.slow
 def test_the_hexagon_has_its_known_partition_function_to_twelve_digits():
     enclosure = FactorGraph("hexagon").free_energy("unanimity", "log(2)")
     assert f"log(6528689977740712563658835/{2**62})/63" in enclosure
@@ -104,10 +108,10 @@ def test_a_partition_function_of_5000_digits_is_printed(h):
     assert str(fmpz(z.p)) in sympy.latex(z)
 
 
-def test_the_command_takes_weights_and_a_field_and_prints_a_long_z(cli):
-    found = json.loads(cli("graph", "petersen", "--weights", "1,1,0", "--field", "log(2)", "--json").stdout)
+def test_the_command_takes_weights_and_a_field_and_prints_a_long_z(cli_here):
+    found = json.loads(cli_here("graph", "petersen", "--weights", "1,1,0", "--field", "log(2)", "--json").stdout)
     assert found["partition_function"] == str(1 + 10 * 2 + 30 * 4 + 30 * 8 + 5 * 16)
     assert found["bethe_is_lower_bound"] is False
-    text = cli("graph", "fano", "--h", "0,0,0,-1", "--beta", "800*log(10)", "--field", "-log(2)").stdout
+    text = cli_here("graph", "fano", "--h", "0,0,0,-1", "--beta", "800*log(10)", "--field", "-log(2)").stdout
     assert "Bethe lower bound" in text
     assert len(text.splitlines()[-1]) > 5000

@@ -60,12 +60,14 @@ def small_graphs(draw):
 WEIGHTS = st.sampled_from([0, 1, 2, Fraction(1, 3), Fraction(37, 100), Fraction(1, 10**30), 10**12 + 1])
 
 
+@pytest.mark.slow
 @given(small_graphs(), st.lists(WEIGHTS, min_size=3, max_size=3), st.fractions(-3, 3, max_denominator=9))
 def test_the_density_agrees_with_brute_force_for_any_rational_h(graph, weights, constant):
     h = [constant + entry for entry in concave(graph.k, weights)]
     assert graph.density_of_states(h) == dict(brute_force(graph, h))
 
 
+@pytest.mark.slow
 @given(small_graphs(), st.lists(st.integers(0, 3), min_size=8, max_size=8), st.booleans(), st.randoms())
 def test_each_sweep_is_right_for_any_table_in_any_order(graph, entries, is_symmetric, random):
     h = tuple(entries[min(i, graph.k - i) if is_symmetric else i] for i in range(graph.k + 1))
@@ -97,6 +99,7 @@ def test_fixing_variables_and_small_blocks_change_no_count(sweep, d, variables, 
     assert run(plan) == brute_force(graph, (0, 1, 0))
 
 
+@pytest.mark.slow
 @given(st.sampled_from([(2, 9), (3, 2), (3, 14), (4, 11), (6, 7)]), st.randoms())
 def test_even_subgraphs_are_counted_rightly_with_parallel_edges_and_many_components(size, random):
     graph = FactorGraph.random(size[0], 2, size[1], girth=4, seed=random.getrandbits(32))
@@ -105,6 +108,7 @@ def test_even_subgraphs_are_counted_rightly_with_parallel_edges_and_many_compone
     assert run(plan) == brute_force(graph, (0, 1, 0))
 
 
+@pytest.mark.slow
 @given(small_graphs(), st.lists(st.integers(1, 300), min_size=3, max_size=3), st.randoms())
 def test_long_rows_lose_their_leading_zeros_and_no_count(graph, weights, random):
     h, order = tuple(concave(graph.k, weights)), np.array(random.sample(range(graph.variables), graph.variables))
@@ -134,6 +138,7 @@ def test_a_level_gives_back_the_energy_and_does_not_grow_with_the_denominators(k
     assert (np.diff(table, 2) <= 0).all()
 
 
+@pytest.mark.slow
 def test_a_float_in_h_needs_no_longer_rows_than_a_short_decimal():
     graph = FactorGraph.random(3, 4, 48, seed=1)
     density = graph.density_of_states([0, 1, 1.3862943611198906, 1, 0])
@@ -213,6 +218,7 @@ def test_the_partition_functions_of_small_geometries(name, top, power):
     assert FactorGraph(name).partition_function("unanimity", "log(2)") == Fraction(top, 2**power)
 
 
+@pytest.mark.slow
 @given(small_graphs(), st.lists(WEIGHTS, min_size=3, max_size=3), st.integers(0, 99))
 def test_the_joint_count_of_energy_and_ones_agrees_with_brute_force(graph, weights, choice):
     h, factor = concave(graph.k, weights), choice % graph.factors
@@ -253,6 +259,7 @@ def test_a_graph_too_large_is_refused_with_the_estimate(name, words):
         FactorGraph(name).density_of_states("unanimity")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sparse", [False, True])
 @pytest.mark.parametrize("memory", [5_000, 100_000])
 def test_states_that_outgrow_the_memory_are_swept_in_parts(sparse, memory, monkeypatch):

@@ -32,6 +32,7 @@ def test_z_is_exact_whenever_every_weight_is_rational():
             FANO.partition_function("unanimity", awkward)
 
 
+@pytest.mark.slow
 @given(st.fractions(0, 50, max_denominator=1000), st.integers(-2, 2), st.integers(1, 100))
 def test_the_free_energy_encloses_the_value_to_the_digits_asked_for(b, constant, digits):
     enclosure = FANO.free_energy([constant, constant + 1, constant + 1, constant], b, digits)
@@ -85,8 +86,8 @@ def test_the_free_energies_drawn_are_those_that_are_enclosed():
     assert plots.free_energies(graph, "0, 3/2, 1, -2", betas) == pytest.approx(enclosed, rel=1e-12)
 
 
-def test_the_command_prints_the_documented_json_and_draws(cli, tmp_path):
-    result = cli("graph", "fano", "--h", "0 1 1 0", "--beta", "log(2)", "--json", "--plot", tmp_path / "fano.svg")
+def test_the_command_prints_the_documented_json_and_draws(cli_here, tmp_path):
+    result = cli_here("graph", "fano", "--h", "0 1 1 0", "--beta", "log(2)", "--json", "--plot", tmp_path / "fano.svg")
     found = json.loads(result.stdout)
     assert (result.returncode, result.stderr) == (0, "")
     assert [found[key] for key in ("d", "k", "variables", "factors", "girth")] == [3, 3, 7, 7, 6]
@@ -97,14 +98,15 @@ def test_the_command_prints_the_documented_json_and_draws(cli, tmp_path):
     assert b"<svg" in (tmp_path / "fano.svg").read_bytes()
 
 
-def test_without_h_a_large_graph_gets_its_structure(cli):
-    found = json.loads(cli("graph", "random(3,6,20000,girth=8)", "--transpose", "--json").stdout)
+@pytest.mark.slow
+def test_without_h_a_large_graph_gets_its_structure(cli_here):
+    found = json.loads(cli_here("graph", "random(3,6,20000,girth=8)", "--transpose", "--json").stdout)
     assert [found[key] for key in ("d", "k", "variables", "factors", "girth")] == [6, 3, 10000, 20000, 8]
 
 
-def test_the_length_of_h_chooses_the_reading_of_a_bipartite_cage(cli):
-    assert cli("graph", "heawood", "--h", "0,1,1,0").stdout.startswith("(3,3)-biregular")
-    assert cli("graph", "heawood", "--h", "unanimity").stdout.startswith("(3,2)-biregular")
+def test_the_length_of_h_chooses_the_reading_of_a_bipartite_cage(cli_here):
+    assert cli_here("graph", "heawood", "--h", "0,1,1,0").stdout.startswith("(3,3)-biregular")
+    assert cli_here("graph", "heawood", "--h", "unanimity").stdout.startswith("(3,2)-biregular")
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_the_length_of_h_chooses_the_reading_of_a_bipartite_cage(cli):
         (".", "neither a file nor"),
     ],
 )
-def test_bad_input_gets_one_line_and_status_2(arguments, message, cli, tmp_path):
-    result = cli("graph", *arguments.split(), cwd=tmp_path)
+def test_bad_input_gets_one_line_and_status_2(arguments, message, cli_here, tmp_path):
+    result = cli_here("graph", *arguments.split(), cwd=tmp_path)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
     assert message in result.stderr

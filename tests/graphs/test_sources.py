@@ -95,6 +95,7 @@ def test_a_bad_name_is_refused_with_its_cause(name, message):
         FactorGraph(name)
 
 
+@pytest.mark.slow
 @given(st.integers(2, 4), st.integers(2, 5), st.sampled_from([4, 5, 6, 8]), st.integers(0, 999))
 def test_a_random_graph_is_biregular_and_has_the_girth_that_networkx_finds(d, k, girth, seed):
     variables = k * (3 * d * k if girth < 8 else d * d * k * 4)

@@ -24,6 +24,7 @@ def whole(tmp_path_factory):
     return atlas(**RANGE, out=tmp_path_factory.mktemp("atlas"), jobs=1).folder
 
 
+@pytest.mark.slow
 def test_the_theorem_fails_for_some_model_exactly_beyond_the_tricritical_line(whole):
     rows = list(csv.DictReader(table(whole).decode().splitlines()))
     failing = {(int(row["d"]), int(row["k"])) for row in rows if row["theorem_3"] != "holds"}
@@ -32,6 +33,7 @@ def test_the_theorem_fails_for_some_model_exactly_beyond_the_tricritical_line(wh
     assert b"<svg" in (whole / "map.svg").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_with_nothing_lost_or_repeated(whole, tmp_path, monkeypatch):
     kill = "lambda done, total: done == 12 and os.kill(os.getpid(), 9)"
     script = f"import os; from {module.__name__} import atlas; atlas(**{RANGE}, out='.', jobs=2, progress={kill})"
@@ -46,6 +48,7 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(whole, tmp_path, mon
     assert table(tmp_path) == table(whole)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_table(whole, tmp_path, monkeypatch):
     monkeypatch.setattr("verify.phases.cluster._PATIENCE", 3_600)
     options = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -55,6 +58,7 @@ def test_a_dask_cluster_gives_the_same_table(whole, tmp_path, monkeypatch):
     assert table(tmp_path) == table(whole)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_its_last_worker_says_so_and_the_run_resumes(whole, tmp_path, monkeypatch):
     monkeypatch.setattr("verify.phases.cluster._GRACE", 0.2)
     monkeypatch.setattr("verify.phases.cluster._POLL", 0.1)

@@ -63,6 +63,7 @@ def test_unanimity_is_continuous_up_to_and_at_the_tricritical_line(d, k):
     assert diagram.lemma_2 == diagram.theorem_3 == ("holds" if (d - 1) * (k - 4) <= 2 else "fails")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("d", "k"), [(20_000, 600), (10**6, 1_000)])
 def test_a_model_with_large_d_and_k_is_decided(d, k):
     diagram = phase_diagram(Formulas(d, k, "unanimity"))
@@ -70,6 +71,7 @@ def test_a_model_with_large_d_and_k_is_decided(d, k):
     assert f"log({1 + fmpq(2 ** (k - 1), (d - 1) * (k - 1) - 1)})" in diagram.beta_c
 
 
+@pytest.mark.slow
 def test_four_threads_give_the_serial_results_and_leave_the_precision_alone():
     def answers(n):
         model = Formulas(3 + n % 4, 5 + n // 4, "unanimity")
@@ -102,6 +104,7 @@ def test_a_triple_zero_breaks_the_lemma_and_not_the_theorem(triple_zero):
     assert verdicts(phase_diagram(Formulas(2, h=triple_zero))) == ("continuous", "fails", "holds")
 
 
+@pytest.mark.slow
 def test_either_side_of_a_triple_zero_is_told_apart(triple_zero):
     found = set()
     for nudge in ("+1e-20", "-1e-20"):
@@ -123,6 +126,7 @@ def test_a_spent_budget_gives_no_verdict(monkeypatch):
     assert "budget" in diagram.sentence
 
 
+@pytest.mark.slow
 @given(st.integers(2, 12), st.lists(st.sampled_from([0, 0, 1, 5, 40]), min_size=2, max_size=8), st.integers(1, 300))
 def test_the_folds_predict_the_number_of_zeros_at_any_beta(d, c, percent):
     model = Formulas(d, h=from_rays(2 * len(c) + 1, [fmpq(x + (j == 0)) for j, x in enumerate(c)]))
@@ -200,9 +204,10 @@ def test_the_gallery_shows_each_kind_and_is_the_same_each_time():
     assert all(figures.rendered(first[stem][1]) == figures.rendered(second[stem][1]) for stem in first)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("d", "h"), [(4, "0,1,1,1,1,0"), (2, "0,1,0")])
-def test_the_command_prints_json_and_draws(cli, tmp_path, d, h):
-    done = cli("phase", "--d", d, "--h", h, "--json", "--plot", tmp_path / "a.png")
+def test_the_command_prints_json_and_draws(cli_here, tmp_path, d, h):
+    done = cli_here("phase", "--d", d, "--h", h, "--json", "--plot", tmp_path / "a.png")
     assert json.loads(done.stdout) == phase_diagram(Formulas(d, h=h)).to_json()
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 

@@ -156,7 +156,7 @@ def test_an_enclosure_is_refused_as_beta_with_what_to_pass():
     assert [len(ising.fixed_points(end)) for end in (beta_c.lo, beta_c.hi)] == [1, 2]
 
 
-def test_the_command_takes_weights_and_a_field(cli):
-    done = cli("solve", "--d", 3, "--weights", "1,1,0", "--field", "-log(3)", "--json")
+def test_the_command_takes_weights_and_a_field(cli_here):
+    done = cli_here("solve", "--d", 3, "--weights", "1,1,0", "--field", "-log(3)", "--json")
     assert done.returncode == 0
     assert json.loads(done.stdout) == Model(3, weights=[1, 1, 0]).solve(field="-log(3)").to_json()

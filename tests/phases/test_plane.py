@@ -68,12 +68,14 @@ def test_a_tricritical_point_is_decided_exactly(d, h, beta):
     assert beta in point.beta and point.is_tricritical and point.dominant
 
 
+@pytest.mark.slow
 def test_either_side_of_a_tricritical_point_is_told_apart():
     planes = [Model(3, h=[0, 1, middle, middle, 1, 0]).phase_plane() for middle in ("1-1e-20", "1+1e-20")]
     assert [(len(plane.critical_points), plane.reason) for plane in planes] == [(3, None), (1, None)]
     assert not any(point.is_tricritical for plane in planes for point in plane.critical_points)
 
 
+@pytest.mark.slow
 def test_a_critical_point_that_ties_with_its_mirror_image_is_not_called_dominant(triple_zero):
     points = Model(2, h=triple_zero).phase_plane("0.99..1.001").critical_points
     assert [point.dominant for point in points if 1 in point.beta] == [None, None]
@@ -125,7 +127,8 @@ def test_a_bad_request_is_refused(model, beta, cause):
         model.phase_plane(beta)
 
 
-def test_the_command_prints_json_and_draws(cli, tmp_path, wings):
-    done = cli("phase", "--d", 4, "--h", "0,1,1,1,1,0", "--plane", "--json", "--plot", tmp_path / "a.png")
+@pytest.mark.slow
+def test_the_command_prints_json_and_draws(cli_here, tmp_path, wings):
+    done = cli_here("phase", "--d", 4, "--h", "0,1,1,1,1,0", "--plane", "--json", "--plot", tmp_path / "a.png")
     assert (done.returncode, json.loads(done.stdout)) == (0, wings.to_json())
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

@@ -133,8 +133,8 @@ def test_results_show_as_tables_in_a_notebook():
     assert "| 1.2198… | 0.051535… | 0.67136… | 0.41651… | metastable |" in table
 
 
-def test_the_command_prints_json(cli):
-    done = cli("solve", "--d", 3, "--h", "[0; 1; 0]", "--beta", "log(4)", "--json")
+def test_the_command_prints_json(cli_here):
+    done = cli_here("solve", "--d", 3, "--h", "[0; 1; 0]", "--beta", "log(4)", "--json")
     result = json.loads(done.stdout)
     assert [(p["stable"], p["dominant"]) for p in result["fixed_points"]] == [(False, False), (True, True)]
     assert float(result["fixed_points"][1]["t"]["lo"]) == pytest.approx(2 * math.log((3 + 5**0.5) / 2))
@@ -155,8 +155,8 @@ def test_the_command_prints_json(cli):
         ("--digits", 10_001, "digits must be from 1 to 10,000"),
     ],
 )
-def test_bad_input_gets_one_line(cli, option, value, cause):
+def test_bad_input_gets_one_line(cli_here, option, value, cause):
     options = {"--d": 3, "--h": "0,1,0", "--beta": 1, option: value}
-    done = cli("solve", *(part for pair in options.items() for part in pair))
+    done = cli_here("solve", *(part for pair in options.items() for part in pair))
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr

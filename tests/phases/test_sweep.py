@@ -53,9 +53,9 @@ def test_a_bad_sweep_is_refused(options, cause):
         TRIANGLES.sweep(**options)
 
 
-def test_the_command_writes_the_table_and_the_plot(cli, tmp_path):
+def test_the_command_writes_the_table_and_the_plot(cli_here, tmp_path):
     files = "--csv", tmp_path / "a.csv", "--plot", tmp_path / "a.png"
-    done = cli("solve", "--d", 3, "--h", "0,0,0,-1", "--beta", 2, "--field", "-3..0", "--steps", 7, *files)
+    done = cli_here("solve", "--d", 3, "--h", "0,0,0,-1", "--beta", 2, "--field", "-3..0", "--steps", 7, *files)
     sweep = TRIANGLES.sweep(2, field=(-3, 0), steps=7)
     assert (done.returncode, done.stdout, (tmp_path / "a.csv").read_text()) == (0, f"{sweep!r}\n", sweep.csv())
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

@@ -1,4 +1,5 @@
 import json
+from functools import cache
 
 import pytest
 import sympy
@@ -32,17 +33,26 @@ def test_g_is_the_formula_for_f_with_its_logarithm_removed(d, k):
     assert sympy.expand(g - top + sympy.exp(t / (d - 1)) * bottom) == 0
 
 
+@cache
+def f_and_its_slope(k):
+    """For every d and h at this k, since SymPy takes long to differentiate."""
+    model = Formulas(k=k)
+    return Program([model.F, model.F.diff(t)], [model.d, beta, t, *model.h[: k // 2 + 1]]).bind(ARB, 256)
+
+
+@pytest.mark.slow
 @given(st.integers(2, 9), rays, st.booleans(), st.integers(-20, 20))
 def test_q_and_the_fast_f_agree_with_the_formula_and_its_derivative(d, c, odd, tenths):
-    model = Formulas(d, h=from_rays(2 * len(c) + odd, c))
+    h = from_rays(2 * len(c) + odd, c)
     with ARB.precision(256):
         b, x = arb(fmpq(1, 37)), arb(fmpq(tenths, 10))
-        value, slope = Program([model.F, model.F.diff(t)], [beta, t]).bind(ARB, 256)(b, x)
-        equation, z = Equation(ExactModel(d, model.sequence), b, 256), x.exp()
+        value, slope = f_and_its_slope(len(h) - 1)(arb(d), b, x, *map(arb, h[: len(c) + 1]))
+        equation, z = Equation(ExactModel(d, h), b, 256), x.exp()
         assert abs(equation.value(x) - value) < 1e-60
         assert abs(equation.q(z) / equation.p0(z) / equation.p1(z) - slope) < 1e-60
 
 
+@pytest.mark.slow
 @given(st.integers(2, 10), rays, st.booleans(), st.integers(0, 400))
 def test_both_arithmetics_accept_a_stored_certificate(d, c, odd, size):
     h = from_rays(2 * len(c) + odd, c)
@@ -66,6 +76,7 @@ def test_the_triple_zero_is_found_exactly(arithmetic, triple_zero):
     assert "log(2)" in zero.t
 
 
+@pytest.mark.slow
 def test_a_multiple_zero_is_found_to_many_digits(triple_zero):
     problem = 2, sequence(triple_zero), fmpq(1)
     assert [zero.multiplicity for zero in check_zeros(*problem, isolate(*problem, 2_000))] == [3]

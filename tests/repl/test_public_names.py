@@ -1,4 +1,3 @@
-import doctest
 import inspect
 import re
 import subprocess
@@ -15,11 +14,9 @@ DOCUMENTED = [name for name in verify.__all__ if not isinstance(getattr(verify, 
 
 
 @pytest.mark.parametrize("name", DOCUMENTED)
-def test_a_public_name_has_a_docstring_with_an_example_that_runs(name):
-    value = getattr(verify, name)
-    tests = doctest.DocTestFinder().find(value, name, globs=dict(vars(inspect.getmodule(value))))
-    assert ">>>" in (value.__doc__ or ""), f"verify.{name} has no example in its docstring"
-    assert not any(doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed for test in tests)
+def test_a_public_name_has_a_docstring_with_an_example(name):
+    """The examples are run with the other doctests of the package."""
+    assert ">>>" in (getattr(verify, name).__doc__ or "")
 
 
 def test_every_public_member_of_the_model_has_a_docstring():
@@ -27,12 +24,14 @@ def test_every_public_member_of_the_model_has_a_docstring():
     assert [member for member in members if not member.__doc__] == []
 
 
+@pytest.mark.slow
 def test_importing_the_package_and_proving_a_text_import_neither_sympy_nor_numpy():
     script = "import sys, verify; print(verify.prove('exp(x) >= 1 + x').status, *{'sympy', 'numpy'} & {*sys.modules})"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
     assert done.stdout.split() == ["proved"]
 
 
+@pytest.mark.slow
 def test_a_type_checker_knows_every_public_name_and_catches_a_misuse(tmp_path):
     misuses = [
         "verify.Model(dd=3)",

@@ -9,6 +9,7 @@ from verify.errors import InputError
 from verify.repl import EXAMPLES, Lemma, lemma, namespace
 
 
+@pytest.mark.slow
 def test_a_terminal_session_greets_answers_survives_mistakes_and_ends(tmp_path):
     environment = os.environ | {"TERM": "xterm", "IPYTHONDIR": str(tmp_path), "PROMPT_TOOLKIT_NO_CPR": "1"}
     terminal = pexpect.spawn(
@@ -35,6 +36,7 @@ def test_a_terminal_session_greets_answers_survives_mistakes_and_ends(tmp_path):
     assert terminal.exitstatus == 0
 
 
+@pytest.mark.slow
 def test_each_suggestion_of_the_banner_works_when_piped(cli):
     done = cli("repl", input="\n".join(EXAMPLES))
     assert (done.returncode, done.stderr) == (0, "")
@@ -43,6 +45,7 @@ def test_each_suggestion_of_the_banner_works_when_piped(cli):
         assert part in done.stdout
 
 
+@pytest.mark.slow
 def test_piped_input_is_read_as_saved_and_goes_on_after_an_error(cli):
     script = (
         "\ufeffdef twice(β):\r\n    y = 2\r\n\r\n    return y * β\r\n1 / 0\r\nfor n in (1, 2):\r\n    print(twice(n))"
@@ -51,11 +54,13 @@ def test_piped_input_is_read_as_saved_and_goes_on_after_an_error(cli):
     assert (done.returncode, done.stdout, done.stderr) == (2, "2\n4\n", "ZeroDivisionError: division by zero\n")
 
 
+@pytest.mark.slow
 def test_a_piped_syntax_error_names_its_line(cli):
     done = cli("repl", input="1 + 1\nM.prove(t >=)\n")
     assert (done.returncode, done.stdout) == (2, "") and "line 2" in done.stderr and done.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_a_lemma_is_found_however_it_is_named():
     assert lemma(17).status == lemma("Lemma 17").status == "refuted"
     with pytest.raises(InputError, match="no claim has the ID"):
@@ -75,6 +80,7 @@ def test_the_prompt_has_prove_and_letters_and_names_each_value_that_a_model_puts
     assert "with: d = 3, k = 4" in repr(eval("M.prove((1 + 1/k)**k <= 5/2)", names))
 
 
+@pytest.mark.slow
 def test_the_claims_are_loaded():
     claims = namespace()["claims"]
     assert claims["lemma-11"].id == "lemma-11" and "lemma-11-repaired" in repr(claims)
