@@ -1,26 +1,19 @@
 """Terms as LaTeX, with only such commands as GitHub, KaTeX and pdflatex with amsmath all take."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from verify.kernel.terms import ONE, RELATIONS, TRUE, Term
+from verify.kernel.terms import FALSE, ONE, TRUE, Term, as_term, make
 from verify.language import functions, shapes
 from verify.language.parser import spelled_out
-from verify.language.shapes import (
-    ATOM,
-    CONJUNCTION,
-    DISJUNCTION,
-    NEGATION,
-    POWER,
-    PRODUCT,
-    QUANTIFIER,
-    RELATION,
-    SUM,
-    Quotient,
-)  # fmt: skip
+from verify.language.shapes import ATOM, DISJUNCTION, POWER, PRODUCT, QUANTIFIER, RELATION, SUM, Printed, Quotient
 from verify.language.theory import EMPTY, Theory
 
 OPERATORS = {"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "==": "=", "!=": r"\ne"}
+_SIGNS = {op: f" {sign} " for op, sign in OPERATORS.items()}
+_SIGNS |= {"and": r" \text{ and } ", "or": r" \text{ or } ", "not": r"\text{not } "}
+_CONSTANTS = {make("pi"): r"\pi", functions.E: "e", TRUE: r"\text{true}", FALSE: r"\text{false}"}
+_CONSTANTS |= dict.fromkeys(shapes.DOTS.values(), r"(\cdots)")
 
 _GREEK = re.compile(
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|rho|sigma|tau|upsilon|phi|chi|psi|omega"
@@ -35,17 +28,15 @@ _TALL = re.compile(r"\\frac|\\sum|\\prod|\\binom|\\begin|\\left|\^\{")
 _LONGEST_NAME, _MOST_DIGITS, _LONGEST_EXPONENT, _LISTED = 40, 60, 30, 4
 _OPEN_ENDED = SUM + 0.5  # the level of a Σ, whose term would take in any factor after it
 
-Printed = tuple[str, float]  # the LaTeX, and how tightly it holds together
 
-
-def latex(term: Term, theory: Theory = EMPTY, names: Mapping[Term, str] | None = None) -> str:
-    r"""The term as a textbook would set it. `names` gives LaTeX to stand for whole subterms.
+def latex(term: Term, theory: Theory = EMPTY) -> str:
+    r"""The term as a textbook would set it.
 
     >>> from verify.language.parser import parse
     >>> print(latex(parse("1 - beta*x^2/2 <= Sum(a[i], (i, 1, 3))")))
     1 - \frac{\beta x^{2}}{2} \le \sum_{i=1}^{3} a_{i}
     """
-    return _Printer(term, theory, names or {}).at(term, QUANTIFIER)
+    return LatexPrinter(theory)(term)
 
 
 def symbol_name(name: str) -> str:
@@ -64,72 +55,51 @@ def symbol_name(name: str) -> str:
     return "{" + "".join(_SPECIAL.get(piece) or rf"\text{{{piece}}}" for piece in pieces) + "}"
 
 
-def _parenthesised(inside: str) -> str:
-    return rf"\left({inside}\right)" if _TALL.search(inside) else f"({inside})"
-
-
-def _digits(number: Term) -> str:
-    digits = str(number.data)
-    if len(digits) <= _MOST_DIGITS:
-        return digits
-    return rf"{digits[:10]}\dots{digits[-10:]}\text{{ ({len(digits)} digits)}}"
-
-
 def _place_in_product(factor: Term) -> int:
     """Numbers come first, then letters, brackets and functions; a Σ comes last."""
     base = factor.args[0] if factor.op == "power" else factor
     return {"number": 0, "pi": 1, "variable": 1, "apply": 1, "add": 1, "binomial": 1, "sum": 3}.get(base.op, 2)
 
 
-class _Printer:
-    def __init__(self, whole: Term, theory: Theory, names: Mapping[Term, str]) -> None:
-        self.letters, self.theory, self.names = shapes.Letters(whole), theory, names
+class LatexPrinter(shapes.Printer):
+    signs = _SIGNS
 
-    def at(self, term: Term, level: float = QUANTIFIER) -> str:
-        """The term, in parentheses if it holds together less tightly than the level asks."""
-        printed, own = self.printed(term)
-        return printed if own >= level else _parenthesised(printed)
+    def __init__(self, theory: Theory = EMPTY) -> None:
+        super().__init__()
+        self.theory = theory
 
-    def joined(self, sign: str, parts: Iterable[Term], level: float = QUANTIFIER) -> str:
-        return sign.join(self.at(part, level) for part in parts)
+    def parenthesised(self, inside: str) -> str:
+        return rf"\left({inside}\right)" if _TALL.search(inside) else f"({inside})"
 
-    def printed(self, term: Term) -> Printed:
+    def digits(self, digits: str) -> str:
+        if len(digits) <= _MOST_DIGITS:
+            return digits
+        return rf"{digits[:10]}\dots{digits[-10:]}\text{{ ({len(digits)} digits)}}"
+
+    def other(self, term: Term) -> Printed:
         op, args = term.op, term.args
-        if term in self.names:
-            return self.names[term], ATOM
         if op == "variable":
             name = "t" if term is functions.ARGUMENTS else term.data[0]
             return self.theory.notation(term) or symbol_name(name), ATOM
-        if op == "number" and term.is_integer and term.data >= 0:
-            return _digits(term), ATOM
-        if op in ("number", "mul", "inverse") or (op == "power" and shapes.quotient(term).below):
-            return self.quotient(shapes.quotient(term, self.names))
-        if op == "add":
-            return self.sum(term)
-        if op == "power":
-            return self.raised(args[0], str(term.data))
-        if op == "defined" and term.data == functions.POW:
-            return self.raised(args[0], self.exponent(args[1]))
-        if op == "pi" or term is functions.E:
-            return r"\pi" if op == "pi" else "e", ATOM
-        if op == "exp" and shapes.length(args[0]) <= _LONGEST_EXPONENT and r"\frac" not in self.exponent(args[0]):
-            return f"e^{{{self.exponent(args[0])}}}", POWER
-        if op in RELATIONS:
-            return self.joined(f" {OPERATORS[op]} ", args, SUM), RELATION
-        if op in ("not", "and", "or", "implies", "forall", "exists"):
-            return self.logical(term)
-        if op == "apply":
-            return self.entry(term)
+        if term in _CONSTANTS:
+            return _CONSTANTS[term], ATOM
+        if op == "exp" and shapes.length(args[0]) <= _LONGEST_EXPONENT:
+            exponent = self.exponent(args[0])
+            return self.call(term) if r"\frac" in exponent else (f"e^{{{exponent}}}", POWER)
+        if op == "implies" and args[0] is TRUE:
+            return self.printed(args[1])
+        if op == "implies":
+            return self.joined(r" \implies ", args, DISJUNCTION), QUANTIFIER
+        if op in ("forall", "exists"):
+            return self.quantifier(term)
         if op == "if":
             return self.cases(term)
         if op in ("derivative", "differentiable"):
             return self.derivative(term)
         if op == "sum" or (op == "defined" and term.data == functions.PRODUCT):
             i, body = self.letters.opened(args[2], "index")
-            sign, ends = (
-                r"\sum" if op == "sum" else r"\prod",
-                f"_{{{self.at(i)}={self.at(args[0])}}}^{{{self.at(args[1])}}}",
-            )
+            sign = r"\sum" if op == "sum" else r"\prod"
+            ends = f"_{{{self.at(i)}={self.at(args[0])}}}^{{{self.at(args[1])}}}"
             return f"{sign}{ends} {self.at(body, _OPEN_ENDED)}", _OPEN_ENDED
         if op == "elementary":
             return self.elementary(term)
@@ -137,16 +107,16 @@ class _Printer:
             return self.binder(term)
         return (rf"\#{term.data}", ATOM) if op == "bound" else self.call(term)
 
-    def raised(self, base: Term, exponent: str) -> Printed:
+    def raised(self, base: Term, exponent: Term) -> str:
         printed = self.at(base, ATOM)
         if re.search(r"(\^\{[^{}]*\}|\^.|')(_\{[^{}]*\})?$", printed):  # TeX refuses a second superscript
             printed = f"{{{printed}}}"
-        return f"{printed}^{{{exponent}}}", POWER
+        return f"{printed}^{{{self.exponent(exponent)}}}"
 
     def exponent(self, term: Term) -> str:
         """A simple fraction is set on one line."""
-        parts = shapes.quotient(term, self.names)
-        if len(parts.below) != 1 or term in self.names:
+        parts = shapes.quotient(term)
+        if len(parts.below) != 1:
             return self.at(term)
         above = self.product(parts.above)[0] if len(parts.above) != 1 else self.at(parts.above[0], PRODUCT)
         return f"{'-' if parts.is_negative else ''}{above}/{self.at(parts.below[0], POWER)}"
@@ -167,26 +137,11 @@ class _Printer:
         if parts.below:
             found, level = rf"\frac{{{found}}}{{{self.product(parts.below)[0]}}}", PRODUCT
         if parts.is_negative:
-            return "-" + (found if level > SUM else _parenthesised(found)), SUM
+            return "-" + (found if level > SUM else self.parenthesised(found)), SUM
         return found, level
 
-    def sum(self, term: Term) -> Printed:
-        parts = shapes.summands(term, self.names)
-        if len(parts) <= 1:
-            return self.quotient(parts[0]) if parts else ("0", ATOM)
-        found = ""
-        for part in parts:
-            printed, level = self.quotient(part.magnitude)
-            sign = (" - " if part.is_negative else " + ") if found else "-" if part.is_negative else ""
-            found += sign + (printed if level > SUM else _parenthesised(printed))
-        return found, SUM
-
-    def entry(self, term: Term) -> Printed:
-        indices: list[Term] = []
-        while term.op == "apply":
-            term, indices = term.args[0], [term.args[1], *indices]
-        family = self.at(term, ATOM)
-        return f"{f'{{{family}}}' if '_' in family else family}_{{{self.joined(',', indices)}}}", ATOM
+    def entry(self, family: str, indices: list[Term]) -> str:
+        return f"{f'{{{family}}}' if '_' in family else family}_{{{self.joined(',', indices)}}}"
 
     def cases(self, term: Term) -> Printed:
         rows = [
@@ -199,13 +154,12 @@ class _Printer:
         body, x, order = self.letters.differentiated(term)
         point = f"{self.at(x)} = {self.at(term.args[1])}"
         if term.op == "differentiable":
-            times = rf"\text{{ is {f'{order} times ' if order > 1 else ''}differentiable "
-            return f"{self.at(body, SUM)} {times}" + (
-                f"in }} {self.at(x)}" if x is term.args[1] else f"at }} {point}"
-            ), 0
-        operator, by = (
-            (r"\partial", self.at(x)) if order == 1 else (rf"\partial^{{{order}}}", self.raised(x, str(order))[0])
-        )
+            place = f"in }} {self.at(x)}" if x is term.args[1] else f"at }} {point}"
+            times = f"{order} times " if order > 1 else ""
+            return rf"{self.at(body, SUM)} \text{{ is {times}differentiable {place}", QUANTIFIER
+        operator, by = r"\partial", self.at(x)
+        if order > 1:
+            operator, by = rf"\partial^{{{order}}}", self.raised(x, as_term(order))
         found = rf"\frac{{{operator}}}{{\partial {by}}} {self.at(body, POWER)}"
         return (found, _OPEN_ENDED) if x is term.args[1] else (rf"\left. {found} \right\rvert_{{{point}}}", PRODUCT)
 
@@ -217,23 +171,7 @@ class _Printer:
             listed = self.joined(r", \dots, ", [functions.settled(values(j)) for j in (ONE, size)])
             if values(ONE) is values(size):  # the list would not show its length
                 listed = rf"\underbrace{{{listed}}}_{{{self.at(size)}}}"
-        return rf"\mathrm{{e}}_{{{self.at(degree)}}}{_parenthesised(listed)}", ATOM
-
-    def logical(self, term: Term) -> Printed:
-        op, args = term.op, term.args
-        if op == "not":
-            if args[0].op == "==":
-                return self.joined(r" \ne ", args[0].args, SUM), RELATION
-            return rf"\text{{not }} {self.at(args[0], SUM)}", NEGATION
-        if op == "implies":
-            if args[0] is TRUE:
-                return self.printed(args[1])
-            return self.joined(r" \implies ", args, DISJUNCTION), QUANTIFIER
-        if op in ("forall", "exists"):
-            return self.quantifier(term)
-        if len(args) <= 1:
-            return self.printed(args[0]) if args else (rf"\text{{{'true' if term is TRUE else 'false'}}}", ATOM)
-        return self.joined(rf" \text{{ {op} }} ", args, NEGATION), CONJUNCTION if op == "and" else DISJUNCTION
+        return rf"\mathrm{{e}}_{{{self.at(degree)}}}{self.parenthesised(listed)}", ATOM
 
     def quantifier(self, term: Term) -> Printed:
         variables, given, body = self.letters.quantified(term)
@@ -266,5 +204,5 @@ class _Printer:
 
         head, bracket, inside = notation.partition("(")
         if bracket and inside.endswith(")") and ")" not in inside[:-1] and not head.endswith(r"\left"):
-            return filled(head) + _parenthesised(filled(inside[:-1])), POWER if known else ATOM
+            return filled(head) + self.parenthesised(filled(inside[:-1])), POWER if known else ATOM
         return filled(notation), POWER if term.op in ("factorial", "sqrt") else ATOM

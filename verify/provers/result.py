@@ -210,12 +210,8 @@ class Result:
         return r"$\begin{array}{rl}" + r" \\ ".join(rows) + r"\end{array}$"
 
     def _latex(self, formulas: Iterable[Term]) -> str:
-        def shortened(formula: Term) -> str:
-            sides = formula.args[0].args if formula.op == "not" else formula.args
-            long = {side: r"(\dots)" for side in sides if shapes.length(side) > _LONGEST_TYPESET}
-            return latex(formula, self.statement.whole_theory, long)
-
-        return r",\ ".join(map(shortened, formulas))
+        theory = self.statement.whole_theory
+        return r",\ ".join(latex(shapes.shortened(formula, _LONGEST_TYPESET), theory) for formula in formulas)
 
 
 def _in_full(formula: Term) -> str:

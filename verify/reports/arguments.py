@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from verify.kernel.expansion import comparison
 from verify.kernel.terms import FALSE, TRUE, Term, function
 from verify.language.functions import compared
+from verify.language.shapes import flat
 from verify.reports import citations, signs
 from verify.reports.derivations import (
     Inference,
@@ -27,7 +28,7 @@ from verify.reports.document import Block, Fold, counted, joined, phrase, say, s
 from verify.reports.identities import Identity
 from verify.reports.lines import Line, Writer
 from verify.reports.methods import METHODS, Method
-from verify.reports.relations import essential, flat, has_derivative, says_the_same
+from verify.reports.relations import essential, has_derivative, says_the_same
 from verify.reports.typesetting import Typesetter
 from verify.reports.widths import size
 from verify.tactics.context import is_relation
@@ -111,7 +112,7 @@ class Narrator(Writer):
         if label:
             return self._passed_remark(node, line)
         if node.rule == "discharge" and node.conclusion.args[0] is not TRUE:
-            self._say(line, "Suppose that {}.", self._listed(flat(node.conclusion.args[0])))
+            self._say(line, "Suppose that {}.", self._listed(flat(node.conclusion.args[0], "and")))
             line.goal = last_part(premises[0].conclusion) if line.goal.op in ("forall", "implies") else line.goal
             self._cite(premises[0], line)
         if node.rule in _PASSING:
@@ -136,7 +137,9 @@ class Narrator(Writer):
             x, inner = premises[1].arguments[0], premises[1].premises[0]
             if premises[0].is_heavy:
                 line.blocks += self._argued(premises[0], line.inner(premises[0].conclusion))
-            self._say(line, "So take some {} with {}.", self._inline(x), self._listed(flat(inner.conclusion.args[0])))
+            self._say(
+                line, "So take some {} with {}.", self._inline(x), self._listed(flat(inner.conclusion.args[0], "and"))
+            )
             self._cite(inner := inner.premises[0] if inner.rule == "discharge" else inner, line)
             return inner
         return None
@@ -318,7 +321,7 @@ class Narrator(Writer):
         if implication.landmarks:
             (self._by_instance if implication.rule == "instantiate" else self._claim)(implication, line)
             return
-        conditions = flat(premise.conclusion)
+        conditions = flat(premise.conclusion, "and")
         if conditions and all(self.setter.is_short(part, 0.7) for part in conditions):
             self._say(line, "By a standard fact, this follows from {}.", self._listed(conditions))
         else:
@@ -351,7 +354,7 @@ class Narrator(Writer):
                 for x in (x for x in values if "′" in x.data[0]):
                     self.setter.renamed[x] = self._new_letter("uvwyz", formula, *values.values())
                 pairs = (self.setter.inline_chain(self.setter.tidied(x), (":=", new)) for x, new in values.items())
-                given = flat(formula.args[0]) if is_conditional else []
+                given = flat(formula.args[0], "and") if is_conditional else []
                 opening = phrase("If {}, then", self._listed(given)) if given else ""
                 self._say(line, "This is the case {} of the following. {}", joined(", ", pairs), opening)
                 self._show(line, goal)

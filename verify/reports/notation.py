@@ -5,7 +5,7 @@ from functools import cache
 
 from verify.kernel.terms import Definition, Term
 from verify.language.functions import NOTATION
-from verify.language.latex import latex
+from verify.language.latex import LatexPrinter
 from verify.reports.names import Names
 
 
@@ -20,7 +20,7 @@ class Notation:
 
     def __init__(self, meanings: Mapping[Definition | str, str]) -> None:
         self._meanings = meanings
-        self.latex = cache(latex)  # no longer-lived cache would do: a name may be defined again with other LaTeX
+        self.printer = cache(LatexPrinter)  # for each theory; a later report may have other LaTeX for a name
         self.names = Names({key: shown_parameters(key) for key in meanings if isinstance(key, Definition)})
 
     def meaning(self, definition: Definition) -> str:

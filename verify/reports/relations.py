@@ -16,10 +16,6 @@ from verify.tactics.polynomials import as_sum, gap, order
 _LARGEST_COMPARED = 200  # nodes of a name's formula
 
 
-def flat(formula: Term) -> list[Term]:
-    return [part for arg in formula.args for part in flat(arg)] if formula.op == "and" else [formula]
-
-
 def has_derivative(term: Term) -> bool:
     return any(node.op == "derivative" for node in subterms(term))
 

@@ -15,6 +15,7 @@ from verify.kernel.expansion import NEGATED, expanded
 from verify.kernel.fractions import Field
 from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, fresh, function, make
 from verify.language import functions
+from verify.language.shapes import flat
 from verify.reports.widths import size
 from verify.tactics.polynomials import as_sum, atoms_in, atoms_of_fractions, canonical, product, raised, total
 
@@ -33,7 +34,7 @@ def monomial(coefficient: fmpq, powers: Iterable[tuple[Term, int]]) -> Term:
     exponential = tidied(exp(total(base.args[0] * n for base, n in listed if base.op == "exp")))
     listed.sort(key=lambda pair: {"variable": 0, "binomial": 2}.get(pair[0].op, 1))
     others = [raised(base, n) for base, n in listed if base.op != "exp"]
-    return product([as_term(coefficient), *others, *_flat(exponential, "mul")])
+    return product([as_term(coefficient), *others, *flat(exponential, "mul")])
 
 
 def multiplied_out(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
@@ -95,10 +96,6 @@ def _as_product(term: Term) -> Term:
     return term
 
 
-def _flat(term: Term, op: str) -> list[Term]:
-    return [part for arg in term.args for part in _flat(arg, op)] if term.op == op else [term]
-
-
 def _with_powers(exponent: Term) -> Term:
     """The exponential, with x^a in place of exp(a·log x)."""
     rest, powers = dict(expanded(exponent)), []
@@ -111,8 +108,8 @@ def _with_powers(exponent: Term) -> Term:
 def _one_number(term: Term) -> Term:
     """A product with its numbers multiplied together, those in its denominators too."""
     coefficient, others = fmpq(1), []
-    for factor in _flat(term, "mul"):
-        below = _flat(factor.args[0], "mul") if factor.op == "inverse" else []
+    for factor in flat(term, "mul"):
+        below = flat(factor.args[0], "mul") if factor.op == "inverse" else []
         if factor.op == "number":
             coefficient *= factor.data
         elif len(below) > 1 and below[0].op == "number" and below[0] is not ZERO:
@@ -125,7 +122,7 @@ def _one_number(term: Term) -> Term:
 
 def _may_factor(term: Term) -> bool:
     """Whether a sum has terms with a factor in common, or a product has a factor twice."""
-    parts = [x for part in _flat(term, "add") for x in _flat(part, "mul") if x.op != "number"]
+    parts = [x for part in flat(term, "add") for x in flat(part, "mul") if x.op != "number"]
     bases = [x.args[0] if x.op in ("power", "inverse") else x for x in parts]
     is_repeated = len(set(bases)) < len(bases) or sum(x.op == "exp" for x in bases) > 1
     return is_repeated or (term.op == "add" and any(x.op in ("add", "power", "inverse") for x in parts))
@@ -152,7 +149,7 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
         term = _with_powers(canonical(term.args[0]))
     term = Term(term.op, tuple(tidied(arg, fold) for arg in term.args), term.data)
     if term.op in ("add", "mul"):
-        term = total(_flat(term, "add")) if term.op == "add" else _one_number(term)
+        term = total(flat(term, "add")) if term.op == "add" else _one_number(term)
     if term in _KNOWN:
         return _KNOWN[term]
     if term.op == "log" and term.args[0].op == "exp":

@@ -6,8 +6,9 @@ from verify.kernel.printing import definitions
 from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, replaced, subterms, variable
 from verify.language.definedness import conditions
 from verify.language.functions import NOTATION, is_standard
+from verify.language.latex import OPERATORS
 from verify.language.propositions import Proposition, by_name
-from verify.language.shapes import Letters
+from verify.language.shapes import DOTS, Letters, flat
 from verify.language.text import text
 from verify.language.theory import EMPTY, Theory
 from verify.reports.document import Block, Display, Inline, Math, Paragraph, joined, phrase, say, series
@@ -17,10 +18,7 @@ from verify.reports.widths import size, width
 
 LINE, _INLINE, _SMALLEST_PIECE = 80, 56, 11  # widths, in letters
 _MOST_DISTINCT, _MOST_NODES, _MOST_ROWS, _MOST_HYPOTHESES = 260, 4_000, 8, 14
-_SIGNS = {"==": "=", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", ":=": ":="}
 _FLIPPED = {">": "<", ">=": "<="}
-_DOTS = Definition("…", (), make("pi"))  # only ever printed
-NOTATION[_DOTS] = r"(\cdots)"
 
 
 def _pieces(term: Term) -> Iterator[Term]:
@@ -53,10 +51,6 @@ def _closed(piece: Term) -> tuple[Term, dict[Term, Term]]:
     return closed, {x: bound[x] for x in names if x in closed.variables}
 
 
-def _summands(term: Term) -> list[Term]:
-    return [part for arg in term.args for part in _summands(arg)] if term.op == "add" and term.args else [term]
-
-
 def as_written(hypotheses: Sequence[Term]) -> list[Term]:
     """The hypotheses without those that only say that another one is defined. A variable's sign is kept."""
     defining = {condition for formula in hypotheses for condition in conditions(formula)}
@@ -77,10 +71,10 @@ class Typesetter:
         """The variables that a proof shows under other names."""
 
     def _printed(self, term: Term) -> str:
-        return self.notation.latex(term, self.theory)
+        return self.notation.printer(self.theory)(term)
 
     def _sign(self, op: str) -> str:
-        return _SIGNS[op]
+        return OPERATORS.get(op, op)
 
     def width(self, term: Term) -> float:
         return width(self._printed(_closed(term)[0] if term.loose else term))
@@ -132,7 +126,7 @@ class Typesetter:
             self._has_dots = True
             if term.sort != REAL and term.op not in ("forall", "exists", "defined", "differentiable"):
                 return Term(term.op, tuple(self._narrowed(arg, most / 2) for arg in term.args), term.data)
-            return _DOTS()
+            return DOTS[REAL]
         for node in subterms(term):  # cases in an exponent cannot be read
             if node.op == "exp" and node.args[0].op == "if":
                 term = _with(term, node.args[0], self._letter(node.args[0]), {})
@@ -153,7 +147,7 @@ class Typesetter:
         """The term on one line, or its summands over several."""
         if term.op != "add" or (self.is_printable(term) and self.width(term) <= LINE):
             return [self._printed(self._narrowed(term, LINE))]
-        summands, rows = _summands(term), [""]
+        summands, rows = flat(term, "add"), [""]
         for n, summand in enumerate(summands):
             if len(rows) > _MOST_ROWS and n < len(summands) - 2:
                 self._has_dots = True
@@ -290,7 +284,7 @@ class TextSetter(Typesetter):
     """Sets formulas as plain text, which the terminal wraps. So it needs no letters."""
 
     def _printed(self, term: Term) -> str:
-        return "…" if term.op == "defined" and term.data == _DOTS else text(term)
+        return text(term)
 
     def _sign(self, op: str) -> str:
         return "=" if op == "==" else op
