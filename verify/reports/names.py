@@ -12,8 +12,9 @@ from itertools import islice
 
 from flint import fmpq
 
-from verify.kernel.expansion import Polynomial, combination, expanded
-from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, function, replaced, variable
+from verify.kernel.expansion import combination, expanded
+from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, replaced, variable
+from verify.reports.tidying import with_arguments
 from verify.reports.widths import size
 from verify.tactics.polynomials import as_sum, atoms_of_fractions, canonical, order, product, raised, total
 
@@ -25,11 +26,12 @@ _MOST_GUESSES, _MOST_NODES = 12, 20_000
 @lru_cache(maxsize=1 << 16)
 def normal(term: Term) -> Term:
     """The term with the polynomials in it multiplied out, at every depth."""
-    inner = Term(term.op, tuple(map(normal, term.args)), term.data) if term.args else term
+    args = tuple(map(normal, term.args))
+    inner = term if args == term.args else Term(term.op, args, term.data)
     return canonical(inner) if term.op in _ARITHMETIC else inner
 
 
-def _solved(pattern: Term, term: Term, unknowns: set[Term]) -> Values:
+def _solved(pattern: Term, term: Term, unknowns: frozenset[Term]) -> Values:
     """Values for unknowns that are factors of the pattern's terms, as x and y are in a·x + y + 1."""
     own, rest, values = expanded(pattern), expanded(term), {}
     rest = combination((1, rest), (-1, {m: c for m, c in own.items() if not any(x in unknowns for x, _ in m)}))
@@ -43,17 +45,30 @@ def _solved(pattern: Term, term: Term, unknowns: set[Term]) -> Values:
     return values
 
 
+@lru_cache(maxsize=1 << 12)
 def _atoms(term: Term) -> list[Term]:
-    return [atom for atom in atoms_of_fractions(term) if atom.op != "inverse"]
+    return [atom for atom in atoms_of_fractions(term) if atom.args and atom.op != "inverse"]
 
 
-def _guesses(pairs: list[tuple[Term, Term]], unknowns: set[Term], values: Values) -> Iterator[Values]:
+@lru_cache(maxsize=1 << 12)
+def _put_in(pattern: Term, *values: tuple[Term, Term]) -> Term:
+    return replaced(pattern, dict(values))
+
+
+@lru_cache(maxsize=1 << 12)
+def _guesses_in_atom(pattern: Term, atom: Term, unknowns: frozenset[Term]) -> list[Values]:
+    if (pattern.op, pattern.data, len(pattern.args)) != (atom.op, atom.data, len(atom.args)):
+        return []
+    return list(islice(_guesses(list(zip(pattern.args, atom.args, strict=True)), unknowns, {}), _MOST_GUESSES))
+
+
+def _guesses(pairs: list[tuple[Term, Term]], unknowns: frozenset[Term], values: Values) -> Iterator[Values]:
     """Values that may turn each pattern into its term. Both are normal."""
     if values.keys() >= unknowns or not pairs:
         yield from [values] if values.keys() >= unknowns else []
         return
     (pattern, term), *others = pairs
-    pattern, left = normal(replaced(pattern, values)), unknowns - values.keys()
+    pattern, left = normal(_put_in(pattern, *values.items())), unknowns.difference(values)
     if left.isdisjoint(pattern.variables):
         yield from _guesses(others, unknowns, values)
     elif pattern.op == "function":
@@ -61,12 +76,10 @@ def _guesses(pairs: list[tuple[Term, Term]], unknowns: set[Term], values: Values
         for guess in _guesses([(normal(pattern(x)), normal(term(x))), *others], unknowns, values):
             if all(x not in value.variables for value in guess.values()):
                 yield guess
-    elif open_atoms := [atom for atom in _atoms(pattern) if atom.args and not left.isdisjoint(atom.variables)]:
-        atom = open_atoms[0]
+    elif open_atoms := [atom for atom in _atoms(pattern) if not left.isdisjoint(atom.variables)]:
         for other in _atoms(term):
-            if (other.op, other.data, len(other.args)) == (atom.op, atom.data, len(atom.args)):
-                for guess in _guesses(list(zip(atom.args, other.args, strict=True)), left & atom.variables, {}):
-                    yield from _guesses(pairs, unknowns, values | guess)
+            for guess in _guesses_in_atom(open_atoms[0], other, left & open_atoms[0].variables):
+                yield from _guesses(pairs, unknowns, values | guess)
     elif pattern.sort == REAL:
         yield from _guesses(others, unknowns, values | _solved(pattern, term, left))
 
@@ -83,15 +96,19 @@ def _operands(term: Term, op: str) -> Iterator[tuple[Term, int]]:
         yield term, 1
 
 
-def _weights(term: Term, op: str) -> Iterator[tuple[Term, fmpq, Term]]:
+@lru_cache(maxsize=1 << 12)
+def _weights(term: Term, op: str) -> list[tuple[object, fmpq, Term]]:
     """For each operand: what it is a multiple or a power of, by how much, and the operand itself."""
+    found: list[tuple[object, fmpq, Term]] = []
     for operand, exponent in _operands(term, op):
-        polynomial: Polynomial = expanded(normal(operand))
         if op == "mul":
-            yield normal(operand), fmpq(exponent), raised(operand, exponent)
-        elif polynomial:
+            found.append((normal(operand), fmpq(exponent), raised(operand, exponent)))
+        elif polynomial := expanded(normal(operand)):
             leading = polynomial[min(polynomial, key=order)]
-            yield as_sum(combination((1 / leading, polynomial))), leading, operand
+            is_monomial = len(polynomial) == 1
+            key = next(iter(polynomial)) if is_monomial else as_sum(combination((1 / leading, polynomial)))
+            found.append((key, leading, operand))
+    return found
 
 
 def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
@@ -100,10 +117,10 @@ def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
         return name
     if node.op not in ("add", "mul"):
         return None
-    have, wanted = list(_weights(node, node.op)), {key: weight for key, weight, _ in _weights(formula, node.op)}
+    have, wanted = _weights(node, node.op), {key: weight for key, weight, _ in _weights(formula, node.op)}
     taken = [(key, weight) for key, weight, _ in have if key in wanted]
     ratios = {weight / wanted[key] for key, weight in taken}
-    is_whole = len(taken) == len(dict(taken)) == len(wanted) == len(list(_weights(formula, node.op)))
+    is_whole = len(taken) == len(dict(taken)) == len(wanted) == len(_weights(formula, node.op))
     if len(wanted) < 2 or not is_whole or len(ratios) != 1:
         return None
     ratio, rest = ratios.pop(), [operand for key, _, operand in have if key not in wanted]
@@ -134,18 +151,17 @@ class _Pattern:
     formula: Term
 
     @cached_property
-    def _fixed(self) -> frozenset[Term]:
-        return self.formula.variables - set(self.unknowns.values())
+    def needs(self) -> frozenset[object]:
+        """What a node must have if it is to hold the formula: its heads, and its fixed variables."""
+        return _heads(self.formula) | self.formula.variables.difference(self.unknowns.values())
 
     def named(self, node: Term) -> Term | None:
         """The node with this name in it, if it has the formula."""
-        if not (_heads(self.formula) <= _heads(node) and self._fixed <= node.variables):
-            return None
-        guesses = _guesses([(normal(self.formula), normal(node))], set(self.unknowns.values()), {})
+        guesses = _guesses([(normal(self.formula), normal(node))], frozenset(self.unknowns.values()), {})
         found = []
         for values in islice(guesses, _MOST_GUESSES):
             arguments = (values[self.unknowns[x]] if x in self.unknowns else x for x in self.definition.parameters)
-            found.append(_taken_out(node, replaced(self.formula, values), self.definition(*arguments)))
+            found.append(_taken_out(node, _put_in(self.formula, *values.items()), self.definition(*arguments)))
         return min((term for term in found if term is not None), key=size, default=None)
 
 
@@ -168,19 +184,17 @@ class Names:
             self._done = {}
 
     def _named(self, node: Term) -> Term:
-        for pattern in self._patterns.get(node.op, ()):
-            if (found := pattern.named(node)) is not None:
-                return self._named(found)
+        if node.op in self._patterns and (heads := _heads(node)):
+            has = heads | node.variables
+            for pattern in self._patterns[node.op]:
+                if pattern.needs <= has and (found := pattern.named(node)) is not None:
+                    return self._named(found)
         return node
 
     def _folded(self, node: Term) -> Term:
-        if node not in self._done:
-            if node.op == "function":
-                x = fresh(REAL, node)
-                self._done[node] = function(x, self._folded(node(x)))
-            else:
-                self._done[node] = self._named(Term(node.op, tuple(map(self._folded, node.args)), node.data))
-        return self._done[node]
+        if (found := self._done.get(node)) is None:
+            found = self._done[node] = self._named(with_arguments(node, self._folded))
+        return found
 
     def fold(self, term: Term) -> Term:
         """The term with a name for each formula in it that has one."""

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mpoly
 
 from verify.errors import Rejected
 from verify.kernel.axioms import atan, cos, exp, log, negation, sin, sqrt
-from verify.kernel.expansion import NEGATED, expanded
+from verify.kernel.expansion import NEGATED, Polynomial, expanded
 from verify.kernel.fractions import Field
 from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, fresh, function, make
 from verify.language import functions
@@ -128,6 +128,20 @@ def _may_factor(term: Term) -> bool:
     return is_repeated or (term.op == "add" and any(x.op in ("add", "power", "inverse") for x in parts))
 
 
+def with_arguments(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The term with each argument changed. The body of a function is changed at a new variable."""
+    if term.op == "function":
+        x = fresh(REAL, term)
+        body = change(term(x))
+        return term if body is term(x) else function(x, body)
+    args = tuple(map(change, term.args))
+    return term if args == term.args else Term(term.op, args, term.data)
+
+
+def _least_size(polynomial: Polynomial) -> int:
+    return sum(size(atom) for monomial in polynomial for atom, _ in monomial)
+
+
 def _unnamed(term: Term) -> Term:
     return term
 
@@ -140,14 +154,11 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
     """
     if not term.args or size(term) > _MOST_NODES:
         return term
-    if term.op == "function":
-        x = fresh(REAL, term)
-        return function(x, tidied(term(x), fold))
     if term.op == "not" and term.args[0].op in NEGATED.keys() - {"=="}:
         return tidied(make(NEGATED[term.args[0].op], *term.args[0].args), fold)
     if term.op == "exp":  # so that equal exponentials are one atom
         term = _with_powers(canonical(term.args[0]))
-    term = Term(term.op, tuple(tidied(arg, fold) for arg in term.args), term.data)
+    term = with_arguments(term, lambda arg: tidied(arg, fold))
     if term.op in ("add", "mul"):
         term = total(flat(term, "add")) if term.op == "add" else _one_number(term)
     if term in _KNOWN:
@@ -158,8 +169,8 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
         return fold(term)
     if term.op == "mul" and [arg.op for arg in term.args] == ["number", "add"] and term.args[0].data == -1:
         return fold(total(_one_number(-part) for part in term.args[1].args))
-    forms = [canonical(term)]
-    if len(expanded(term)) < len(term.args) and size(forms[0]) <= size(term) + 1 and term.op == "add":
+    forms = [canonical(term)] if _least_size(expanded(term)) < 2 * size(term) else []
+    if forms and term.op == "add" and len(expanded(term)) < len(term.args) and size(forms[0]) <= size(term) + 1:
         return fold(forms[0])  # like terms are collected
     if _may_factor(term):
         forms.append(_as_product(term))
