@@ -2,6 +2,8 @@ import math
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -22,6 +24,7 @@ def interrupted(*arguments, start=multiprocessing.util.spawnv_passfds):
     return child
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     {in_parent}
     try:
         print(sorted(parallel.unordered(abs, [-1, -2, -3], 2)))
@@ -30,6 +33,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("in_worker", "in_parent", "printed"),
     [
@@ -45,24 +49,45 @@ def test_ctrl_c_while_a_worker_starts_prints_no_traceback(tmp_path, in_worker, i
     assert (run.stdout, run.stderr) == (printed, "")
 
 
-def test_windows_gets_no_more_workers_than_its_pools_allow(monkeypatch):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(128), raising=False)
-    monkeypatch.setattr("sys.platform", "linux")
-    assert (parallel.job_count(None), parallel.job_count(100)) == (128, 100)
-    monkeypatch.setattr("sys.platform", "win32")
-    assert (parallel.job_count(None), parallel.job_count(100), parallel.job_count(8)) == (61, 61, 8)
+def test_no_pool_has_more_workers_than_windows_allows(monkeypatch):
+    sizes = []
+
+    def pool(size, *_):
+        sizes.append(size)
+        return ThreadPoolExecutor(size)
+
+    monkeypatch.setattr(parallel, "ProcessPoolExecutor", pool)
+    assert sorted(parallel.unordered(abs, range(-200, 0), 128)) == list(range(1, 201))
+    assert len(sizes) == 128 and max(sizes) <= 61
 
 
-def test_shared_tasks_are_each_done_once_and_the_last_go_to_a_worker():
+@pytest.fixture
+def worker():
+    with parallel.Workers(1) as workers:
+        workers.start(5)
+        assert len(workers) == 1
+        yield workers
+
+
+@pytest.mark.slow
+def test_shared_tasks_are_each_done_once_and_the_last_go_to_a_worker(worker):
     def here(task):
         time.sleep(0.05)
         return task
 
-    outcomes = list(parallel.shared(here, abs, range(-1, -400, -1), 2))
+    outcomes = list(worker.share(here, abs, range(-1, -400, -1)))
     assert sorted(map(abs, outcomes)) == list(range(1, 400))
     assert -1 in outcomes and 399 in outcomes
 
 
-def test_an_error_in_a_shared_task_reaches_the_caller():
+@pytest.mark.slow
+def test_an_error_in_a_shared_task_reaches_the_caller(worker):
     with pytest.raises(ValueError, match=r"math domain|expected"):
-        list(parallel.shared(lambda task: time.sleep(0.02), math.sqrt, [-1] * 3_000, 2))
+        list(worker.share(lambda task: time.sleep(0.02), math.sqrt, [-1] * 3_000))
+
+
+@pytest.mark.slow
+def test_nobody_waits_for_a_worker_that_is_still_preparing():
+    with parallel.Workers(1) as workers:
+        workers.start(1, partial(time.sleep, 3_600))
+        assert list(workers.share(abs, str, [-1, -2])) == [1, 2]

@@ -8,6 +8,7 @@ from verify.claims.audit import judge
 from verify.claims.catalogue import Catalogue
 from verify.claims.claim import Claim
 from verify.claims.verdicts import Verdict
+from verify.parallel import Workers, job_count
 
 DEFAULT_PAPER = "proofs_checks"
 
@@ -35,4 +36,5 @@ def audit(
     """
     claims = catalogue(file, [item for item in wanted if isinstance(item, Claim)])
     names = [item.id if isinstance(item, Claim) else str(item) for item in wanted]
-    return judge(claims, names, with_uses=with_uses, jobs=jobs, progress=progress, **options)
+    with Workers(job_count(jobs) - 1) as workers:
+        return judge(claims, names, with_uses=with_uses, workers=workers, progress=progress, **options)

@@ -1,13 +1,25 @@
 """List a theorem's derivation, and write it as a certificate. Only reading one needs the kernel."""
 
 import copyreg
-from typing import Any
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from verify.errors import Rejected
 from verify.kernel.certificates import FORMAT, Judgement, check
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Definition, Term
+
+_DEEPEST_SENT = 100  # pickling a term takes several frames for each level
+
+
+class Shown(NamedTuple):
+    """A judgement without its theorem: what the kernel of a worker process has accepted."""
+
+    statement: Term
+    witness: Mapping[Term, Term] | None
 
 
 def derivation(theorem: Theorem) -> list[Theorem]:
@@ -49,6 +61,18 @@ def write(judgement: Judgement) -> dict[str, Any]:
         positions[theorem] = steps.setdefault(repr(step), (len(steps), step))[0]
     listed = [step for _, step in steps.values()]
     return {"format": FORMAT, "statement": statement, "witness": values, "terms": terms, "steps": listed}
+
+
+def replay(named: tuple[str, str]) -> tuple[str, Shown | None]:
+    """What a certificate shows, from its name and its JSON. None leaves it to the caller, who learns the complaint."""
+    name, text = named
+    try:
+        judgement = check(json.loads(text))
+    except (Rejected, RecursionError):
+        return name, None
+    witness = None if judgement.witness is None else dict(judgement.witness)
+    depth = max(term.depth for term in (judgement.statement, *(witness or {}).values()))
+    return name, Shown(judgement.statement, witness) if depth <= _DEEPEST_SENT else None
 
 
 copyreg.pickle(Judgement, lambda judgement: (check, (write(judgement),)))  # another process checks it again

@@ -4,15 +4,14 @@ import gc
 import os
 import pickle
 import signal
-import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from itertools import islice
 from multiprocessing import active_children, get_context, parent_process
+from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -20,16 +19,13 @@ from verify import limits
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
-_MOST_ON_WINDOWS = 61  # workers in one ProcessPoolExecutor
 
 
 def job_count(jobs: int | None) -> int:
-    """The number of processes to use: all available cores unless given, and no more than the platform allows."""
+    """The number of processes to use: all available cores unless given."""
     if jobs is not None:
-        count = limits.within("jobs", jobs, 1, limits.MAX_JOBS)
-    else:
-        count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+        return limits.within("jobs", jobs, 1, limits.MAX_JOBS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
@@ -75,38 +71,93 @@ def _serve_parent() -> None:
     threading.Thread(target=follow, daemon=True).start()
 
 
-class _Pool(ProcessPoolExecutor):
-    """The first task starts the workers and the thread that watches them. A fault halfway would end in a traceback."""
-
-    def __init__(self, jobs: int) -> None:
-        super().__init__(jobs, get_context("spawn"), _serve_parent)
-        self._safe_to_dynamically_spawn_children = False  # all workers start before any can be found dead
-
-    def submit(self, function: Callable[..., Outcome], /, *arguments: Any, **options: Any) -> Future[Outcome]:
-        with _ctrl_c_postponed():
-            return super().submit(function, *arguments, **options)
+def _pickled(function: Callable[[Task], Outcome], task: Task) -> bytes:
+    """An outcome for the main thread to unpickle: that may run the kernel, which a pool's own thread must not."""
+    return pickle.dumps(function(task))
 
 
-@contextmanager
-def _pool(jobs: int) -> Iterator[Executor]:
-    others = set(active_children())
-    with _Pool(jobs) as pool:
+def _taken(take: Callable[[], Task]) -> Iterator[Task]:
+    with suppress(IndexError):
+        while True:
+            yield take()
+
+
+class Workers(Executor):
+    """Up to `most` processes beside this one. None runs before `start`, and all are killed at the end of a `with`.
+
+    Each is spawned, as on every platform, in a pool of its own. So Windows' limit on the size of a pool does not apply.
+    """
+
+    def __init__(self, most: int = 0) -> None:
+        self.most = most
+        self._pools: list[Executor] = []
+        self._processes: set[BaseProcess] = set()
+        self._idle = SimpleQueue[Executor]()
+        self._threads = ThreadPoolExecutor(max(most, 1))  # each hands tasks to one worker at a time
+
+    def __len__(self) -> int:
+        return len(self._pools)
+
+    def start(self, count: int, prepare: Callable[[], object] = os.getpid) -> None:
+        """Have so many workers, if that many are allowed. A new one calls `prepare` before it takes a task."""
+        for _ in range(min(count, self.most) - len(self)):
+            pool, others = ProcessPoolExecutor(1, get_context("spawn"), _serve_parent), set(active_children())
+            with _ctrl_c_postponed():
+                self._pools.append(pool)
+                pool.submit(prepare).add_done_callback(lambda _, ready=pool: self._idle.put(ready))  # type: ignore[misc]
+                self._processes |= set(active_children()) - others
+
+    @contextmanager
+    def _one(self) -> Iterator[Executor]:
+        pool = self._idle.get()
         try:
             yield pool
-        except BaseException:
-            for worker in set(active_children()) - others:
-                worker.kill()
-            raise
+        finally:
+            self._idle.put(pool)
 
+    def submit(self, function: Callable[..., Outcome], /, *arguments: Any, **options: Any) -> Future[Outcome]:
+        def on_idle_worker() -> Outcome:
+            with self._one() as pool:
+                return pool.submit(function, *arguments, **options).result()
 
-@contextmanager
-def meanwhile(function: Callable[[Task], Outcome], task: Task, jobs: int) -> Iterator[Callable[[], Outcome]]:
-    """A function that gives the task's outcome. With a second job, another process works on it in the meantime."""
-    if jobs == 1:
-        yield lambda: function(task)
-    else:
-        with _pool(1) as pool:
-            yield pool.submit(function, task).result
+        return self._threads.submit(on_idle_worker)
+
+    def share(
+        self, here: Callable[[Task], Outcome], there: Callable[[Task], Outcome], tasks: Sequence[Task]
+    ) -> Iterator[Outcome]:
+        """The outcomes of the tasks, in any order. The workers begin at once, and take tasks from the back.
+
+        Whoever waits for an outcome takes tasks from the front meanwhile, and so never waits for a worker to start.
+        """
+        waiting, arrived = deque(tasks), SimpleQueue[bytes | Exception]()
+
+        def keep_busy() -> None:
+            try:
+                with self._one() as pool:
+                    for task in _taken(waiting.pop):
+                        arrived.put(pool.submit(_pickled, there, task).result())
+            except Exception as error:
+                arrived.put(error)
+
+        def outcomes() -> Iterator[Outcome]:
+            for _ in tasks:
+                if arrived.empty() and (own := list(islice(_taken(waiting.popleft), 1))):
+                    yield here(*own)
+                elif isinstance(outcome := arrived.get(), Exception):
+                    raise outcome
+                else:
+                    yield pickle.loads(outcome)
+
+        for _ in self._pools:
+            self._threads.submit(keep_busy)
+        return outcomes()
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes:
+            process.kill()
+        for pool in self._pools:
+            pool.shutdown()
 
 
 def completed(
@@ -123,51 +174,10 @@ def completed(
 
 
 def unordered(function: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int) -> Generator[Outcome, None, None]:
-    """The outcomes of `function` on the tasks, in any order. Workers are spawned, as on every platform."""
+    """The outcomes of `function` on the tasks, in any order."""
     if jobs == 1:
         yield from map(function, tasks)
         return
-    with _pool(jobs) as pool:
-        yield from completed(pool, function, tasks, 2 * jobs)
-
-
-def _pickled(function: Callable[[Task], Outcome], task: Task) -> bytes:
-    """An outcome for the main thread to unpickle: that may run the kernel, which the pool's own thread must not."""
-    return pickle.dumps(function(task))
-
-
-def _taken(take: Callable[[], Task]) -> Iterator[Task]:
-    with suppress(IndexError):
-        while True:
-            yield take()
-
-
-def shared(
-    here: Callable[[Task], Outcome], there: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int
-) -> Generator[Outcome, None, None]:
-    """The outcomes of the tasks, in any order. This process is one of the jobs, so it need not wait for any to start.
-
-    It takes tasks from the front, and its workers take them from the back. So neighbours tend to share a process.
-    """
-    if jobs == 1:
-        yield from map(here, tasks)
-        return
-    waiting, arrived = deque(tasks), SimpleQueue[bytes | None]()
-
-    def keep_busy(pool: Executor, started: Future[int]) -> None:
-        try:
-            started.result()
-            for outcome in completed(pool, partial(_pickled, there), _taken(waiting.pop), jobs - 1):
-                arrived.put(outcome)
-        finally:
-            waiting.clear()
-            arrived.put(None)
-
-    with ThreadPoolExecutor(1) as thread, _pool(jobs - 1) as pool:
-        feeding = thread.submit(keep_busy, pool, pool.submit(os.getpid))
-        outcomes = map(pickle.loads, iter(arrived.get, None))
-        for task in _taken(waiting.popleft):
-            yield here(task)
-            yield from islice(outcomes, arrived.qsize())
-        yield from outcomes
-        feeding.result()
+    with Workers(jobs) as workers:
+        workers.start(jobs)
+        yield from completed(workers, function, tasks, 2 * jobs)

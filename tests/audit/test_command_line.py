@@ -4,12 +4,15 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 import pytest
 
 COMMAND = [sys.executable, "-m", "verify"]
+# A shell starts a background job with Ctrl-C ignored, and the job's children inherit that.
+AS_IN_A_TERMINAL = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
 @pytest.mark.parametrize(("typed", "status"), [("lemma-22", 0), ("Lemma 17", 1), ("17", 1), ("lemma_22,lemma17", 1)])
@@ -70,7 +73,9 @@ def test_a_full_disk_is_named():
 @pytest.mark.parametrize(("fault", "status", "cause"), [("ctrl-c", 130, "interrupted"), ("kill", 3, "worker")])
 def test_an_interrupted_run_ends_with_one_line_and_leaves_no_worker(fault, status, cause):
     arguments = [*COMMAND, "check", "lemma-12", "--samples", "5000000", "--jobs", "3"]
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    with ExitStack() as end:
+        process = end.enter_context(subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, **AS_IN_A_TERMINAL))
+        end.callback(process.kill)
         workers = []
         while len(workers) < 2:
             assert process.poll() is None
@@ -95,5 +100,5 @@ def test_a_ctrl_c_that_lands_in_a_finaliser_still_ends_the_run(cli, tmp_path):
         "for _ in range(1000):\n"
         "    time.sleep(0.01)\n"
     )
-    run = cli("check", "--file", claims)
+    run = cli("check", "--file", claims, **AS_IN_A_TERMINAL)
     assert (run.returncode, run.stderr) == (130, "bethe-verify: interrupted\n")

@@ -2,20 +2,21 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from verify import files, limits, parallel
+from verify import files, limits
 from verify.budget import OutOfTime
 from verify.claims.catalogue import Catalogue
 from verify.claims.claim import Claim
 from verify.claims.evidence import as_stored, prove, refutation
 from verify.claims.obligations import Status, earned, obligations, require_refuted, step_of
+from verify.derivations import Shown, replay
 from verify.errors import InputError, Rejected, Undecided
 from verify.kernel import certificates
 from verify.kernel.expansion import expanded
 from verify.kernel.terms import Term, replaced
+from verify.parallel import Workers, job_count
 from verify.provers.counterexamples import Point, from_json
 from verify.tactics.context import Context
 from verify.tactics.normal import normal_form
@@ -36,12 +37,12 @@ def _is_at(witness: Mapping[Term, Term], point: Point) -> bool:
     return not any(expanded(normal_form(difference, Context())) for difference in differences)
 
 
-def _check_refutation(claim: Claim, data: dict[str, Any]) -> Status:
+def _check_refutation(claim: Claim, data: dict[str, Any], shown: Shown | None) -> Status:
     """Format 1 holds only the counterexample, so the kernel's theorem is made from that."""
     part = limits.within("part", data["part"], 0, len(claim.parts) - 1)
     step = step_of(claim.parts[part])
     point = from_json(step.proposition, data["counterexample"])
-    judgement = refutation(claim, step, point).judgement if data["format"] == 1 else certificates.check(data)
+    judgement = refutation(claim, step, point).judgement if data["format"] == 1 else shown or certificates.check(data)
     require_refuted(claim, part, judgement)
     meant, stated = as_stored(claim, step, point), data["counterexample"]
     if not stated.keys() <= meant.keys() or any(
@@ -53,11 +54,11 @@ def _check_refutation(claim: Claim, data: dict[str, Any]) -> Status:
     return Status.REFUTED
 
 
-def _check_proof(claim: Claim, data: dict[str, Any]) -> Status:
+def _check_proof(claim: Claim, data: dict[str, Any], shown: Shown | None) -> Status:
     """Format 1 holds answers to the questions of an earlier checker, so the proof is derived again from the claim."""
     max_k = None if data["max_k"] is None else limits.within("max_k", data["max_k"], 2, limits.MAX_CERTIFIED_K)
     if data["format"] == certificates.FORMAT:
-        return earned(claim, max_k, certificates.check(data))
+        return earned(claim, max_k, shown or certificates.check(data))
     proof = prove(obligations(claim, max_k))
     if proof.judgement is None:
         raise Rejected(proof.failure)
@@ -65,8 +66,11 @@ def _check_proof(claim: Claim, data: dict[str, Any]) -> Status:
     return Status.CERTIFIED if (status, data["status"]) == (Status.PROVED, Status.CERTIFIED) else status
 
 
-def check_certificate(claim: Claim, data: Any) -> Status:
-    """The status that the certificate establishes for this claim. Anything else raises Rejected."""
+def check_certificate(claim: Claim, data: Any, shown: Shown | None = None) -> Status:
+    """The status that the certificate establishes for this claim. Anything else raises Rejected.
+
+    `shown` is what `replay` gave for this very certificate, if it has been replayed already.
+    """
     if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] not in (1, 2):
         raise Rejected("it is not a certificate of format 1 or 2")
     if data.get("id") != claim.id:
@@ -75,7 +79,7 @@ def check_certificate(claim: Claim, data: Any) -> Status:
     if data.keys() != {"format", "id", "status", *_KEYS[data["format"], is_refutation]}:
         raise Rejected(f"it lacks a key of a {'refutation' if is_refutation else 'proof'}, or has an unknown one")
     try:
-        status = _check_refutation(claim, data) if is_refutation else _check_proof(claim, data)
+        status = (_check_refutation if is_refutation else _check_proof)(claim, data, shown)
     except (InputError, Undecided, OutOfTime) as error:
         raise Rejected(str(error) or "the time ran out") from None
     if status != data["status"]:
@@ -83,9 +87,11 @@ def check_certificate(claim: Claim, data: Any) -> Status:
     return status
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path) -> tuple[str, Any]:
+    """The text of a JSON file, and its data."""
     try:
-        return json.loads(files.read_text(path))
+        text = files.read_text(path)
+        return text, json.loads(text)
     except (ValueError, RecursionError) as error:
         raise Rejected(f"{path.name} is not valid JSON: {str(error)[:100]}") from None
 
@@ -95,63 +101,49 @@ def stated_results(folder: Path) -> dict[str, tuple[str, Any]]:
     if not (folder / "results.json").is_file():
         raise InputError(f"{folder} holds no results.json; give the folder that `report` wrote")
     try:
-        entries = _read(folder / "results.json")["claims"]
+        entries = _read(folder / "results.json")[1]["claims"]
         return {str(entry["id"]): (str(entry["status"]), entry["counterexample"]) for entry in entries}
     except (KeyError, TypeError):
         raise Rejected("results.json does not list claims with their statuses and counterexamples") from None
 
 
-def _recheck_one(claim: Claim, path: Path, status: str, counterexample: Any) -> None:
-    data = _read(path)
-    if (shown := check_certificate(claim, data)) != status:
-        raise Rejected(f"results.json says {status[:20]}, but the certificate shows {shown}")
+def _require_as_stated(claim: Claim, data: Any, shown: Shown | None, status: str, counterexample: Any) -> None:
+    if (earns := check_certificate(claim, data, shown)) != status:
+        raise Rejected(f"results.json says {status[:20]}, but the certificate shows {earns}")
     if counterexample != data.get("counterexample"):
         raise Rejected("results.json has another counterexample than the certificate")
-
-
-class _Entry(NamedTuple):
-    """What results.json says about a claim, and the file of its certificate, if there is one."""
-
-    name: str
-    status: str
-    counterexample: Any
-    path: Path | None
-
-
-def _complaint(catalogue: Mapping[str, Claim], entry: _Entry) -> tuple[str, str]:
-    try:
-        if entry.name not in catalogue:
-            raise Rejected("no such claim is defined; pass the file that defines it with --file")
-        if entry.path is None:
-            raise Rejected("its certificate is missing")
-        _recheck_one(catalogue[entry.name], entry.path, entry.status, entry.counterexample)
-    except (Rejected, OSError) as error:
-        return entry.name, str(error)
-    return entry.name, ""
-
-
-def _in_worker(package: str, entry: _Entry) -> tuple[str, str]:
-    return _complaint(Catalogue(None, package), entry)
 
 
 def recheck(folder: Path, catalogue: Catalogue, jobs: int | None = 1) -> Iterator[tuple[str, str, str]]:
     """For each claim that has or needs a certificate: its ID, its stated status, and the complaint, if any.
 
-    A user's claims are all checked in this process, since another might get other claims from the same file.
+    Workers only replay certificates. This process loads the claims meanwhile, and holds each against its own.
     """
     try:
         stated = stated_results(folder)
     except Rejected as error:
         yield "results.json", "", str(error)
         return
-    stored = {path.stem: path for path in sorted((folder / "certificates").glob("*.json"))}
-    entries = [
-        _Entry(name, status, counterexample, stored.get(name))
-        for name, (status, counterexample) in stated.items()
-        if status in WITH_CERTIFICATE or name in stored
-    ]
-    worthwhile = 1 if catalogue.own else max(len(entries) // _FEWEST_PER_JOB, 1)
-    here, there = partial(_complaint, catalogue), partial(_in_worker, catalogue.source[1])
-    complaints = dict(parallel.shared(here, there, entries, min(parallel.job_count(jobs), worthwhile)))
-    for entry in entries:
-        yield entry.name, entry.status, complaints[entry.name]
+    paths = {path.stem: path for path in (folder / "certificates").glob("*.json")}
+    names = [name for name, (status, _) in stated.items() if status in WITH_CERTIFICATE or name in paths]
+    texts, stored, complaints = {}, {}, {}
+    with Workers(job_count(jobs) - 1) as workers:
+        workers.start(len(names) // _FEWEST_PER_JOB)
+        for name in names:
+            try:
+                if name not in catalogue:
+                    raise Rejected("no such claim is defined; pass the file that defines it with --file")
+                if name not in paths:
+                    raise Rejected("its certificate is missing")
+                texts[name], stored[name] = _read(paths[name])
+            except (Rejected, OSError) as error:
+                complaints[name] = str(error)
+        replays = workers.share(replay, replay, sorted(texts.items(), key=lambda pair: len(pair[1])))
+        claims = {name: catalogue[name] for name in stored}
+        for name, shown in replays:
+            try:
+                _require_as_stated(claims[name], stored[name], shown, *stated[name])
+            except Rejected as error:
+                complaints[name] = str(error)
+    for name in names:
+        yield name, stated[name][0], complaints.get(name, "")

@@ -8,7 +8,7 @@ from typing import Any
 
 from verify import limits
 from verify.budget import OutOfTime, budget
-from verify.claims.claim import Claim, Disproof, EachSize, Erratum, Part, Sampled
+from verify.claims.claim import Claim, Disproof, EachSize, Erratum, Part, Sampled, Support
 from verify.claims.obligations import judgement_of, obligations, step_of
 from verify.errors import InputError, Rejected, Undecided
 from verify.kernel.certificates import Judgement
@@ -161,26 +161,23 @@ def _sampled(part: Part) -> Step | None:
     return None if is_written and any(map(_defies_sampling, part.proposition.given)) else part
 
 
-def take_samples(claim: Claim, options: Options, block: int) -> Findings:
-    """One block of the samples of each part, and of each step that asks for them."""
-    count = min(BLOCK, options.samples - block * BLOCK)
-
-    def taken(subject: Step | EachSize | None) -> Evidence:
-        if subject is None:
-            return Evidence()
-        if isinstance(subject, Step):
-            cases: Any = subject.proposition
-        else:
-            cases = [(size, step.proposition) for size in subject.sizes(Options.max_k) for step in subject.at(size)]
-        with suppress(Rejected):  # a hypothesis that cannot be written out
-            seed = f"{options.seed} {block}"  # the same for all statements, so that they share their random models
-            return Evidence(tally=sample(cases, count, seed, RIGOROUS[options.arithmetic]))
+def _samples(subject: Step | EachSize | None, options: Options, block: int) -> Evidence:
+    if subject is None:
         return Evidence()
+    if isinstance(subject, Step):
+        cases: Any = subject.proposition
+    else:
+        cases = [(size, step.proposition) for size in subject.sizes(Options.max_k) for step in subject.at(size)]
+    count = min(BLOCK, options.samples - block * BLOCK)
+    with suppress(Rejected):  # a hypothesis that cannot be written out
+        seed = f"{options.seed} {block}"  # the same for all statements, so that they share their random models
+        return Evidence(tally=sample(cases, count, seed, RIGOROUS[options.arithmetic]))
+    return Evidence()
 
-    return Findings(
-        [taken(_sampled(part)) for part in claim.parts],
-        [taken(item.subject if isinstance(item, Sampled) else None) for item in claim.steps],
-    )
+
+def sample_parts(claim: Claim, options: Options, block: int) -> list[Evidence]:
+    """One block of the samples of each part."""
+    return [_samples(_sampled(part), options, block) for part in claim.parts]
 
 
 def _prove_each_size(item: EachSize, sizes: list[int]) -> Proof:
@@ -194,7 +191,10 @@ def _prove_each_size(item: EachSize, sizes: list[int]) -> Proof:
     return Proof(None, rules, "", tuple(sizes), count)
 
 
-def _support(claim: Claim, item: Step | EachSize | Disproof, options: Options) -> Evidence:
+def examine_step(claim: Claim, item: Support, options: Options, block: int = 0) -> Evidence:
+    """The evidence on one of the claim's further steps. For one that is sampled, that is one block of samples."""
+    if isinstance(item, Sampled):
+        return _samples(item.subject, options, block)
     if isinstance(item, Disproof):
         found = _search(claim, item, options)
         return Evidence(found is not None, refutation=found)
@@ -220,8 +220,8 @@ def _prove_claim(claim: Claim, options: Options) -> Proof:
 
 
 def examine(claim: Claim, options: Options) -> Findings:
-    """The first block of samples, and everything that is not a sample."""
-    findings = take_samples(claim, options, 0)
+    """The parts, with their first block of samples, the errata, and the steps that are neither sampled nor by size."""
+    findings = Findings(sample_parts(claim, options, 0), [])
     parts = list(zip(claim.parts, findings.parts, strict=True))
     for part, evidence in parts:
         if isinstance(part, Disproof):
@@ -236,19 +236,16 @@ def examine(claim: Claim, options: Options) -> Findings:
     if findings.proof and (findings.proof.failure or findings.proof.sizes):
         for part, evidence in parts:
             evidence.refutation = _search(claim, part, options)
-    for n, item in enumerate(claim.steps):
-        if not isinstance(item, Sampled):
-            findings.steps[n] = _support(claim, item, options)
+    for item in claim.steps:
+        is_apart = isinstance(item, Sampled | EachSize)
+        findings.steps.append(Evidence() if is_apart else examine_step(claim, item, options))
     findings.errata = [_erratum(claim, erratum, options) for erratum in claim.errata]
     return findings
 
 
-def add_block(claim: Claim, findings: Findings, block: Findings) -> None:
-    """Add a later block of samples. Its first counterexample counts if there is none yet."""
-    findings.refusal = findings.refusal or block.refusal
-    for old, new in zip((*findings.parts, *findings.steps), (*block.parts, *block.steps), strict=True):
-        if old.tally and new.tally:
-            old.tally.add(new.tally)
-    for part, evidence in zip(claim.parts, findings.parts, strict=True):
-        if evidence.tally and not evidence.refutation:
-            evidence.refutation = _shrunk(claim, step_of(part), evidence.tally.failure)
+def add_samples(claim: Claim, part: Part | None, found: Evidence, block: Evidence) -> None:
+    """Add a later block of samples. For a part of the claim, its first counterexample counts if there is none yet."""
+    if found.tally and block.tally:
+        found.tally.add(block.tally)
+        if part and not found.refutation:
+            found.refutation = _shrunk(claim, step_of(part), found.tally.failure)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache
 
 from verify.claims.claim import Claim, Disproof, Part, Sampled
+from verify.derivations import Shown
 from verify.errors import InputError, Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import all_of
@@ -77,7 +78,7 @@ def judgement_of(steps: list[Step]) -> Judgement:
     return Judgement(formula_of(steps), theorems[0] if len(theorems) == 1 else rules.conjoin(theorems))
 
 
-def earned(claim: Claim, max_k: int | None, judgement: Judgement) -> Status:
+def earned(claim: Claim, max_k: int | None, judgement: Judgement | Shown) -> Status:
     """The status that a judgement gives the claim. Raise Rejected if it is about anything else."""
     if judgement.witness is not None or judgement.statement is not formula_of(obligations(claim, max_k)):
         raise Rejected("the theorem is not the claim's statement")
@@ -86,7 +87,7 @@ def earned(claim: Claim, max_k: int | None, judgement: Judgement) -> Status:
     return Status.PROVED if max_k is None and not claim.missing else Status.CERTIFIED
 
 
-def require_refuted(claim: Claim, part: int, judgement: Judgement) -> None:
+def require_refuted(claim: Claim, part: int, judgement: Judgement | Shown) -> None:
     if judgement.witness is None or judgement.statement is not step_of(claim.parts[part]).proposition.formula:
         raise Rejected("the theorem does not refute the claim's statement")
 

@@ -90,6 +90,7 @@ def main() -> NoReturn:
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     collect_seldom()
+    sys.setswitchinterval(0.0005)  # a worker is idle until a thread of ours gets to hand it its next task
     sys.unraisablehook = _repeat_lost_ctrl_c
     status = _run()
     for stream in streams:

@@ -7,6 +7,7 @@ import click
 
 from verify.cli.auditing import audit_options, run_audit, show
 from verify.cli.kinds import Place
+from verify.parallel import Workers, job_count
 
 _FRONT_PAGES = {"markdown": "README.md", "html": "index.html", "latex": "report.tex"}
 
@@ -41,16 +42,15 @@ def command(
     from verify.reports.folder import Folder
 
     folder = Folder(out, is_whole=not ids and file is None)
-    with folder.claimed([_FRONT_PAGES[kind], "results.json"]):
+    with folder.claimed([_FRONT_PAGES[kind], "results.json"]), Workers(job_count(jobs) - 1) as workers:
         from verify.auditing import catalogue
         from verify.claims.evidence import Options
-        from verify.parallel import job_count
         from verify.reports.contents import contents
         from verify.reports.report import Report
 
         claims = catalogue(file)
-        verdicts = run_audit(claims, ids, jobs=jobs, with_uses=True, **options)
-        archive = folder.write(contents(Report(claims, verdicts, Options(**options), ids, kind), job_count(jobs)))
+        verdicts = run_audit(claims, ids, workers=workers, with_uses=True, **options)
+        archive = folder.write(contents(Report(claims, verdicts, Options(**options), ids, kind), workers))
     show(verdicts, as_json)
     if archive:
         click.echo(f"The old manifest cannot show whether you edited a page, so {archive} keeps them all", err=True)

@@ -6,12 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from verify import parallel
-from verify.claims.audit import results
-from verify.claims.catalogue import Catalogue
+from verify.claims.audit import catalogue_of, results
 from verify.claims.paper import Gallery, checked_id
 from verify.errors import InputError
 from verify.figures import own_style, rendered
+from verify.parallel import Workers
 from verify.reports import errata, index, note, pages
 from verify.reports.document import HOME, Block, Figure, Link, Page, Paragraph, Section, sentence
 from verify.reports.report import Report
@@ -50,9 +49,9 @@ def _drawn(gallery: Gallery, kind: str) -> Drawn:
 
 
 def _draw_galleries(task: Task) -> list[Drawn]:
-    """In a process of its own, which finds the paper again."""
+    """In a worker, which finds the paper again."""
     source, positions, kind = task
-    paper = Catalogue(*source).paper
+    paper = catalogue_of(*source).paper
     return [_drawn(paper.galleries[n], kind) for n in positions] if paper else []
 
 
@@ -78,17 +77,16 @@ def _pages(report: Report, claims: Mapping[str, pages.ClaimPage], galleries: lis
     return [index.index(report, apart), errata.page(report), *own, *apart]
 
 
-def contents(report: Report, jobs: int = 1) -> dict[str, bytes]:
+def contents(report: Report, workers: Workers | None = None) -> dict[str, bytes]:
     """The pages, figures, certificates and results.json. The same verdicts give the same bytes."""
     kind = "pdf" if report.format == "latex" else "svg"
     galleries = report.paper.galleries if report.paper else ()
     positions = [n for n, gallery in enumerate(galleries) if gallery.claim in report.covered]
-    is_apart = bool(positions) and jobs > 1
     task = (report.catalogue.source, positions, kind)
-    with parallel.meanwhile(_draw_galleries, task, jobs if is_apart else 1) as drawn_apart:
-        claims = {name: pages.ClaimPage(report, name) for name in report.verdicts}
-        figures = {name: rendered(picture.figure, kind) for name, picture in report.pictures.items()}
-        drawn = drawn_apart() if is_apart else [_drawn(galleries[n], kind) for n in positions]
+    apart = workers.submit(_draw_galleries, task) if workers and positions else None
+    claims = {name: pages.ClaimPage(report, name) for name in report.verdicts}
+    figures = {name: rendered(picture.figure, kind) for name, picture in report.pictures.items()}
+    drawn = apart.result() if apart else [_drawn(galleries[n], kind) for n in positions]
     figures |= {name: data for each in drawn for name, (_, data) in each.items()}
     written = _pages(report, claims, [(galleries[n], each) for n, each in zip(positions, drawn, strict=True)])
     texts: dict[str, str] = import_module(f"verify.reports.formats.{report.format}").files(written)
