@@ -1,7 +1,7 @@
-"""The model's part in samples and counterexamples: random and simple models, the zeros of F, and the form in JSON."""
+"""The model's part in samples and counterexamples: random and simple models, and their form in JSON."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import cache, lru_cache
 from operator import mul
 from random import Random
@@ -10,19 +10,14 @@ from typing import Any
 from flint import fmpq
 
 from verify import limits
-from verify.errors import InputError, Rejected, Undecided
+from verify.errors import InputError
 from verify.factor_model import sequences
 from verify.factor_model.theory import FactorTheory, beta, d, h, k
 from verify.kernel.terms import Term
 from verify.language.theory import Numbers
-from verify.numeric import exact, notation
-from verify.numeric.arithmetic import ARB, FLOATS, Arithmetic
+from verify.numeric import notation
+from verify.numeric.arithmetic import FLOATS
 from verify.numeric.bracketing import zero_between
-from verify.numeric.exact import Exact
-from verify.phases.checker.exact_model import ExactModel, binomials
-from verify.phases.checker.zeros import Zero, check_cells, check_zeros
-from verify.phases.checker.zeros_equation import NO_FIELD
-from verify.phases.search.zeros import isolate, search
 from verify.provers.counterexamples.sampler import magnitude
 
 _DEGREES = (2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 10, 30)
@@ -77,7 +72,7 @@ def critical_beta(degree: int, sequence: tuple[float, ...]) -> float:
     By symmetry ∂m/∂t at 0 is k − 1 less twice the mean number of ones among k − 1 spins beside a 0.
     """
     size = len(sequence) - 1
-    counts, powers = binomials(size - 1), [entry / sequence[1] for entry in sequence]
+    counts, powers = [math.comb(size - 1, i) for i in range(size)], [entry / sequence[1] for entry in sequence]
 
     def slope(weight: float) -> float:
         terms = [count * weight**power for count, power in zip(counts, powers, strict=False)]
@@ -122,48 +117,6 @@ def simple_models(theory: FactorTheory, unknowns: Set[Term], fixed: Numbers) -> 
         has_degrees = d in unknowns and (ray or not size)
         for degree in range(2, _LARGEST_SIMPLE_DEGREE + 1) if has_degrees else [2]:
             yield {d: fmpq(degree), **entries, **fixed}
-
-
-@lru_cache(maxsize=256)
-def _arguments(term: Term, size: int) -> list[Term]:
-    return [term.args[3](i) for i in range(size + 1)]
-
-
-class _Numbers(tuple[Exact, ...]):
-    """Exact numbers as the key of a cache. They are hashed by their floats, since an fmpq is slow to hash."""
-
-    def __hash__(self) -> int:
-        return hash(tuple([FLOATS.rational(x) if type(x) is fmpq else x for x in self]))
-
-
-@lru_cache(maxsize=8_192)  # statements are sampled at the same models
-def _positive_zeros(numbers: _Numbers, digits: int, arithmetic: Arithmetic) -> tuple[Zero, ...]:
-    """Of d, β and h. The search runs in Arb, and checks what it finds. Another arithmetic checks its certificate."""
-    degree, at, *sequence = numbers
-    model = ExactModel(_whole(degree, limits.MAX_D), sequence)
-    if exact.sign(at) < 0 or not (model.is_symmetric and model.is_concave):
-        raise Undecided("the zeros of F are counted only for a symmetric concave h, and β ≥ 0")
-    try:
-        if arithmetic is ARB:
-            return search(model, at, NO_FIELD, digits, check_cells)[1:]
-        return check_zeros(model.d, model.finite, at, isolate(model.d, model.finite, at, digits), arithmetic)
-    except Rejected as error:
-        raise Undecided(str(error)) from None
-
-
-def bounds(term: Term, value: Callable[[Term], Exact], arithmetic: Arithmetic, bits: int) -> tuple[fmpq, fmpq]:
-    """t⁺ or n⁺, by the checker of zeros."""
-    degree, size, at = map(value, term.args[:3])
-    sequence = map(value, _arguments(term, _whole(size, limits.MAX_K)))
-    zeros = _positive_zeros(_Numbers((degree, at, *sequence)), bits // 8, arithmetic)
-    is_count = term.data.body.op == "count"
-    return (zeros[-1].t.lo, zeros[-1].t.hi) if zeros and not is_count else (fmpq(len(zeros)),) * 2
-
-
-def _whole(degree: Exact, most: int) -> int:
-    if not isinstance(degree, fmpq) or degree.q != 1 or not 2 <= degree <= most:
-        raise Undecided(f"the zeros of F are counted only for whole degrees from 2 to {most:,}")
-    return int(degree.p)
 
 
 def to_json(theory: FactorTheory, values: Mapping[Term, str]) -> tuple[dict[str, Any], Set[Term]]:

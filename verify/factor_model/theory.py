@@ -105,7 +105,9 @@ class FactorTheory(Theory):
         return _sampling().simple_models(self, unknowns, fixed)
 
     def bounds(self, term: Term, exact: Callable[[Term], Any], arithmetic: Any, bits: int) -> tuple[fmpq, fmpq]:
-        return _sampling().bounds(term, exact, arithmetic, bits)
+        from verify.factor_model.zero_bounds import bounds
+
+        return bounds(term, exact, arithmetic, bits)
 
     def to_json(self, values: Mapping[Term, str]) -> tuple[dict[str, Any], Set[Term]]:
         return _sampling().to_json(self, values)

@@ -77,6 +77,7 @@ class _Tape:
         self.start: list[Any] = [None] * len(inputs)
         self.numbers: dict[Number, int] = {}
         self.steps: dict[tuple[str, int, int | None], int] = {}
+        """For an operation and its one or two registers, the register that it fills."""
         self._registers = {gate("input", (), term): n for n, term in enumerate(inputs)}
         self.outputs = [self._register(output) for output in outputs]
 
@@ -133,19 +134,19 @@ class _Bound:
     """A tape with the operations and the constants of one arithmetic. It is called with the values of the inputs."""
 
     def __init__(self, tape: _Tape, operations: Operations, rational: Callable[[fmpq], Ball]) -> None:
-        self._steps = [(operations[op], first, second, result) for (op, first, second), result in tape.steps.items()]
-        self._start, self._outputs = tape.start.copy(), tape.outputs
+        self._steps, self._outputs, self._operations = tape.steps.items(), tape.outputs, operations
+        self._start = tape.start.copy()
         for value, register in tape.numbers.items():
             self._start[register] = rational(fmpq(value))
 
     def __call__(self, *inputs: Ball) -> tuple[Ball, ...]:
-        registers = self._start.copy()
+        registers, operations = self._start.copy(), self._operations
         registers[: len(inputs)] = inputs
-        for operation, first, second, result in self._steps:
+        for (op, first, second), result in self._steps:
             if second is None:
-                registers[result] = operation(registers[first])
+                registers[result] = operations[op](registers[first])
             else:
-                registers[result] = operation(registers[first], registers[second])
+                registers[result] = operations[op](registers[first], registers[second])
         return tuple([registers[n] for n in self._outputs])
 
     def at_each(self, inputs: Sequence[Sequence[Ball]], count: int) -> list[tuple[Ball, ...]]:
@@ -161,11 +162,11 @@ class _Bound:
             return first_half + self.at_each([column[half:] for column in inputs], count - half)
         columns: list[Any] = [None if value is None else [value] * count for value in self._start]
         columns[: len(inputs)] = inputs
-        for operation, first, second, result in self._steps:
+        for (op, first, second), result in self._steps:
             if second is None:
-                columns[result] = list(map(operation, columns[first]))
+                columns[result] = list(map(self._operations[op], columns[first]))
             else:
-                columns[result] = list(map(operation, columns[first], columns[second]))
+                columns[result] = list(map(self._operations[op], columns[first], columns[second]))
         return list(zip(*[columns[n] for n in self._outputs], strict=True))
 
 

@@ -21,15 +21,14 @@ from verify.numeric.exact import Exact
 from verify.numeric.programs import CircuitProgram
 from verify.provers.counterexamples.instances import Instance
 from verify.provers.counterexamples.points import Values, as_exact, ball, midpoint
-from verify.provers.counterexamples.ties import vanishes
+from verify.provers.counterexamples.ties import cancels, vanishes_by_laws
 
 Pattern = tuple[tuple[Term, Circuit], ...]
 """Coincidences at a point: some unknowns, each with a number or with another unknown that it equals."""
 
 FIRST_BITS = 64
-_PATTERN_BITS = 256  # if a ball still holds 0 at this precision and the point is short, an identity is sought
-_TIE_BITS = 1_024  # and at this one, the point's own numbers are put to exact algebra
-_LATER_BITS = (_PATTERN_BITS, _TIE_BITS, limits.MAX_BOX_BITS)
+_TIE_BITS = 1_024  # a ball that still holds 0 at this precision is likely to be a tie
+_LATER_BITS = (256, _TIE_BITS, limits.MAX_BOX_BITS)
 _MOST_RATIONAL_BITS = 1 << 16
 _PATTERNS_KEPT = 12  # for one comparison
 
@@ -178,24 +177,19 @@ class Evaluation:
         is_defined = self.arithmetic.is_finite(self.gaps[comparison])
         if is_defined and any(map(self._matches, _identities(comparison))):
             return 0
-        is_long = any(type(x) is fmpq and x.height_bits() > FIRST_BITS for x in self.values.values())
-        pattern_bits, point_bits = (limits.MAX_BOX_BITS,) * 2 if is_long else (_PATTERN_BITS, _TIE_BITS)
         for bits in _LATER_BITS:
             gap = self._gap(comparison, bits)
             if (sign := self.arithmetic.sign(gap)) is not None:
                 self.bits = max(self.bits, bits)
                 return sign
-            is_defined = self.arithmetic.is_finite(gap)
-            if is_defined and bits >= pattern_bits:
-                if self._has_identity(comparison):
-                    return 0
-                pattern_bits = math.inf
-            if bits == point_bits:
-                value = circuits.substituted(circuits.gap(comparison), self.values)
-                if not isinstance(value, Gate):
-                    return circuits.sign_of(value)
-                if is_defined and vanishes(value):
-                    return 0
+            was_defined, is_defined = is_defined, self.arithmetic.is_finite(gap)
+            if is_defined and (bits == _LATER_BITS[0] or not was_defined) and self._has_identity(comparison):
+                return 0
+        value = circuits.substituted(circuits.gap(comparison), self.values)
+        if not isinstance(value, Gate):
+            return circuits.sign_of(value)
+        if is_defined and (cancels(value) or vanishes_by_laws(value)):
+            return 0
         raise Undecided(f"no sign at {bits:,} bits: a pole, or an equality that exact algebra does not show")
 
     def _rational_sign(self, comparison: Gate) -> int | None:
@@ -245,25 +239,25 @@ class Evaluation:
         yield from ((pair,) for pair in found if pair[0].op != "apply" and not isinstance(pair[1], Gate))
         yield tuple(found)
 
-    def _may_vanish(self, comparison: Gate, inputs: list[Term], pattern: Pattern) -> bool:
-        """Whether the gap seems to stay 0 when the values move and the pattern stays."""
+    def _is_identity(self, comparison: Gate, inputs: list[Term], pattern: Pattern) -> bool:
+        """Whether algebra shows the sides equal under the pattern. Each way is tried only if balls give it hope."""
         draw = random.Random(0)
         moved = {x: circuits.add(self.values[x], fmpq(draw.randrange(1, 1 << 20), 1 << 24)) for x in inputs}
         moved |= {x: circuits.substituted(value, moved) for x, value in pattern}
         nearby = Evaluation(self.instance, self.values | moved)
-        return not ARB.sign(nearby._gap(comparison, _TIE_BITS))
+        if ARB.sign(nearby._gap(comparison, _TIE_BITS)):
+            return False
+        first, second = (circuits.substituted(side, dict(pattern)) for side in comparison.args)
+        if first is second or cancels(gap := circuits.add(first, circuits.mul(-1, second))):
+            return True
+        return not ARB.sign(nearby._gap(comparison, _LATER_BITS[-1])) and vanishes_by_laws(gap)
 
     def _has_identity(self, comparison: Gate) -> bool:
         """Whether algebra shows the sides equal under a pattern of this point. That serves all points that share it."""
         inputs = compiled((comparison,))[1]
         if inputs and all(x in self.values for x in inputs):
             for pattern in dict.fromkeys(self._patterns(inputs)):
-                if self._may_vanish(comparison, inputs, pattern) and vanishes(_difference(comparison, pattern)):
+                if self._is_identity(comparison, inputs, pattern):
                     _identities(comparison)[:] = [pattern, *_identities(comparison)[:_PATTERNS_KEPT]]
                     return True
         return False
-
-
-def _difference(comparison: Gate, pattern: Pattern) -> Circuit:
-    first, second = (circuits.substituted(side, dict(pattern)) for side in comparison.args)
-    return 0 if first is second else circuits.add(first, circuits.mul(-1, second))

@@ -50,18 +50,29 @@ def tie(goal: Term, context: Context) -> Theorem:
     return _by_laws(goal, context)
 
 
+def _divisors(term: Term) -> list[Term]:
+    """That they are not 0."""
+    return [make("not", equal(node.args[0], 0)) for node in subterms(term) if node.op == "inverse" and not node.loose]
+
+
 @lru_cache(maxsize=4_096)
-def vanishes(circuit: Circuit) -> bool:
-    """Whether the circuit is shown to be 0 wherever it is defined."""
+def cancels(circuit: Circuit) -> bool:
+    """Whether the circuit is 0 as a fraction in its atoms. That shows most ties, and needs no proof."""
     if not isinstance(circuit, Gate):
         return not circuit
     with suppress(Rejected):
         term = circuits.term_of(circuit)
+        return not Field([term], [], [], _divisors(term))(term).constant
+    return False
+
+
+@lru_cache(maxsize=4_096)
+def vanishes_by_laws(circuit: Circuit) -> bool:
+    """Whether the tactics prove the circuit to be 0 wherever it is defined."""
+    with suppress(Rejected):
+        term = circuits.term_of(circuit)
         nodes = [node for node in subterms(term) if not node.loose]
-        divisors = [make("not", equal(node.args[0], 0)) for node in nodes if node.op == "inverse"]
-        if not Field([term], [], [], divisors)(term).constant:  # most are identities of fractions, and need no proof
-            return True
-        known = divisors + [node.args[0] > 0 for node in nodes if node.op == "log"]
+        known = _divisors(term) + [node.args[0] > 0 for node in nodes if node.op == "log"]
         known += [node.args[0] >= 0 for node in nodes if node.op == "sqrt"]
         known += [equal(root_parts(node)[0](node), 0) for node in nodes if is_root(node)]
         tie(equal(term, 0), Context().assuming(*known))
