@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
-from itertools import repeat
 from typing import Any
 
 from flint import fmpq
@@ -29,12 +28,6 @@ def _connect(decisive: bool, *truths: bool | None) -> bool | None:
     return decisive if decisive in truths else None if None in truths else not decisive
 
 
-def _extended(row: list[Ball], value: Ball) -> list[Ball]:
-    """The elementary symmetric polynomials of some values, from degree 1 up, when there is one more value."""
-    products = [value, *map(operator.mul, row, repeat(value))]
-    return [*map(operator.add, row, products), products[-1]]
-
-
 def _choose(arithmetic: Arithmetic, truth: bool | None, branches: tuple[Ball, Ball]) -> Ball:
     return arithmetic.hull(*branches) if truth is None else branches[0 if truth else 1]
 
@@ -57,8 +50,6 @@ def _operations(arithmetic: Arithmetic) -> Operations:
         **{name: partial(arithmetic.function, name) for name in ("sqrt", "sin", "cos", "atan")},
         "floor": partial(_floor, arithmetic),
         "root": arithmetic.hull,
-        "row": _extended,
-        "entry": operator.getitem,
         "pair": lambda first, second: (first, second),
         "if": partial(_choose, arithmetic),
         **{op: partial(_compare, arithmetic, signs) for op, signs in SIGNS.items()},
@@ -85,7 +76,8 @@ class _Tape:
         self.start.append(value)
         return len(self.start) - 1
 
-    def _register(self, node: Circuit) -> int:
+    def _register(self, node: Circuit) -> Any:
+        """The register of a circuit's value. A row has a list of them."""
         known: dict[Any, int] = self._registers if isinstance(node, Gate) else self.numbers
         found = known.get(node)
         if found is None:
@@ -106,21 +98,29 @@ class _Tape:
         square = self._step("mul", half, half)
         return self._step("mul", square, base) if exponent % 2 else square
 
-    def _translated(self, node: Gate) -> int:
+    def _row(self, values: list[int]) -> list[int]:
+        """The elementary symmetric polynomials of the values, from degree 1 up."""
+        row: list[int] = []
+        for value in values:
+            products = [value, *[self._step("mul", entry, value) for entry in row]]
+            row = [*[self._step("add", *pair) for pair in zip(row, products, strict=False)], products[-1]]
+        return row
+
+    def _translated(self, node: Gate) -> Any:
         op, args = node.op, [self._register(arg) for arg in node.args]
-        if op in ("add", "mul", "and", "or", "row"):
+        if op in ("add", "mul", "and", "or"):
             if op == "mul":
                 args.reverse()  # with the coefficient last, the terms of a sum and of its derivatives share a product
-            elif op != "add":
-                args.insert(0, self._holding([] if op == "row" else op == "and"))
-            total = args[0]
+            total = args[0] if args else self._holding(op == "and")
             for arg in args[1:]:
                 total = self._step(op, total, arg)
             return total
+        if op == "row":
+            return self._row(args)
         if op == "power":
             return self._power(args[0], node.data)
         if op == "entry":
-            return self._step(op, args[0], self._holding(node.data - 1))
+            return args[0][node.data - 1]
         if op == "if":
             return self._step(op, args[0], self._step("pair", *args[1:]))
         if op == "pi":

@@ -242,7 +242,8 @@ class Evaluation:
     def _is_identity(self, comparison: Gate, inputs: list[Term], pattern: Pattern) -> bool:
         """Whether algebra shows the sides equal under the pattern. Each way is tried only if balls give it hope."""
         draw = random.Random(0)
-        moved = {x: circuits.add(self.values[x], fmpq(draw.randrange(1, 1 << 20), 1 << 24)) for x in inputs}
+        factors = {x: 1 + fmpq(draw.randrange(1, 1 << 20), 1 << 24) for x in inputs}
+        moved = {x: circuits.mul(self.values[x], factors[x]) if self.values[x] else factors[x] - 1 for x in inputs}
         moved |= {x: circuits.substituted(value, moved) for x, value in pattern}
         nearby = Evaluation(self.instance, self.values | moved)
         if ARB.sign(nearby._gap(comparison, _TIE_BITS)):
