@@ -16,7 +16,7 @@ from verify.factor_model.sequences import from_rays, sequence
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.phases import gallery
-from verify.phases.checker.curve import check_cover, check_fold, check_stretch, rises_beyond
+from verify.phases.checker.curve import check_cover, check_fold, check_segment, rises_beyond
 from verify.phases.checker.curve_arcs import Arc
 from verify.phases.checker.curve_branches import Branches
 from verify.phases.diagram import phase_diagram
@@ -141,11 +141,11 @@ def test_the_folds_predict_the_number_of_zeros_at_any_beta(d, c, percent):
 @pytest.mark.parametrize("nudge", [0, 1e-6, 1e-3, 0.3])
 def test_an_arc_holds_the_true_curve_however_poor_its_polynomial(position, nudge):
     """For unanimity, e^β = 1 + (1 + z)⁴ (u − 1) / (z⁴ − u)."""
-    for stretch in curve.trace(4, H):
-        patch = stretch.arc.patch
+    for segment in curve.trace(4, H):
+        patch = segment.arc.patch
         with ARB.precision(200):
             moved = tuple(c + nudge * (n == position) for n, c in enumerate(patch.coefficients))
-            z, u = arb(stretch.arc.hi).exp(), arb(stretch.arc.hi / 3).exp()
+            z, u = arb(segment.arc.hi).exp(), arb(segment.arc.hi / 3).exp()
             true = ((1 + z) ** 4 * (u - 1) / (z**4 - u)).log1p()
         try:
             arc = Arc(4, H, replace(patch, coefficients=moved))
@@ -159,27 +159,27 @@ def test_an_arc_holds_the_true_curve_however_poor_its_polynomial(position, nudge
 def test_an_arc_accounts_for_the_terms_that_it_leaves_out_of_its_series(bits):
     """The fewer the bits, the more terms of G count as negligible."""
     h, accepted = sequence("unanimity", 60), 0
-    for stretch in curve.trace(2, h):
+    for segment in curve.trace(2, h):
         with ARB.precision(300), suppress(Rejected):
-            arc, z = Arc(2, h, replace(stretch.arc.patch, bits=bits)), arb(stretch.arc.hi).exp()
+            arc, z = Arc(2, h, replace(segment.arc.patch, bits=bits)), arb(segment.arc.hi).exp()
             assert arc.derivative(0, 1).contains(((1 + z) ** 59 * (z - 1) / (z**59 - z)).log1p())
             accepted += 1
     assert accepted or bits < 80
 
 
 def test_a_cover_with_a_gap_or_a_hidden_fold_is_rejected():
-    stretches = curve.trace(4, H)
-    for n in range(len(stretches)):
+    segments = curve.trace(4, H)
+    for n in range(len(segments)):
         with pytest.raises(Rejected):
-            check_cover(4, H, stretches[:n] + stretches[n + 1 :])
+            check_cover(4, H, segments[:n] + segments[n + 1 :])
     with pytest.raises(Rejected, match="do not cover"):
-        check_cover(4, sequence("quadratic", 5), stretches)
+        check_cover(4, sequence("quadratic", 5), segments)
     with pytest.raises(Rejected, match="each fold"):
-        Branches(4, H, stretches, [curve.onset(4, H, 10)], 10)
+        Branches(4, H, segments, [curve.onset(4, H, 10)], 10)
     with pytest.raises(Rejected):
-        check_fold(4, H, stretches[0], stretches[0].arc.patch, 10)
+        check_fold(4, H, segments[0], segments[0].arc.patch, 10)
     with pytest.raises(Rejected):
-        check_stretch(40, H, stretches[1].arc.patch)
+        check_segment(40, H, segments[1].arc.patch)
 
 
 @pytest.mark.parametrize(("d", "k"), [(2, 7), (4, 5), (3, 100), (10**6, 16)])

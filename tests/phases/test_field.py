@@ -13,7 +13,7 @@ from verify.errors import Rejected
 from verify.factor_model.sequences import sequence
 from verify.numeric.arithmetic import ARB
 from verify.phases.checker.exact_model import ExactModel
-from verify.phases.checker.zeros import check_cells, is_step
+from verify.phases.checker.zeros import check_cells, step_rule_applies
 from verify.phases.checker.zeros_equation import Equation
 from verify.phases.search.zeros import search
 
@@ -128,7 +128,7 @@ def test_f_falls_no_faster_than_the_step_rule_assumes(d, h, tenths):
 def test_the_step_rule_of_a_concave_h_is_not_used_for_another():
     with ARB.precision(128):
         equation, a, b = Equation(ExactModel(9, sequence("1,0,1")), arb(5), 128), fmpq(-1), fmpq(1)
-        assert equation.at(a) > b - a and not is_step(equation, a, equation.at(a), b, equation.at(b))
+        assert equation.at(a) > b - a and not step_rule_applies(equation, a, equation.at(a), b, equation.at(b))
 
 
 @pytest.mark.parametrize("kept", [[], [0], [1], [2], [0, 1], [1, 2], [0, 0, 2], [2, 1, 0]])

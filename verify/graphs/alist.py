@@ -46,7 +46,7 @@ def _pair(lines: Lines, meaning: str) -> tuple[int, list[int]]:
     if not values:
         raise InputError(f"the file ends before {meaning}")
     if len(values) != 2:
-        hint = "; a header N M q marks a non-binary code, which is not read" * (len(values) == 3)
+        hint = "; a header N M q marks a non-binary code, which is not read" if len(values) == 3 else ""
         raise InputError(f"line {number}: an alist file has {meaning} here, two numbers and not {len(values)}{hint}")
     return number, values
 
@@ -71,7 +71,7 @@ def _lists(lines: Lines, shape: tuple[int, int], others: int, node: str, other: 
     for index, (number, values) in enumerate(islice(lines, shape[0]), 1):
         row = [*filter(None, values)]
         if len(row) != shape[1]:
-            hint = " (indices start at 1, and 0 is padding)" * (0 in values)
+            hint = " (indices start at 1, and 0 is padding)" if 0 in values else ""
             fault = f"has degree {shape[1]}, but {len(row)} {other}s are listed{hint}"
         elif max(row) > others:
             fault = f"lists {other} {max(row)}, but there are only {others}"

@@ -13,6 +13,7 @@ from verify.graphs.even_subgraphs import EvenSubgraphSweep
 from verify.graphs.frontier import FrontierSweep
 from verify.graphs.incidence import Incidence
 from verify.graphs.running_counts import RunningCountSweep, state_bits
+from verify.graphs.sweeps import Advance
 from verify.graphs.transfer import TransferSweep
 
 Plan = Enumeration | FrontierSweep | RunningCountSweep
@@ -122,8 +123,8 @@ def transfer_plan(graph: Incidence, is_symmetric: bool) -> TransferSweep | None:
     return best if best.steps <= limits.MAX_COUNTING_STEPS and best.bytes <= limits.MAX_COUNTING_BYTES else None
 
 
-def announce(steps: float, progress: Progress | None) -> Callable[[float], None]:
-    """Log the estimate of a long count, and return the function that a plan tells each share of its work.
+def announce(steps: float, progress: Progress | None) -> Advance:
+    """Log the estimate of a long count, and return the function to which a plan reports its progress.
 
     `progress` is told the per cent done, and 100. Python prints the log on standard error.
     """

@@ -5,15 +5,13 @@ last few variables are one array, and a search through the other variables adds 
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
-from verify import parallel
-from verify.graphs.frontier import are_symmetric, subset_sums, thread_count
 from verify.graphs.incidence import Incidence
+from verify.graphs.sweeps import Advance, are_symmetric, in_threads, subset_sums
 
 _ARRAY_BITS = 17
 _TASK_BITS = 7  # variables that one task searches through
@@ -31,10 +29,11 @@ class Enumeration:
         self.bits, self.length = min(2 * variables // 3, _ARRAY_BITS), sum(map(max, energies)) + 1
         self.bytes = float(4 * graph.members.size * 2**self.bits + 16 * _TASK_BITS * self.length)
         each = _CALL_STEPS + (_BINNING_STEPS + d) * 2**self.bits + _BINNING_STEPS * self.length
-        self.steps = self.bytes + each * 2.0 ** min(variables - self.is_symmetric - self.bits, 200)
+        free = variables - 1 if self.is_symmetric else variables
+        self.steps = self.bytes + each * 2.0 ** min(free - self.bits, 200)
 
-    def run(self, advance: Callable[[float], None]) -> Counter[int]:
-        """The number of configurations of each energy. `advance` is told each share of the work that is done."""
+    def run(self, advance: Advance) -> Counter[int]:
+        """The number of configurations of each energy."""
         variables, kind = len(self.graph.memberships), np.min_scalar_type(self.length)
         # A factor's share is known with its first variable outside the array. Its mask picks out those variables.
         known: list[list[tuple[int, list[np.ndarray]]]] = [[] for _ in range(variables)]
@@ -58,14 +57,12 @@ class Enumeration:
 
         first, copies = ((0,), 2) if self.is_symmetric else ((0, 1), 1)
 
-        def task(spins: tuple[tuple[int], ...]) -> np.ndarray:
+        def task(spins: tuple[tuple[int], ...], advance: Advance) -> np.ndarray:
             choices = (first, *spins, *[(0, 1)] * searched)
-            return search(variables - 1, 0, np.zeros(1 << self.bits, kind), choices)
+            counts = search(variables - 1, 0, np.zeros(1 << self.bits, kind), choices)
+            advance(1 / 2**fixed)
+            return counts
 
-        total = np.zeros(self.length, np.int64)
-        threads = thread_count(self.bytes)
-        with ThreadPoolExecutor(threads) as pool:
-            for counts in parallel.completed(pool, task, product([(0,), (1,)], repeat=fixed), 2 * threads):
-                total += counts
-                advance(1 / 2**fixed)
+        parts = in_threads(task, product([(0,), (1,)], repeat=fixed), self.bytes, advance)
+        total = sum(parts, np.zeros(self.length, np.int64))
         return Counter({energy: copies * int(total[energy]) for energy in np.flatnonzero(total).tolist()})

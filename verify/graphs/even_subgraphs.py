@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpz_poly
 
-from verify.graphs.frontier import FrontierSweep, subset_sums
+from verify.graphs.frontier import FrontierSweep
+from verify.graphs.sweeps import subset_sums
 from verify.graphs.tables import Table
 
 _CHANGED_BITS = 8  # parities that one pass changes

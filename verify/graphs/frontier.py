@@ -7,15 +7,14 @@ every spin keeps the energy, the first of them is always 0, and the counts are d
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from itertools import product
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from flint import fmpz_poly
 
-from verify import limits, parallel
+from verify import limits
 from verify.graphs.incidence import Incidence
+from verify.graphs.sweeps import Advance, are_symmetric, choice_count, fixed_spins, in_threads, subset_sums
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
 _BLOCK_BITS = 13
@@ -25,30 +24,6 @@ _FRESH_STEPS = 1  # the cost of a byte of memory that is new to the process
 _MOST_TURNS = 4  # in one step
 _MOST_FIXED = 40
 _REPETITION = 1.1  # a table half the size is worth this much more work
-
-
-def subset_sums(weights: Sequence[int], add: np.ufunc = np.add) -> np.ndarray:
-    """Entry i is the sum of the weights at the positions where i has a binary digit 1."""
-    result = np.zeros(1 << len(weights), np.intp)
-    for position, weight in enumerate(weights):
-        add(result[: 1 << position], weight, out=result[1 << position : 2 << position])
-    return result
-
-
-def are_symmetric(energies: Sequence[tuple[int, ...]]) -> bool:
-    """Whether flipping every spin keeps the energy of each factor."""
-    return all(table == table[::-1] for table in set(energies))
-
-
-def fixed_spins(fixed: list[int], is_symmetric: bool) -> Iterator[dict[int, int]]:
-    """Every choice of spins for the fixed variables. With flip symmetry, only those in which the first is 0."""
-    choices = [(0,) if is_symmetric and v == fixed[0] else (0, 1) for v in fixed]
-    return (dict(zip(fixed, spins, strict=True)) for spins in product(*choices))
-
-
-def thread_count(size: float) -> int:
-    """One thread for each core, as far as the memory allows if each needs this many bytes."""
-    return min(parallel.job_count(None), max(int(limits.MAX_COUNTING_BYTES // size), 1))
 
 
 def _stops(states: list[float], bits: list[float], writing: float) -> np.ndarray:
@@ -76,18 +51,22 @@ class FrontierSweep:
         self.fixed: list[int] = []
         self._schedule()
         self.width = int(self.widths.max())
+        self._fix_variables()
+
+    def _fix_variables(self) -> None:
+        """Fix the variable whose time on the frontier costs most, for as long as that is needed or pays."""
         while len(self.fixed) < _MOST_FIXED and len(self.order) > 1:
             is_free = self.is_symmetric and not self.fixed
             if not is_free and self.bytes <= _CACHE_BYTES:
                 break
             before, order = self.steps, self.order
-            must = is_free or 2 * self.bytes > limits.MAX_COUNTING_BYTES  # leave room for a second thread
+            is_needed = is_free or 2 * self.bytes > limits.MAX_COUNTING_BYTES  # leave room for a second thread
             spent = np.concatenate([[0], self.costs.cumsum()])
             longest = int(np.argmax(spent[self.leaves + 1] - spent[self.joins]))
             self.fixed.append(int(order[longest]))
             self.order = np.delete(order, longest)
             self._schedule()
-            if not must and self.steps > _REPETITION * before:
+            if not is_needed and self.steps > _REPETITION * before:
                 self.order, self.fixed = order, self.fixed[:-1]
                 self._schedule()
                 break
@@ -114,7 +93,7 @@ class FrontierSweep:
         self.bytes = 2 * float(((states[stops] + 4) * size).max())
         each = term_steps(size) + np.bincount(self.taken, minlength=len(stops))  # a step for each factor's energy
         self.costs = states[stops] * (terms + self._WRITING) * each * self._PRICE + _CALL_STEPS
-        self.runs = 2 ** max(len(self.fixed) - self.is_symmetric, 0)
+        self.runs = choice_count(self.fixed, self.is_symmetric)
         self.steps = float(self.costs.sum()) * self.runs + _FRESH_STEPS * self.bytes
 
     def _growth(self, energy: np.ndarray, entry: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -164,24 +143,16 @@ class FrontierSweep:
         copies = 2 if self.is_symmetric else 1
         return Counter({energy: copies * int(count) for energy, count in enumerate(total.coeffs()) if count})
 
-    def run(self, advance: Callable[[float], None]) -> Counter[int]:
-        """The number of configurations of each energy. `advance` is told each share of the work that is done."""
-        whole = self.costs.sum() * self.runs
-        threads = thread_count(self.bytes)
-        own, stopped = threading.local(), threading.Event()
+    def run(self, advance: Advance) -> Counter[int]:
+        """The number of configurations of each energy."""
+        whole, own = self.costs.sum() * self.runs, threading.local()
 
-        def sweep(spins: dict[int, int]) -> fmpz_poly:
+        def sweep(spins: dict[int, int], advance: Advance) -> fmpz_poly:
             table = own.table = getattr(own, "table", None) or Table(self.reach, int(self.bytes) // 2)
             table.restart()
             for cost in self._sweep(table, spins):
-                if stopped.is_set():
-                    raise CancelledError
                 advance(cost / whole)
             return fmpz_poly(table.rows()[0])
 
-        choices = fixed_spins(self.fixed, self.is_symmetric)
-        with ThreadPoolExecutor(threads) as pool:  # NumPy works without the interpreter's lock
-            try:
-                return self._density(sum(parallel.completed(pool, sweep, choices, 2 * threads), fmpz_poly()))
-            finally:
-                stopped.set()
+        rows = in_threads(sweep, fixed_spins(self.fixed, self.is_symmetric), self.bytes, advance)
+        return self._density(sum(rows, fmpz_poly()))

@@ -67,8 +67,10 @@ class FactorGraph:
         """The degree of the variable nodes."""
         self.k: int = members.shape[1]
         """The degree of the factor nodes."""
-        self.reading = f"the variables are {variables}, and the factors are {factors}" + f"; {remark}" * bool(remark)
+        self.reading = f"the variables are {variables}, and the factors are {factors}"
         """Which nodes of the source were taken as the variables."""
+        if remark:
+            self.reading += f"; {remark}"
         if k is not None and k != self.k:
             raise self._mismatch(limits.within("k", k, 2, limits.MAX_K))
 
@@ -96,15 +98,18 @@ class FactorGraph:
         return {name: getattr(self, name) for name in ("d", "k", "variables", "factors", "girth", "reading")}
 
     def __repr__(self) -> str:
-        return (
-            f"({self.d},{self.k})-biregular graph: {self.variables} variables, {self.factors} factors, "
-            f"girth {self.girth}{f' ({self.girth // 2} as an ordinary graph)' * (self.k == 2)}\n"
-            f"Reading: {self.reading}."
-        )
+        sizes = f"{self.variables} variables, {self.factors} factors, girth {self.girth}"
+        if self.k == 2:
+            sizes += f" ({self.girth // 2} as an ordinary graph)"
+        return f"({self.d},{self.k})-biregular graph: {sizes}\nReading: {self.reading}."
 
     def _mismatch(self, k: int) -> InputError:
-        hint = f"; transposed, it has k = {k}" * (k == self.d) + f"; {self._remark}" * (f"k = {k} " in self._remark)
-        return InputError(f"the model has k = {k}, but the graph's factors have degree {self.k}{hint}")
+        message = f"the model has k = {k}, but the graph's factors have degree {self.k}"
+        if k == self.d:
+            message += f"; transposed, it has k = {k}"
+        if f"k = {k} " in self._remark:
+            message += f"; {self._remark}"
+        return InputError(message)
 
     def sequence(self, h: Energies) -> tuple[fmpq, ...]:
         """h as k + 1 rational numbers. A family such as "unanimity" takes the graph's k."""
@@ -265,7 +270,7 @@ class FactorGraph:
         0.2231435513…
         """
         from verify.factor_model.quantities import Formulas
-        from verify.phases.solution import largest_bethe
+        from verify.phases.solution import solve
 
         model = Formulas(self.d, self.k, None if h is None else self.sequence(h), weights=weights)
-        return largest_bethe(model, beta, digits, field=field)
+        return solve(model, beta, digits, field=field).free_energy.bethe

@@ -1,4 +1,4 @@
-"""Seeded random biregular graphs of a given girth: a random pairing, mended by switching edges."""
+"""Seeded random biregular graphs of a given girth: a random pairing, whose short cycles are switched away."""
 
 import random
 
@@ -8,7 +8,7 @@ from verify import limits
 from verify.errors import InputError, Undecided
 from verify.graphs.incidence import Incidence, Reading
 
-_WANDERING = 0.1  # the chance of a switch that only moves a fault, which finds more ways out than one that stays
+_WANDERING = 0.1  # the chance of accepting a switch that only moves a short cycle, so that the search is not trapped
 _PATIENCE = 10_000_000  # nodes visited since the last progress
 _MOST_VISITS = 200_000_000
 
@@ -24,7 +24,7 @@ def _moore_bound(d: int, k: int, girth: int) -> int:
     return total
 
 
-class _Mender:
+class _Rewiring:
     """The graph as lists of neighbours, in which factor a is the node n + a."""
 
     def __init__(self, graph: Incidence, girth: int, seed: int) -> None:
@@ -54,7 +54,7 @@ class _Mender:
         for node, old, new in ((v, a, b), (u, b, a), (a, v, u), (b, u, v)):
             self.around[node][self.around[node].index(old)] = new
 
-    def mend(self, v: int, a: int) -> None:
+    def remove_short_cycles(self, v: int, a: int) -> None:
         """Switch the edge va with random edges until it is on no short cycle."""
         deadline = min(self.visits + _PATIENCE, _MOST_VISITS)
         while self.visits < deadline:
@@ -76,12 +76,12 @@ def _sampled(d: int, k: int, variables: int, girth: int, seed: int) -> Incidence
         cycle = generator.permutation(variables)
         return Incidence(np.column_stack([cycle, np.roll(cycle, 1)]))
     graph = Incidence((generator.permutation(variables * d) // d).reshape(-1, k))
-    mender = _Mender(graph, girth, seed)
+    rewiring = _Rewiring(graph, girth, seed)
     while suspects := graph.on_short_cycles(girth):
         for v in suspects:
-            for a in tuple(mender.around[v]):
-                mender.mend(v, a)
-        graph = Incidence(np.array(mender.around[variables:]))
+            for a in tuple(rewiring.around[v]):
+                rewiring.remove_short_cycles(v, a)
+        graph = Incidence(np.array(rewiring.around[variables:]))
     return graph
 
 

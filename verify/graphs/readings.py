@@ -20,7 +20,8 @@ def from_matrix(matrix: Any) -> Reading:
     table.sum_duplicates()
     table.eliminate_zeros()
     rows, columns = table.tocoo().coords
-    for wrong in np.flatnonzero(table.data != 1)[:1]:
+    if (table.data != 1).any():
+        wrong = np.argmax(table.data != 1)
         raise InputError(f"row {rows[wrong]}, column {columns[wrong]} holds {table.data[wrong]:g}, not 0 or 1")
     common_degree(np.bincount(columns, minlength=variables), "column {}".format)
     k = common_degree(np.bincount(rows, minlength=factors), "row {}".format)
@@ -51,8 +52,8 @@ def from_networkx(graph: Any, k: int | None) -> Reading:
 
     if graph.is_directed():
         raise InputError("the graph is directed; give an undirected one")
-    for node in networkx.nodes_with_selfloops(graph):
-        raise InputError(f"node {node!r} has a loop")
+    if loops := list(networkx.nodes_with_selfloops(graph)):
+        raise InputError(f"node {loops[0]!r} has a loop")
     for u, v, weight in graph.edges(data="weight", default=1):
         if weight not in (1, "1", "1.0"):
             raise InputError(
@@ -67,16 +68,16 @@ def from_networkx(graph: Any, k: int | None) -> Reading:
     if not is_bipartite or (len(degrees) < 2 and (degrees != {k} or k == 2)):
         d = degree_of(list(graph))
         index = {node: i for i, node in enumerate(graph)}
-        remark = f"it is bipartite, so k = {d} would make its two sides the variables and the factors"
+        remark = ""
+        if is_bipartite and d > 2:
+            remark = f"it is bipartite, so k = {d} would make its two sides the variables and the factors"
         edges = np.array([(index[u], index[v]) for u, v in graph.edges()])
-        return Reading(
-            edges, "the regular graph's vertices", "the regular graph's edges", remark * (is_bipartite and d > 2)
-        )
+        return Reading(edges, "the regular graph's vertices", "the regular graph's edges", remark)
     variables, factors, rule = _sides(graph)
     degree_of(variables)
     size = degree_of(factors)
-    for factor in (a for a in factors if len(graph[a]) < size):
-        raise InputError(f"node {factor!r} has parallel edges, but a factor holds a variable only once")
+    if repeating := [a for a in factors if len(graph[a]) < size]:
+        raise InputError(f"node {repeating[0]!r} has parallel edges, but a factor holds a variable only once")
     index = {node: i for i, node in enumerate(variables)}
     members = np.array([[index[v] for v in graph[a]] for a in factors])
     return Reading(members, f"{rule} in the bipartite graph", "the other side's nodes")

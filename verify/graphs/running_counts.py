@@ -6,7 +6,7 @@ flip share a row.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -14,8 +14,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from verify import limits
-from verify.graphs.frontier import are_symmetric
 from verify.graphs.incidence import Incidence
+from verify.graphs.sweeps import Advance, are_symmetric
 from verify.graphs.tables import Block, Table, row_bytes, term_steps
 
 _LATER_MERGES = 0.9  # a pilot misses merges with the states that it drops; this power of its scale allows for them
@@ -181,11 +181,11 @@ class RunningCountSweep:
         blocks, first = [], 0
         for size, count in zip(*np.unique_counts(terms), strict=True):
             parents = ranks[starts[first : first + count] + np.arange(size)[:, None]]
-            blocks.append((parents - states * (parents >= states), powers.take(parents)))
+            blocks.append((np.where(parents < states, parents, parents - states), powers.take(parents)))
             first += int(count)
         return keys.take(ranks[starts], axis=1), blocks
 
-    def _part(self, choices: list[int], advance: Callable[[float], None]) -> Counter[int]:
+    def _part(self, choices: list[int], advance: Advance) -> Counter[int]:
         """Sweep, and keep the half that `choices` names each time that the states outgrow the memory.
 
         Past its end the choice is 0, which is appended to it.
@@ -194,7 +194,8 @@ class RunningCountSweep:
         for step, (touched, mirror, places) in enumerate(self._steps()):
             keys, blocks = self._advanced(keys, touched, mirror)
             while keys.shape[1] > max(self._capacity(step + 1), 1):
-                choices += [0] * (made == len(choices))
+                if made == len(choices):
+                    choices.append(0)
                 kept, made = self._halves(keys, places) == choices[made], made + 1
                 shares = np.split(kept, np.cumsum([sources.shape[1] for sources, _ in blocks[:-1]], dtype=int))
                 keys = keys.compress(kept, axis=1)
@@ -203,15 +204,15 @@ class RunningCountSweep:
                     for (old, powers), share in zip(blocks, shares, strict=True)
                 ]
             table.step(blocks, keys.shape[1], int(self.tops[step]) + 1 + self.reach, len(blocks[-1][0]), 2 << step)
-            advance(self.costs[step] / self.costs.sum() / 2**made * (made >= repeated))
+            advance(self.costs[step] / self.costs.sum() / 2**made if made >= repeated else 0)
         density: Counter[int] = Counter()
         for pieces, row in zip(keys[self.words :].T.tolist(), table.rows(), strict=True):
             energy = sum(piece << _PIECE_BITS * position for position, piece in enumerate(pieces))
             density.update({energy + power: count for power, count in enumerate(row) if count})
         return density
 
-    def run(self, advance: Callable[[float], None]) -> Counter[int]:
-        """The number of configurations of each energy. `advance` is told each share of the work that is done."""
+    def run(self, advance: Advance) -> Counter[int]:
+        """The number of configurations of each energy."""
         choices: list[int] = []
         density = self._part(choices, advance)
         while 0 in choices:

@@ -9,17 +9,14 @@ A table has one binary digit of its index for each variable. Lists of variables 
 
 import math
 import threading
-from collections.abc import Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
 from flint import arb
 
-from verify import parallel
-from verify.graphs.frontier import fixed_spins, subset_sums, thread_count
 from verify.graphs.incidence import Incidence
 from verify.graphs.rounding import WEIGHT_ROUNDINGS, RoundedWeights, Scale, enclosed_sum
+from verify.graphs.sweeps import Advance, choice_count, fixed_spins, in_threads, subset_sums
 
 # Sizes, as binary logarithms of numbers of floats.
 _LINE_BITS = 3  # a line of the cache
@@ -119,15 +116,14 @@ class TransferSweep:
         self._positions = Incidence(self.members).memberships  # of each variable's factors, ascending
         self.fixed: list[int] = []
         self._schedule()
-        self.width = int(self._widths.max())
         while len(self.fixed) < min(_MOST_FIXED, len(order) - 1):
-            must = (is_symmetric and not self.fixed) or self._largest > _LARGEST_BITS
-            if not must and self._largest <= _CACHED_BITS:
+            is_needed = (is_symmetric and not self.fixed) or self._largest > _LARGEST_BITS
+            if not is_needed and self._largest <= _CACHED_BITS:
                 break
             before = self.steps
             self.fixed.append(self._costliest_variable())
             self._schedule()
-            if not must and self.steps > _REPETITION * before:
+            if not is_needed and self.steps > _REPETITION * before:
                 self.fixed.pop()
                 self._schedule()
                 break
@@ -189,7 +185,7 @@ class TransferSweep:
         self._costs, self._widths = costs[chosen], widths[stops]
         self._largest = int(max(self._widths.max(), read[chosen].max()))
         self.bytes = 32 * 2.0 ** min(self._largest, 200)
-        self.steps = float(remaining[0]) * 2 ** max(len(self.fixed) - self.is_symmetric, 0)
+        self.steps = float(remaining[0]) * choice_count(self.fixed, self.is_symmetric)
 
     def _groups(self) -> list[_Group]:
         groups: list[_Group] = []
@@ -203,29 +199,22 @@ class TransferSweep:
             frontier = groups[-1].after
         return groups
 
-    def run(self, weights: RoundedWeights, advance: Callable[[float], None]) -> arb:
-        """A ball around Z for these weights. `advance` is told each share of the work that is done."""
-        groups, own, stopped = self._groups(), threading.local(), threading.Event()
+    def run(self, weights: RoundedWeights, advance: Advance) -> arb:
+        """A ball around Z for these weights."""
+        groups, own = self._groups(), threading.local()
 
-        def sweep(spins: dict[int, int]) -> tuple[float, Scale]:
+        def sweep(spins: dict[int, int], advance: Advance) -> tuple[float, Scale]:
             if not hasattr(own, "memories"):
                 own.memories = np.empty((2, 1 << int(self._widths.max())))
             table, scale = np.ones(1), Scale()
             for position, (group, cost) in enumerate(zip(groups, self._costs, strict=True)):
-                if stopped.is_set():
-                    raise CancelledError
                 with np.errstate(under="ignore"):
                     scale.prepare(table, shrinking=len(group) * weights.spread, growth=group.summed + 1)
                     table = group.apply(weights.values, spins, table, own.memories[position % 2])
                 advance(cost / self.steps)
             return float(table[0]), scale
 
-        threads = thread_count(self.bytes)
-        with ThreadPoolExecutor(threads) as pool:  # NumPy works without the interpreter's lock
-            try:
-                parts = list(parallel.completed(pool, sweep, fixed_spins(self.fixed, self.is_symmetric), 2 * threads))
-            finally:
-                stopped.set()
+        parts = list(in_threads(sweep, fixed_spins(self.fixed, self.is_symmetric), self.bytes, advance))
         parts.sort(key=lambda part: (part[1].exponent, part[0]))  # so that every run rounds alike
         total = enclosed_sum(parts, sum(group.roundings for group in groups), len(self._positions))
         return 2 * total if self.is_symmetric else total

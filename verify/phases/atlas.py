@@ -40,7 +40,8 @@ def sample_sequence(d: int, k: int, sample: int, seed: int) -> tuple[Exact, ...]
         return sequences.sequence(list(sequences.FAMILIES)[sample], k)
     generator, count = random.Random(f"{seed} {d} {k} {sample}"), k // 2
     chosen = generator.sample(range(count), generator.choice([min(2, count), generator.randint(1, count)]))
-    return sequences.from_rays(k, [fmpq(round(100 ** generator.random()) * (j in chosen)) for j in range(count)])
+    sizes = [round(100 ** generator.random()) for _ in range(count)]
+    return sequences.from_rays(k, [fmpq(size if j in chosen else 0) for j, size in enumerate(sizes)])
 
 
 def classify(task: Task) -> list[str]:
@@ -78,8 +79,9 @@ class Atlas:
 
     def __repr__(self) -> str:
         totals = self.totals
+        models = "1 model" if totals.total() == 1 else f"{totals.total():,} models"
         return (
-            f"{totals.total():,} model{'s' * (totals.total() > 1)}: Theorem 3 holds for {totals['holds']:,}, fails for"
+            f"{models}: Theorem 3 holds for {totals['holds']:,}, fails for"
             f" {totals['fails']:,} and is undecided for {totals['undecided']:,}."
             f" The table and the map are in {self.folder}"
         )

@@ -9,7 +9,7 @@ from verify.factor_model.quantities import Formulas
 from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.phases.checker.curve import Point, Stretch, has_curve
+from verify.phases.checker.curve import Point, Segment, has_curve
 from verify.phases.checker.curve_branches import Coexistence, is_below
 from verify.phases.plots import diagram_figure
 from verify.phases.search.curve import critical_beta, trace
@@ -107,14 +107,14 @@ class PhaseDiagram:
         return "\n- ".join([self.sentence + "\n", *self._details()])
 
 
-def _completed(known: PhaseDiagram, stretches: list[Stretch], working: int, digits: int) -> PhaseDiagram:
+def _completed(known: PhaseDiagram, segments: list[Segment], working: int, digits: int) -> PhaseDiagram:
     """Add the folds and coexistence points. Raises Rejected if the working digits are too few.
 
     Theorem 3 holds if t⁺ never jumps. It fails at a coexistence point: before β_c, just above it a positive zero
     beats the theorem's 0; after β_c, just below it the largest zero is beaten.
     """
     with ARB.precision(working_bits(working)):
-        branches = branches_of(known.d, known.h, stretches, working)
+        branches = branches_of(known.d, known.h, segments, working)
         found = coexistence(branches, working)
         terms = [(beta, Enclosure.of(term)) for beta, term in jump_terms(branches)]
 
@@ -157,16 +157,16 @@ def _diagram(d: int, h: tuple[Exact, ...], digits: int) -> PhaseDiagram:
         return PhaseDiagram(d, h, None, "none", "holds", "holds")
     known = PhaseDiagram(d, h, critical_beta(d, h, digits))
     try:
-        stretches = trace(d, h)
+        segments = trace(d, h)
     except Undecided as error:
         return replace(known, reason=str(error))
-    if all(stretch.leaves > 0 for stretch in stretches):
-        lemma_2 = "fails" if any(stretch.flat for stretch in stretches) else "holds"
+    if all(segment.leaves > 0 for segment in segments):
+        lemma_2 = "fails" if any(segment.flat for segment in segments) else "holds"
         return replace(known, transition="continuous", lemma_2=lemma_2, theorem_3="holds")
     known, reason = replace(known, lemma_2="fails"), ""
     for working in working_digits(digits):
         try:
-            return _completed(known, stretches, working, digits)
+            return _completed(known, segments, working, digits)
         except Rejected as error:
             reason = str(error)
     return replace(known, reason=reason)

@@ -98,7 +98,7 @@ class _Problem:
 
     @cached_property
     def measured(self) -> _Measured:
-        """Only an exact 0 or an exact tie makes this use up its attempts."""
+        """The digits rise until every value is tight and one zero dominates, or run out at an exact 0 or tie."""
         for digits in self.working_digits():
             zeros = self.zeros(digits)
             with ARB.precision(bits_for(digits) + 64):
@@ -109,11 +109,11 @@ class _Problem:
             accuracy = min(value.rel_accuracy_bits() for row in rows for value in row)
             if len(contenders) == 1 and accuracy >= bits_for(self.digits):
                 break
-        leading = True if len(contenders) == 1 else None
+        dominance = True if len(contenders) == 1 else None
         with ARB.precision(bits_for(self.digits) + 64):
             return _Measured(
                 [{name: Enclosure.of(value, self.digits) for name, value in row._asdict().items()} for row in rows],
-                [any(row is contender for contender in contenders) and leading for row in rows],
+                [dominance if any(row is contender for contender in contenders) else False for row in rows],
                 Enclosure.of(reduce(arb.union, [row.bethe for row in contenders]), self.digits),
             )
 
@@ -292,15 +292,6 @@ def fixed_points(model: Formulas, beta: object = None, digits: int = 30, *, fiel
     """
     problem = _Problem(model, beta, field, digits)
     return problem.points(problem.digits)
-
-
-def largest_bethe(model: Formulas, beta: object = None, digits: int = 30, *, field: object = 0) -> Enclosure:
-    """The largest Bethe value over the fixed points.
-
-    >>> largest_bethe(Formulas(4, 5, "unanimity"), "log(17/7)", digits=6)
-    0.0517223…
-    """
-    return _Problem(model, beta, field, digits).measured.largest
 
 
 def solve(model: Formulas, beta: object = None, digits: int = 30, *, field: object = 0) -> Solution:

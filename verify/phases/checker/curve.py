@@ -26,11 +26,12 @@ from verify.numeric.exact import Exact
 from verify.phases.checker.curve_arcs import Arc, Patch
 from verify.phases.checker.zeros import check_all_zeros
 
-Witness = tuple[Exact, object]  # for `rescaled(h)`: a β with a zero of high multiplicity, and a certificate of zeros
+Witness = tuple[Exact, object]
+"""For the model `rescaled(h)`: a β at which F has a zero of high multiplicity, and a certificate of its zeros there."""
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Segment:
     """A checked arc, with the signs of β′ just inside its ends. It is `flat` if β′ touches 0 at a t > 0 inside."""
 
     arc: Arc
@@ -84,7 +85,7 @@ def _sign(value: arb) -> int:
     raise Rejected("the sign of a derivative of β(t) is not certain")
 
 
-def check_stretch(d: int, h: tuple[Exact, ...], patch: Patch, witness: Witness | None = None) -> Stretch:
+def check_segment(d: int, h: tuple[Exact, ...], patch: Patch, witness: Witness | None = None) -> Segment:
     """The signs of β′ on a patch.
 
     Where F has a zero of multiplicity m at t > 0, β′ has one of multiplicity m − 1; at t = 0, where β is even, m − 2.
@@ -93,24 +94,24 @@ def check_stretch(d: int, h: tuple[Exact, ...], patch: Patch, witness: Witness |
     arc, zeros = Arc(d, h, patch), check_all_zeros(d, rescaled(h), *witness) if witness else ()
     if patch.centre == 0:
         sign = _sign(arc.derivative(max(2, zeros[0].multiplicity - 1) if zeros else 2))
-        return Stretch(arc, sign, sign)
+        return Segment(arc, sign, sign)
     for zero in zeros:
         if zero.multiplicity > 1 and zero.multiplicity % 2 and arc.lo < zero.t.lo and zero.t.hi < arc.hi:
             sign = _sign(arc.derivative(zero.multiplicity))
-            return Stretch(arc, sign, sign, flat=True)
+            return Segment(arc, sign, sign, flat=True)
     if not ARB.sign(arc.derivative(1)):
         _sign(arc.derivative(2))
-    return Stretch(arc, _sign(arc.derivative(1, -1)), _sign(arc.derivative(1, 1)))
+    return Segment(arc, _sign(arc.derivative(1, -1)), _sign(arc.derivative(1, 1)))
 
 
-def check_cover(d: int, h: tuple[Exact, ...], stretches: Sequence[Stretch]) -> list[Stretch]:
-    """The stretches, after checking that they are this model's, and reach from 0 to where the curve only rises."""
-    arcs = [stretch.arc for stretch in stretches]
-    joined = all(a.arc.hi == b.arc.lo and a.leaves == b.enters for a, b in pairwise(stretches))
+def check_cover(d: int, h: tuple[Exact, ...], segments: Sequence[Segment]) -> list[Segment]:
+    """The segments, after checking that they are this model's, and reach from 0 to where the curve only rises."""
+    arcs = [segment.arc for segment in segments]
+    joined = all(a.arc.hi == b.arc.lo and a.leaves == b.enters for a, b in pairwise(segments))
     reach = arcs and arcs[0].patch.centre == 0 and rises_beyond(d, len(h) - 1, arcs[-1].hi)
     if not (joined and reach and all(arc.model == (d, h) for arc in arcs)):
         raise Rejected("the arcs do not cover the curve")
-    return list(stretches)
+    return list(segments)
 
 
 def check_onset(d: int, h: tuple[Exact, ...], patch: Patch, digits: int) -> Enclosure:
@@ -121,11 +122,11 @@ def check_onset(d: int, h: tuple[Exact, ...], patch: Patch, digits: int) -> Encl
         return Enclosure.of(Arc(d, h, patch).derivative(0, 0), digits)
 
 
-def check_fold(d: int, h: tuple[Exact, ...], stretch: Stretch, patch: Patch, digits: int) -> Point:
-    """The fold of a stretch, from a narrow patch inside it across which β′ changes sign."""
+def check_fold(d: int, h: tuple[Exact, ...], segment: Segment, patch: Patch, digits: int) -> Point:
+    """The fold of a segment, from a narrow patch inside it across which β′ changes sign."""
     arc = Arc(d, h, patch)
     turns = _sign(arc.derivative(1, -1)) != _sign(arc.derivative(1, 1))
-    if not (turns and patch.centre and stretch.arc.lo <= arc.lo and arc.hi <= stretch.arc.hi):
+    if not (turns and patch.centre and segment.arc.lo <= arc.lo and arc.hi <= segment.arc.hi):
         raise Rejected("a narrow patch misses its fold")
     with ARB.precision(patch.bits):
         return Point(Enclosure.of(arc.derivative(0), digits), Enclosure(arc.lo, arc.hi, digits))

@@ -18,7 +18,7 @@ from flint import arb, ctx, fmpq
 from verify.errors import Rejected
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.phases.checker.curve import Point, Stretch, check_cover, check_fold, check_onset
+from verify.phases.checker.curve import Point, Segment, check_cover, check_fold, check_onset
 from verify.phases.checker.curve_arcs import Patch
 from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros_equation import Equation
@@ -42,12 +42,12 @@ class Coexistence:
 
 
 class Branches:
-    """The stable branches of a curve, from its stretches and from narrow patches: at t = 0, and then at each fold."""
+    """The stable branches of a curve, from its segments and from narrow patches: at t = 0, and then at each fold."""
 
     def __init__(
-        self, d: int, h: tuple[Exact, ...], stretches: Sequence[Stretch], patches: Sequence[Patch], digits: int
+        self, d: int, h: tuple[Exact, ...], segments: Sequence[Segment], patches: Sequence[Patch], digits: int
     ) -> None:
-        turning = [stretch for stretch in check_cover(d, h, stretches) if stretch.enters != stretch.leaves]
+        turning = [segment for segment in check_cover(d, h, segments) if segment.enters != segment.leaves]
         if len(patches) != 1 + len(turning):
             raise Rejected("each fold needs a narrow patch")
         onset = Point(check_onset(d, h, patches[0], digits), Enclosure(fmpq(0), fmpq(0)))

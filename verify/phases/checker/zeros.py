@@ -52,7 +52,7 @@ def most_points(k: int, bits: int) -> int:
     return min(2_000, int(2**31 / (k**1.5 * bits)))
 
 
-def is_step(equation: Equation, a: fmpq, at_a: Ball, b: fmpq, at_b: Ball) -> bool:
+def step_rule_applies(equation: Equation, a: fmpq, at_a: Ball, b: fmpq, at_b: Ball) -> bool:
     """Whether the step rule leaves no zero between a and b, given F there."""
     fall, sign = equation.arithmetic.rational((b - a) * equation.steepest_fall), equation.arithmetic.sign
     return sign(at_a - fall) == 1 or sign(at_b + fall) == -1
@@ -120,7 +120,7 @@ def check_cells(
         sign_b = last_sign if b is None else equation.arithmetic.sign(at_b)
         _require(sign_b, "the sign of F at a cut is not certain")
         _require(a is None or b is None or a < b, "cuts must ascend")
-        if at_a is not None and at_b is not None and is_step(equation, a, at_a, b, at_b):
+        if at_a is not None and at_b is not None and step_rule_applies(equation, a, at_a, b, at_b):
             most = 0
         elif at_a is None and equation.is_odd:
             order = rational.order_at_origin if rational else 1

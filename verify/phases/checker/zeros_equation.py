@@ -190,15 +190,16 @@ class RationalEquation:
 
     def sign_at_infinity(self, side: int) -> int:
         """The sign of F near −∞ (side −1) or near +∞ (side 1), from the lowest or the highest terms."""
-        terms = [[(n, c) for n, c in enumerate(p.coeffs()) if c][::-side] for p in self.polynomials]
-        (power_0, coefficient_0), (power_1, coefficient_1) = terms[0][0], terms[1][0]
+        p0, p1, q = ([(n, c) for n, c in enumerate(p.coeffs()) if c] for p in self.polynomials)
+        leading = 0 if side < 0 else -1
+        (power_0, coefficient_0), (power_1, coefficient_1) = p0[leading], p1[leading]
         if growth := (self._d - 1) * (power_1 - power_0) - 1:
             return side if growth > 0 else -side
         if limit := exact.sign(self._field + exact.log(coefficient_1 / coefficient_0)):  # here d = 2
             return limit
-        if not terms[2]:
+        if not q:
             raise InputError("with these weights and this field F is 0 everywhere, so every t is a fixed point")
-        return -side if terms[2][0][1] > 0 else side  # F tends to 0, from the side that its slope shows
+        return -side if q[leading][1] > 0 else side  # F tends to 0, from the side that its slope shows
 
     @cached_property
     def vanishes_at_origin(self) -> bool:

@@ -13,11 +13,11 @@ from verify.numeric.arithmetic import ARB
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
 from verify.phases.checker.curve import (
-    Stretch,
+    Segment,
     Witness,
     check_cover,
     check_onset,
-    check_stretch,
+    check_segment,
     rescaled,
     rises_beyond,
 )
@@ -74,7 +74,7 @@ def _witness(d: int, h: tuple[Exact, ...], patch: Patch) -> Witness | None:
         near = patch.coefficients[0]
         near = dyadic((near * exact.enclose(h[1] - h[0]) * unit).exp() if unit else near)
         simple = fmpq(*Fraction(int(near.p), int(near.q)).limit_denominator(int(1 / patch.radius)).as_integer_ratio())
-        if simple > bool(unit) and (simple - near) ** 2 < patch.radius**5:
+        if simple > (1 if unit else 0) and (simple - near) ** 2 < patch.radius**5:
             beta = exact.log(simple) / unit if unit else simple
             return beta, isolate(d, shape, beta, patch.bits // 8)
     return None
@@ -104,13 +104,13 @@ def critical_beta(d: int, h: tuple[Exact, ...], digits: int) -> Enclosure:
         raise Undecided(f"β_c was not found: {error}") from None
 
 
-def trace(d: int, h: tuple[Exact, ...]) -> list[Stretch]:
-    """Checked stretches from t = 0 to where the curve only rises. Raises Undecided if the budget runs out.
+def trace(d: int, h: tuple[Exact, ...]) -> list[Segment]:
+    """Checked segments from t = 0 to where the curve only rises. Raises Undecided if the budget runs out.
 
-    >>> {stretch.leaves for stretch in trace(3, (fmpq(0), fmpq(1), fmpq(0)))}
+    >>> {segment.leaves for segment in trace(3, (fmpq(0), fmpq(1), fmpq(0)))}
     {1}
     """
-    k, start, stretches, grow = len(h) - 1, fmpq(0), [], True
+    k, start, segments, grow = len(h) - 1, fmpq(0), [], True
     radius, length = fmpq(4, 2 ** k.bit_length()), 16 + (d * k * k).bit_length() // 2
     guess = _first_guess(h)
     for _ in range(min(_MOST_PATCHES, _MOST_TERMS // k)):
@@ -118,33 +118,33 @@ def trace(d: int, h: tuple[Exact, ...]) -> list[Stretch]:
             break
         bits, patch = 96 + (d * k).bit_length() + 6 * max(0, smallness), None
         try:
-            patch = _fit(d, h, start and start + radius, radius, guess, length, bits)
-            guess, stretch = patch.coefficients[0], check_stretch(d, h, patch)
+            patch = _fit(d, h, start + radius if start else fmpq(0), radius, guess, length, bits)
+            guess, segment = patch.coefficients[0], check_segment(d, h, patch)
         except Rejected:
-            stretch = None
+            segment = None
             if patch and radius * k < fmpq(1, 64) and (witness := _witness(d, h, patch)):
                 with suppress(Rejected):
-                    stretch = check_stretch(d, h, patch, witness)
-        if stretch is None:
+                    segment = check_segment(d, h, patch, witness)
+        if segment is None:
             radius, grow = radius / 2, False
             continue
-        stretches.append(stretch)
-        start = stretch.arc.hi
+        segments.append(segment)
+        start = segment.arc.hi
         if rises_beyond(d, k, start):
-            return check_cover(d, h, stretches)
+            return check_cover(d, h, segments)
         radius, grow = min(radius * fmpq(3, 2) if grow else radius, start), True
     raise Undecided(f"the budget ran out while following the curve of zeros, near t = {float(start):.6g}")
 
 
-def fold(d: int, h: tuple[Exact, ...], stretch: Stretch, digits: int) -> Patch:
-    """A patch around the fold of a stretch that has one, narrow enough to give it to so many digits."""
-    wide, accuracy = stretch.arc.patch, bits_for(digits)
+def fold(d: int, h: tuple[Exact, ...], segment: Segment, digits: int) -> Patch:
+    """A patch around the fold of a segment that has one, narrow enough to give it to so many digits."""
+    wide, accuracy = segment.arc.patch, bits_for(digits)
     radius, bits = wide.radius / 2**accuracy, wide.bits + 2 * accuracy
     with ARB.precision(bits):
-        slope = stretch.arc.polynomial.derivative()
+        slope = segment.arc.polynomial.derivative()
         bend = slope.derivative()
-        x = root(lambda s: (slope(s - 1), bend(s - 1)), arb(0), arb(2), rising=stretch.leaves > 0) - 1
-        centre, guess = wide.centre + wide.radius * dyadic(x), stretch.arc.polynomial(x).mid()
+        x = root(lambda s: (slope(s - 1), bend(s - 1)), arb(0), arb(2), rising=segment.leaves > 0) - 1
+        centre, guess = wide.centre + wide.radius * dyadic(x), segment.arc.polynomial(x).mid()
         for _ in range(2 * bits.bit_length()):
             patch = _fit(d, h, centre, radius, guess, 4, bits)
             guess, linear, quadratic = patch.coefficients[:3]

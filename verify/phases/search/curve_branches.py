@@ -8,7 +8,7 @@ from verify.errors import Rejected
 from verify.numeric import exact
 from verify.numeric.enclosure import Enclosure
 from verify.numeric.exact import Exact
-from verify.phases.checker.curve import Stretch
+from verify.phases.checker.curve import Segment
 from verify.phases.checker.curve_branches import Branches, Coexistence
 from verify.phases.checker.zeros_equation import Equation
 from verify.phases.checker.zeros_quantities import quantities
@@ -22,10 +22,10 @@ def working_bits(digits: int) -> int:
     return 2 * bits_for(digits) + 64
 
 
-def branches_of(d: int, h: tuple[Exact, ...], stretches: list[Stretch], digits: int) -> Branches:
+def branches_of(d: int, h: tuple[Exact, ...], segments: list[Segment], digits: int) -> Branches:
     """The stable branches, with their ends to so many digits."""
-    folds = [fold(d, h, stretch, digits) for stretch in stretches if stretch.enters != stretch.leaves]
-    return Branches(d, h, stretches, [onset(d, h, digits), *folds], digits)
+    folds = [fold(d, h, segment, digits) for segment in segments if segment.enters != segment.leaves]
+    return Branches(d, h, segments, [onset(d, h, digits), *folds], digits)
 
 
 def _zero(branches: Branches, branch: int, beta: arb) -> Enclosure:

@@ -135,6 +135,8 @@ def plane_lines(
     model: ExactModel, lo: float, hi: float, critical: Sequence[float]
 ) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
     """The spinodals and the coexistence lines, sampled more finely near each critical β."""
+    if lo >= hi:
+        return (), ()
     samples: dict[float, tuple[list[LinePoint], list[LinePoint]]] = {}
 
     def counts(beta: float) -> tuple[int, ...] | None:
@@ -145,12 +147,14 @@ def plane_lines(
             return tuple(map(len, samples[beta]))
         return None
 
-    for a, b in pairwise(sorted({lo, hi, *critical}) if lo < hi else []):
+    for a, b in pairwise(sorted({lo, hi, *critical})):
         count = max(_LEAST_SAMPLES, round(_SAMPLES * (b - a) / (hi - lo)))
         shares = [(1 - math.cos(math.pi * n / count)) / 2 for n in range(1, count)]
         shares = [1e-7 if a in critical else 0, *shares, 1 - 1e-7 if b in critical else 1]
         for left, right in pairwise(a + (b - a) * share for share in shares):
-            for _ in range(_BISECTIONS if counts(left) != counts(right) else 0):
+            if counts(left) == counts(right):
+                continue
+            for _ in range(_BISECTIONS):
                 middle = (left + right) / 2
                 left, right = (middle, right) if counts(middle) == counts(left) else (left, middle)
     rows = [samples[beta] for beta in sorted(samples)]

@@ -13,11 +13,11 @@ from verify.numeric.exact import Exact
 from verify.phases.checker.exact_model import ExactModel
 from verify.phases.checker.zeros import Bracket, most_points
 from verify.phases.checker.zeros_equation import NO_FIELD, Equation, RationalEquation
-from verify.phases.search.zeros_cells import MARGIN, Cells, clear_sign
+from verify.phases.search.zeros_cells import MARGIN, CellSearch, clear_sign
 from verify.phases.search.zeros_newton import magnitude
 
 _FEW_CUTS = 100  # more are a sign of a multiple zero, so exact arithmetic is tried before going on
-_ROOM = arb(0.25)
+_SLACK = arb(0.25)
 _Result = TypeVar("_Result")
 
 
@@ -47,7 +47,7 @@ def span(model: ExactModel, beta: Exact, field: Exact) -> tuple[arb, arb]:
     with ARB.precision(64):
         scale, centre = (model.d - 1) * exact.enclose(beta), exact.enclose(field)
         least, most = map(exact.enclose, model.drops)
-        return (centre + scale * least - _ROOM).lower(), (centre + scale * most + _ROOM).upper()
+        return (centre + scale * least - _SLACK).lower(), (centre + scale * most + _SLACK).upper()
 
 
 def input_length(model: ExactModel, beta: Exact, field: Exact) -> int:
@@ -76,18 +76,18 @@ def search(
     for bits in precisions(first):
         is_last = bits > first and bits > 2 * first + 2048 + 16 * input_length(model, beta, field)
         for _ in range(2 if bits == first else 1):  # the first failure brings in exact arithmetic, if it applies
-            is_hasty = bits == first and rational is None
-            budget = min(most_points(k, bits), _FEW_CUTS) if is_hasty else most_points(k, bits)
+            is_first_try = bits == first and rational is None
+            budget = min(most_points(k, bits), _FEW_CUTS) if is_first_try else most_points(k, bits)
             with ARB.precision(bits):
                 try:
                     equation = Equation(model, exact.enclose(beta), bits, field=field)
                     is_zero = rational is not None and not equation.is_odd and rational.vanishes_at_origin
-                    cells = Cells(equation, accuracy, ends, rational, may_be_zero=is_zero or is_last)
+                    cells = CellSearch(equation, accuracy, ends, rational, may_be_zero=is_zero or is_last)
                     if cells.run(budget):
                         needed = rational if cells.order > 1 or cells.multiple or is_zero else None
                         return accept(equation, needed, sorted(cells.cuts), sorted(cells.brackets))
                     reason = "the zeros of F could not be separated within the budget of work"
-                    if not is_hasty:
+                    if not is_first_try:
                         raise Undecided(reason)
                 except Rejected as error:
                     reason = str(error)
@@ -105,7 +105,7 @@ def _certificate(
 ) -> dict[str, Any]:
     """A proposal as JSON, if its signs are clear enough for either arithmetic."""
     is_simple = equation.d * equation.k > 4 and not (rational and rational.order_at_origin > 1)
-    for end in [fmpq(0)] * is_simple + cuts:
+    for end in [fmpq(0), *cuts] if is_simple else cuts:
         clear_sign(equation.q(arb(end).exp()))
     for lo, hi, multiplicity in brackets:
         if multiplicity == 1 and clear_sign(equation.at(lo)) == clear_sign(equation.at(hi)):

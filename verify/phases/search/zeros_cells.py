@@ -6,7 +6,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from verify.errors import Rejected
-from verify.phases.checker.zeros import Bracket, is_step, most_zeros
+from verify.phases.checker.zeros import Bracket, most_zeros, step_rule_applies
 from verify.phases.checker.zeros_equation import Equation, RationalEquation
 from verify.phases.search.zeros_newton import dyadic, magnitude, root, slope_sign, with_slope
 
@@ -57,7 +57,7 @@ def _is_inside(t: fmpq, a: fmpq | None, b: fmpq | None) -> bool:
     return (a is None or a < t) and (b is None or t < b)
 
 
-class Cells:
+class CellSearch:
     """Splits cells until the checker's rules settle each. Raises Rejected if the precision is too low.
 
     The zeros are expected within `span`. A zero that cannot be told from 0 is bracketed only if `may_be_zero`.
@@ -82,7 +82,9 @@ class Cells:
         found, least = [], 1 if self.equation.is_odd else 0
         with suppress(Rejected):  # too large to factor: a multiple zero then stays undecided
             for multiplicity, factor in rational.factors.items():
-                for u, _ in factor.complex_roots() if multiplicity > 1 else ():
+                if multiplicity == 1:
+                    continue
+                for u, _ in factor.complex_roots():
                     if u.imag.is_zero() and u.real > least:
                         t = (self.equation.d - 1) * u.real.log() + self.equation.field
                         radius = (abs(dyadic(t)) if t != 0 else fmpq(1)) / 2 ** max(self.accuracy, ctx.prec // 2)
@@ -106,7 +108,7 @@ class Cells:
         """Record the zeros of a cell, or say where to cut it. F is given at each end that is a cut."""
         equation = self.equation
         sign_b = equation.end_signs[1] if at_b is None else clear_sign(at_b)
-        if at_a is not None and at_b is not None and is_step(equation, a, at_a, b, at_b):
+        if at_a is not None and at_b is not None and step_rule_applies(equation, a, at_a, b, at_b):
             return []
         if at_a is None and equation.is_odd:
             critical = equation.critical_points(a, b, self.order - 1)
@@ -124,7 +126,7 @@ class Cells:
                 lo, hi = self._finite(a, b)
                 self._bracket(lo, hi, rising=sign_a < 0, start=hi if b is None else lo if a is None else None)
             return []
-        elif (cuts := self._descend(*self._finite(a, b), (sign_a, sign_b), critical[2], most)) is None:
+        elif (cuts := self._probe(*self._finite(a, b), (sign_a, sign_b), critical[2], most)) is None:
             return []
         elif inside := [cut for cut in cuts if _is_inside(cut, a, b)]:
             return inside
@@ -148,18 +150,20 @@ class Cells:
         unit = arb((1, magnitude(reach) - 4))
         return [dyadic(_rounded(end, unit) + unit * 0.171875) for end in (t - reach, t + reach)]
 
-    def _descend(self, lo: arb, right: arb, signs: tuple[int, int], slope: int, most: int) -> list[fmpq] | None:
+    def _probe(self, lo: arb, right: arb, signs: tuple[int, int], slope: int, most: int) -> list[fmpq] | None:
         """Probe a cell from the right, and bracket its zeros if that shows them all. If not, suggest cuts.
 
-        `signs` are those of F at the cell's ends, and `slope` is that of ∂F/∂t at the right one.
+        `signs` are those of F at the cell's ends, `slope` is that of ∂F/∂t at the right one, and `most` bounds the
+        number of zeros. The result is None if the cell is settled.
         """
         first, sign = signs
         value, derivative = self.function(right)
         while derivative * slope < 0:  # the cell is infinite, and F turns beyond the span of its zeros
             right = (2 * right - lo).mid()
             value, derivative = self.function(right)
-        found: list[tuple[arb, arb, bool, arb]] = []
-        probes, steps, slopes = [right], [value / derivative], []
+        found: list[tuple[arb, arb, bool, arb]] = []  # the arguments of `_bracket`
+        probes, steps = [right], [value / derivative]
+        slopes: list[arb] = []  # the sizes of ∂F/∂t since its sign last changed
         for _ in range(_PROBES):
             left = (lo + (right - lo) * _SHRINK).mid()
             value, derivative = self.function(left)
@@ -182,8 +186,9 @@ class Cells:
                 if slope == sign and derivative * sign < 0:
                     turn, value = self._turn(turn, probes[-3], sign)
                 return self._step_over(turn, value)
-            if len(found) + (sign_left != first) + 2 > most:
-                for zero in found + [(lo, left, sign_left > 0, left - steps[-1])] * (sign_left != first):
+            further = [(lo, left, sign_left > 0, left - steps[-1])] if sign_left != first else []
+            if len(found) + len(further) + 2 > most:  # by parity, any other zeros would come in pairs
+                for zero in found + further:
                     self._bracket(*zero)
                 return None
             right, sign, slope = left, sign_left, slope_left
