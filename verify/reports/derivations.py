@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from verify.kernel.axioms import AXIOMS
@@ -24,8 +25,8 @@ class Inference:
     """A theorem with what a page needs to know of its derivation. Only a `Reader` makes one.
 
     `label` is that of a tactic's remark, or else empty. A step of the written proof has no premises here, since it is
-    told apart. `citations` are those beneath the inference, and `landmarks` the outermost inferences that a reader
-    should be shown. Both are in the order of the argument, and may include the inference itself.
+    told apart. `steps` and `citations` are those that the inference rests on, and `landmarks` the outermost inferences
+    that a reader should be shown. Each is in the order of the argument, and may include the inference itself.
     """
 
     def __init__(self, theorem: Theorem, premises: tuple["Inference", ...]) -> None:
@@ -34,6 +35,7 @@ class Inference:
         self.hypotheses, self.conclusion = theorem.hypotheses, theorem.conclusion
         self.is_step = self.label.startswith(STEP)
         self.is_citation = self.is_step or self.label.startswith("cite")
+        self.steps: tuple[Inference, ...] = (self,) if self.is_step else _each_once([x.steps for x in premises])
         self.citations: tuple[Inference, ...] = _each_once([premise.citations for premise in premises])
         if self.is_citation and not self.is_step:
             self.citations += (self,)
@@ -46,7 +48,9 @@ class Inference:
 
 
 def _each_once(groups: list[tuple[Inference, ...]]) -> tuple[Inference, ...]:
-    return tuple(dict.fromkeys(found for group in groups for found in group)) if any(groups) else ()
+    if len(groups) == 1:
+        return groups[0]
+    return tuple(dict.fromkeys(chain(*groups))) if any(groups) else ()
 
 
 class Reader:

@@ -4,7 +4,6 @@ The arguments of a name are guessed. The name is then used only if its formula a
 multiplying out polynomials. So a page shows what was checked.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -141,7 +140,8 @@ def _listed_heads(term: Term) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 16)
 def _heads(term: Term) -> frozenset[tuple[str, int]]:
     """The functions and definitions at the top of a polynomial or a fraction, each with a number for each use."""
-    return frozenset((head, n) for head, count in Counter(_listed_heads(term)).items() for n in range(count))
+    heads = _listed_heads(term)
+    return frozenset([(head, n) for head in set(heads) for n in range(heads.count(head))])
 
 
 @dataclass(frozen=True)

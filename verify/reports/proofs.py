@@ -39,11 +39,6 @@ def _key(theorem: Inference) -> Key:
     return theorem.label.removeprefix(STEP), theorem.conclusion
 
 
-def _cited(theorem: Inference) -> list[Inference]:
-    """The steps that stand directly beneath the theorem, or the theorem itself if it is one."""
-    return [node for node in in_order(theorem, lambda node: node.is_step) if node.is_step]
-
-
 def _is_apart(theorem: Inference) -> bool:
     return theorem.rule == "instantiate" or theorem.is_citation
 
@@ -92,7 +87,7 @@ class Steps:
     def _number(self, theorems: Iterable[Inference], new: list[Inference]) -> None:
         for theorem in theorems:
             if _key(theorem) not in self.numbers and self._is_told_here(theorem):
-                self._number(_cited(self._read.proof(theorem)), new)
+                self._number(self._read.proof(theorem).steps, new)
                 self.numbers[_key(theorem)] = len(self.numbers) + 1
                 new.append(theorem)
                 told, claim = self._shared
@@ -100,7 +95,7 @@ class Steps:
 
     def _outlined(self, theorem: Inference) -> Inline:
         found, proof = _key(theorem), self._read.proof(theorem)
-        cited = sorted({_key(x): x for x in _cited(proof)}.values(), key=lambda x: self.numbers.get(_key(x), 0))
+        cited = sorted(proof.steps, key=lambda x: self.numbers.get(_key(x), 0))
         sources = [", from ", series(map(self._source, cited))] if cited else ""
         heading = Link(f"Step {self.numbers[found]}", anchor=self._anchor(found))
         title = sentence(self._words(self._steps[found].title))
@@ -125,7 +120,7 @@ class Steps:
     def _standard_facts(self, theorems: Iterable[Inference]) -> list[Block]:
         """The statements of the toolkit's own lemmas that these steps cite, since a citation uses their letters."""
         blocks: list[Block] = []
-        for cited in (x for theorem in theorems for x in _cited(self._read.proof(theorem))):
+        for cited in (x for theorem in theorems for x in self._read.proof(theorem).steps):
             if isinstance(step := self._steps.get(_key(cited)), Lemma) and _key(cited) not in self._stated:
                 self._stated.add(_key(cited))
                 self.setter.forget_letters()
@@ -158,7 +153,7 @@ class Steps:
         """The steps of the theorem's derivation that the page has not told yet. It proves the goals."""
         self._steps |= {key(step): step for goal in goals for step in goal.with_premises()}
         groups: dict[Inference, list[Inference]] = {}
-        for root in _cited(self._read(theorem)):
+        for root in self._read(theorem).steps:
             self._number([root], groups.setdefault(root, []))
         new = [step for steps in groups.values() for step in steps]
         sentences: list[Inline] = []

@@ -31,7 +31,8 @@ class TooLong(Rejected):
 def monomial(coefficient: fmpq, powers: Iterable[tuple[Term, int]]) -> Term:
     """The product, with its exponentials made one."""
     listed = [(base, n) for base, n in powers if n]
-    exponential = tidied(exp(total(base.args[0] * n for base, n in listed if base.op == "exp")))
+    exponents = [base.args[0] * n for base, n in listed if base.op == "exp"]
+    exponential = tidied(exp(total(exponents))) if exponents else ONE
     listed.sort(key=lambda pair: {"variable": 0, "binomial": 2}.get(pair[0].op, 1))
     others = [raised(base, n) for base, n in listed if base.op != "exp"]
     return product([as_term(coefficient), *others, *flat(exponential, "mul")])

@@ -1,16 +1,19 @@
 """How large a formula is: in nodes before it is printed, and in letters on the page."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import lru_cache
 
 from verify.kernel.terms import Term, as_term
 
 _MINUS_ONE = as_term(-1)
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[_^]\{[^{}]*\}|\S")  # a script with no braces inside is one token
+_SCRIPT = 0.68  # the size of a subscript or an exponent
 _STACKED = {r"\frac", r"\dfrac", r"\tfrac", r"\binom"}
 _WORDS = {r"\log", r"\exp", r"\sin", r"\cos", r"\tan", r"\max", r"\min", r"\sinh", r"\cosh", r"\tanh", r"\arctan"}
 _WIDTHS = {
+    **dict.fromkeys(string.ascii_letters + string.digits + "(),", 1.0),
     **dict.fromkeys((r"\left", r"\right", r"\mathrm", r"\mathbf", r"\mathcal", r"\mathbb", r"\text", r"\bar"), 0.1),
     **dict.fromkeys(("+", "-", r"\cdot", r"\land", r"\lor", r"\in", r"\dots", r"\cdots", r"\quad"), 2.2),
     **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\lt", r"\gt", r"\sum", r"\prod", r"\Rightarrow"), 2.7),
@@ -34,7 +37,9 @@ def _item(token: str, rest: Iterator[str]) -> float:
         return _group(rest)
     if token in _STACKED:
         return max(_item(next(rest, ""), rest), _item(next(rest, ""), rest)) + (2.5 if token == r"\binom" else 0.5)
-    return 0.68 * _item(next(rest, ""), rest) if token in ("^", "_") else _WIDTHS.get(token, 1.0)
+    if token.startswith(("^", "_")):
+        return _SCRIPT * (width(token[2:-1]) if token[1:] else _item(next(rest, ""), rest))
+    return _WIDTHS.get(token, 1.0)
 
 
 def _group(tokens: Iterator[str]) -> float:
@@ -42,7 +47,7 @@ def _group(tokens: Iterator[str]) -> float:
     for token in tokens:
         if token == "}":
             break
-        total += _item(token, tokens)
+        total += _WIDTHS.get(token) or _item(token, tokens)
     return total
 
 
