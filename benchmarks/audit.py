@@ -54,7 +54,7 @@ def sample_checks(k: int, seed: int) -> Row:
     places = list(filter(None, (sampler.draw(draw) for _ in range(5_000))))
     unknowns = [statement.term(symbol) for symbol in (beta, *model.h[: k // 2 + 1], t)]
     points = [[place.near[x] for x in unknowns] for place in places]
-    ours = timed(lambda: list(Batch(sampler, places, ARB, print).outcomes()))
+    ours = timed(lambda: list(Batch(sampler, places, ARB, len(places)).outcomes()))
     peer = timed(lambda: _plain_loop(points, k), 2)
     return Row("sample checks", f"sign of F″ at k = {k}, 5,000 points", ours, "mpmath.iv", peer, least_ratio=10)
 

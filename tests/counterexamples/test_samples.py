@@ -1,11 +1,18 @@
+from itertools import islice
+from random import Random
+
 import pytest
 from sympy import IndexedBase, Sum, Symbol, exp
 
-from verify import Equal, Model, beta, t
+from verify import Equal, Model, beta, t, term
 from verify.errors import Inconsistent, Rejected
 from verify.numeric.arithmetic import ARB, MPMATH
 from verify.proofs import Statement, every
 from verify.provers.counterexamples import refute, sample
+from verify.provers.counterexamples.batches import Batch
+from verify.provers.counterexamples.instances import instance, shapes
+from verify.provers.counterexamples.judging import Truth
+from verify.provers.counterexamples.sampler import sampler_of
 
 M, a, x = Model(), IndexedBase("a"), Symbol("x")
 j, n = Symbol("j", integer=True), Symbol("n", integer=True)
@@ -30,6 +37,7 @@ def test_the_first_failure_is_a_counterexample(arithmetic):
     assert 0 < tally.failed < 40 and refute(proposition, tally.failure).witness
 
 
+@pytest.mark.slow
 def test_an_identity_is_a_tie_at_every_point():
     tally = sample(stated(Equal(M.F.subs(t, -t), -M.F)), 45, 0)
     assert (tally.decided, tally.ties, tally.failed) == (45, 45, 0)
@@ -74,6 +82,7 @@ def test_a_size_at_which_the_statement_is_undefined_is_not_counted():
     assert tally.undefined > 0 and (tally.decided, tally.failed, tally.ranges) == (50, 0, {"n": (3, 16)})
 
 
+@pytest.mark.slow
 def test_the_zeros_of_f_are_counted_at_each_point():
     assert sample(stated(M.positive_zeros() <= 1), 60, 0).failed > 0
     assert sample(stated(M.largest_zero() > 0, [M.slope > 0]), 60, 0).failed == 0
@@ -98,3 +107,43 @@ def test_a_disagreement_of_the_arithmetics_ends_the_run(monkeypatch):
     monkeypatch.setattr(MPMATH, "sign", lambda _: -1)
     with pytest.raises(Inconsistent, match="disagree at x = "):
         sample(stated("exp(x) > x"), 20, 0)
+
+
+def sampler_at(proposition, size=0):
+    return sampler_of(instance(proposition, shapes(proposition).at(size)[0]))
+
+
+@both
+@pytest.mark.parametrize(
+    ("conclusion", "given"),
+    [
+        ("log(x*y) <= x - y", ["0 <= x <= 2", "0 <= y <= 2", "exp(x) >= 1 + y"]),
+        ("Abs(x - y)/3 > 0 or x > 1/3", ["0 <= x <= 1/3", "0 <= y <= 1/3"]),
+        ("x + y <= 1", ["x**2 + y**2 == 1"]),
+    ],
+)
+def test_a_batch_gives_the_truths_of_its_places_taken_singly(arithmetic, conclusion, given):
+    sampler, draw = sampler_at(stated(conclusion, given)), Random(0)
+    places = list(filter(None, (sampler.draw(draw, insists=False) for _ in range(60))))
+    singly = [(place, truth) for place in places if (truth := sampler.judge(place, arithmetic)) is not Truth.VACUOUS]
+    assert [outcome[:2] for outcome in Batch(sampler, places, arithmetic, 1).outcomes()] == singly
+    assert {Truth.HOLDS, Truth.FAILS} <= {truth for _, truth in singly}
+
+
+def test_a_run_ends_after_a_few_undecided_points():
+    tally = sample(stated("exp(-10**5*x) + 1 > 1", ["1 <= x <= 2"]), 1000, 0)
+    assert (tally.decided, tally.undecided) == (0, 20) and "no sign" in tally.reason
+
+
+def test_statements_with_the_same_hypotheses_on_the_model_share_its_random_values():
+    first, second, hotter = (
+        list(islice(sampler_at(stated(M.F <= bound, given), 5).models.drawn(0), 30))
+        for bound, given in [(0, [t >= 0]), (x, []), (0, [beta >= 40])]
+    )
+    assert first == second and len({str(model) for model in first}) == 30
+    assert all(model[term(beta)] >= 40 for model in hotter)
+
+
+def test_a_bound_on_a_parameter_through_another_variable_is_kept():
+    tally = sample(stated(beta > 99, [x >= 100, x <= beta]), 50, 0)
+    assert (tally.decided, tally.failed) == (50, 0)

@@ -74,6 +74,7 @@ def test_a_failure_is_found_far_out_very_near_and_on_equations(conclusion, given
         ("x**2 != 3", ["x**2 == 2"]),
     ],
 )
+@pytest.mark.slow
 def test_a_true_claim_has_no_counterexample_although_its_hypotheses_are_met(conclusion, given):
     search = Search(stated(conclusion, given))
     assert [search.round(effort) for effort in range(2)] == [None, None]

@@ -1,8 +1,8 @@
+from random import Random
+
 import pytest
 import sympy
 from flint import arb, fmpq
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from verify.numeric.arithmetic import ARB, MPMATH
 from verify.numeric.programs import Program
@@ -10,19 +10,26 @@ from verify.numeric.programs import Program
 both = pytest.mark.parametrize("arithmetic", [ARB, MPMATH], ids=lambda a: a.name)
 x, y = sympy.symbols("x y")
 FUNCTIONS = [sympy.exp, sympy.log, sympy.tanh, sympy.sqrt, sympy.sin, sympy.cos, sympy.atan, sympy.Abs, sympy.floor]
-rationals = st.one_of(
-    st.builds(fmpq, st.integers(-(10**30), 10**30), st.integers(1, 10**30)),
-    st.builds(lambda n, e, near: near + fmpq(n, 2**e), st.integers(-99, 99), st.integers(0, 200), st.integers(0, 1)),
-)
-expressions = st.recursive(
-    st.sampled_from([x, y, sympy.Rational(1, 3), sympy.Integer(-2)]),
-    lambda inner: st.one_of(
-        st.builds(lambda f, a: f(a, evaluate=False), st.sampled_from(FUNCTIONS), inner),
-        st.builds(lambda f, a, b: f(a, b, evaluate=False), st.sampled_from([sympy.Add, sympy.Mul]), inner, inner),
-        st.builds(lambda a, n: sympy.Pow(a, n, evaluate=False), inner, st.sampled_from([-2, -1, 2, 3, y])),
-    ),
-    max_leaves=6,
-)
+
+
+def random_rational(draw):
+    """A long fraction, or one very near 0 or 1."""
+    if draw.getrandbits(1):
+        size = 10 ** draw.choice((1, 3, 30))
+        return fmpq(draw.randint(-size, size), draw.randint(1, 10 ** draw.choice((1, 3, 30))))
+    return draw.randint(0, 1) + fmpq(draw.randint(-99, 99), 2 ** draw.randint(0, 200))
+
+
+def random_expression(draw, depth):
+    if not depth:
+        return draw.choice([x, x, y, sympy.Rational(1, 3), sympy.Integer(-2)])
+    first, second = (random_expression(draw, own) for own in (depth - 1, draw.randrange(depth)))
+    match draw.randrange(3):
+        case 0:
+            return draw.choice(FUNCTIONS)(first, evaluate=False)
+        case 1:
+            return draw.choice([sympy.Add, sympy.Mul])(first, second, evaluate=False)
+    return sympy.Pow(first, draw.choice([-2, -1, 2, 3, y]), evaluate=False)
 
 
 def bounds(expression, values, arithmetic, bits):
@@ -32,14 +39,17 @@ def bounds(expression, values, arithmetic, bits):
 
 
 @both
-@settings(max_examples=300)
-@given(expressions, rationals, rationals, st.integers(2, 120))
-def test_an_enclosure_contains_the_other_arithmetics_at_far_higher_precision(arithmetic, expression, a, b, bits):
-    rough = bounds(expression, (a, b), arithmetic, bits)
-    fine = bounds(expression, (a, b), MPMATH if arithmetic is ARB else ARB, 3000)
-    if rough and fine:
-        slack = fine[1] - fine[0]  # the rough enclosure may be exact
-        assert rough[0] - slack <= fine[0] and fine[1] <= rough[1] + slack
+@pytest.mark.slow
+def test_an_enclosure_contains_the_other_arithmetics_at_far_higher_precision(arithmetic):
+    draw, compared = Random(arithmetic.name), 0
+    for _ in range(300):
+        expression, values = random_expression(draw, draw.randint(1, 3)), (random_rational(draw), random_rational(draw))
+        rough = bounds(expression, values, arithmetic, draw.randint(2, 120))
+        fine = rough and bounds(expression, values, MPMATH if arithmetic is ARB else ARB, 3000)
+        if fine:
+            slack, compared = fine[1] - fine[0], compared + 1  # the rough enclosure may be exact
+            assert rough[0] - slack <= fine[0] and fine[1] <= rough[1] + slack, (expression, values)
+    assert compared > 200
 
 
 @pytest.mark.parametrize(

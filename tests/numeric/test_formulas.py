@@ -1,8 +1,8 @@
+import math
 import pickle
 import random
-from itertools import product
+from itertools import compress, product
 
-import mpmath
 import pytest
 import sympy
 from flint import fmpq
@@ -16,7 +16,7 @@ from verify.numeric.programs import Program
 
 def weight(h, b, tail, fields, times=lambda ones: 1):
     spins = product((0, 1), repeat=len(fields))
-    return sum(times(sum(v)) * mpmath.exp(-b * h[sum(v) + tail] + mpmath.fdot(v, fields)) for v in spins)
+    return sum(times(sum(v)) * math.exp(-b * h[sum(v) + tail] + sum(compress(fields, v))) for v in spins)
 
 
 @pytest.mark.parametrize("k", [2, 3, 6, 7, 9])
@@ -24,9 +24,9 @@ def test_the_formulas_agree_with_sums_over_all_spins(k):
     draw = random.Random(k)
     h, b, fields = [float(x) for x in random_sequence(k, draw)], 0.3, [draw.uniform(-1, 1) for _ in range(k)]
     M, s = Model(k=k), fields[0]
-    message = mpmath.log(weight(h, b, 1, fields[:-1]) / weight(h, b, 0, fields[:-1]))
+    message = math.log(weight(h, b, 1, fields[:-1]) / weight(h, b, 0, fields[:-1]))
     expected = {
-        M.F: -s + 2 * mpmath.log(weight(h, b, 1, [s] * (k - 1)) / weight(h, b, 0, [s] * (k - 1))),
+        M.F: -s + 2 * math.log(weight(h, b, 1, [s] * (k - 1)) / weight(h, b, 0, [s] * (k - 1))),
         M.F2: -sum(fields[:-1]) / (k - 1) + 2 * message,
         M.A: weight(h, b, 2, fields[:-2]),
         M.B: weight(h, b, 1, fields[:-2]),
@@ -35,7 +35,8 @@ def test_the_formulas_agree_with_sums_over_all_spins(k):
     half = k // 2 + 1
     inputs, values = [d, beta, t, *M.h[:half], *M.ts], [3, b, s, *h[:half], *fields]
     ours = Program(list(expected), inputs).bind(FLOATS, 53)(*values)
-    by_sympy = [formula.subs(dict(zip(inputs, values, strict=True))).evalf() for formula in expected]
+    numbers = dict(zip(inputs, map(sympy.sympify, values), strict=True))
+    by_sympy = [formula.xreplace(numbers).evalf() for formula in expected]
     for value, first, second in zip(expected.values(), ours, by_sympy, strict=True):
         assert first == pytest.approx(float(value)) and float(second) == pytest.approx(float(value))
 
@@ -45,6 +46,7 @@ def test_the_second_derivative_at_the_counterexample_is_the_known_fraction():
     assert sympy.expand(value) == sympy.expand((d - 1) * sympy.Rational(370548, 15816529))
 
 
+@pytest.mark.slow
 def test_independent_arguments_meet_on_the_diagonal_for_large_k():
     M = Model(d=3, k=9)
     assert sympy.expand(M.F2.subs(dict.fromkeys(M.ts, t)) - M.F) == 0

@@ -1,11 +1,13 @@
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
 import sympy
 from flint import fmpq
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from verify import Enclosure, InputError
@@ -67,10 +69,15 @@ def test_a_written_number_reads_back(constant, coefficient, argument):
     assert number(text(value)) == value
 
 
-@settings(max_examples=500)
-@given(st.text("0123456789.,;/*+-−eE lognxi()[]\t", max_size=24) | st.text(max_size=8))
-def test_any_text_is_read_or_refused_in_one_line(typed):
-    for read in (number, sequence):
+def typed_texts(draw, count):
+    """Mostly of the characters that numbers have, and otherwise of any."""
+    for _ in range(count):
+        yield "".join(draw.choices("0123456789.,;/*+-−eE lognxi()[]\t", k=int(25 * draw.random() ** 2)))
+        yield "".join(chr(draw.randrange(draw.choice((0x80, 0x3000, 0x110000)))) for _ in range(draw.randrange(9)))
+
+
+def test_any_text_is_read_or_refused_in_one_line():
+    for typed, read in product(typed_texts(Random(0), 300), (number, sequence)):
         try:
             assert read(typed) is not None
         except InputError as error:

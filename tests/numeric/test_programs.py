@@ -8,7 +8,9 @@ from verify import InputError, Model, beta, t
 from verify.kernel.terms import FUNCTION, INTEGER, as_term, variable
 from verify.language.importer import term
 from verify.language.parser import parse
+from verify.numeric import programs
 from verify.numeric.arithmetic import ARB, FLOATS, MPMATH
+from verify.numeric.circuits import TRUE
 from verify.numeric.programs import Program
 from verify.numeric.unrolling import Unroller
 from verify.proofs import Arguments, Elementary, every
@@ -70,6 +72,23 @@ def test_a_quantifier_takes_its_range_from_guards_that_depend_on_each_other():
     rising = term(every([i, j], family[i] < family[j], [i >= 1, i < j, j <= size]))
     run = Program([rising], [a(1), a(2), a(3)], {n: as_term(3)}).bind(FLOATS, 53)
     assert (run(1.0, 2.0, 3.0), run(1.0, 3.0, 2.0)) == ((True,), (False,))
+
+
+def test_a_quantifier_has_only_the_cases_that_its_guards_allow():
+    family = IndexedBase("a")
+    band = every([i, j], family[i] < family[j], [i >= 1, i <= 300, j > i, 2 * j <= 2 * i + 3])
+    assert len(at_3(band).args) == 300
+    assert at_3(every([i, j], family[i] < 0, [i < j, j < i])) is TRUE
+    with pytest.raises(InputError, match="more than 20,000 cases"):
+        at_3(every([i, j], family[i] < family[j], [i >= 1, i <= 300, j >= 1, j <= 300]))
+
+
+@pytest.mark.parametrize("most_balls", [40, 10**6])
+def test_a_program_gives_at_many_points_what_it_gives_at_each(monkeypatch, most_balls):
+    monkeypatch.setattr(programs, "_MOST_BALLS", most_balls)
+    run = Program([parse("Abs(x)**3 + pi"), parse("x > 1 or x < -2"), x, as_term(2)], [x]).bind(FLOATS, 53)
+    points = [value / 3 for value in range(-9, 10)]
+    assert run.at_each([points], len(points)) == list(map(run, points))
 
 
 @pytest.mark.parametrize("bound", [i, Symbol("y")])

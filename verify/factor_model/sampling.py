@@ -18,7 +18,7 @@ from verify.language.theory import Numbers
 from verify.numeric import notation
 from verify.numeric.arithmetic import FLOATS
 from verify.numeric.bracketing import zero_between
-from verify.provers.counterexamples.sampler import magnitude
+from verify.provers.counterexamples.drawing import magnitude
 
 _DEGREES = (2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 10, 30)
 _LARGEST_SIMPLE_DEGREE = 10

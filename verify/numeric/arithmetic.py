@@ -1,4 +1,4 @@
-"""Three arithmetics behind one interface: Arb balls, mpmath intervals made sound, and floats that only propose.
+"""Three arithmetics behind one interface: Arb balls, mpmath intervals made sound, and floats for searches and plots.
 
 Values support + − × and unary minus among themselves and with ints. Everything else goes through the
 arithmetic's methods, because the libraries' own comparisons, divisions and functions each have traps.

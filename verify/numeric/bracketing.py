@@ -1,4 +1,4 @@
-"""Close in on a zero between two points, in floats or in Arb's midpoints. The result is only a proposal."""
+"""Close in on a zero between two points, in floats or in Arb's midpoints. The result is not rigorous."""
 
 from collections.abc import Callable
 from typing import Any

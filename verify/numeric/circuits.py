@@ -1,7 +1,7 @@
 """Circuits: terms with no binders or definitions, and with their numbers folded. They are cheap to build and to run.
 
-A circuit has the value of its term wherever that term is defined. It proposes and it samples; no theorem rests on it.
-In a formula, negations are moved into the comparisons, which are >, >=, == and !=.
+A circuit has the value of its term wherever that term is defined. Searches and samples use circuits, and no
+theorem rests on them. In a formula, negations are moved into the comparisons, which are >, >=, == and !=.
 """
 
 import math
@@ -183,7 +183,7 @@ def compare(op: str, first: Circuit, second: Circuit) -> Gate:
 
 
 def connect(op: str, parts: Iterable[Circuit]) -> Gate:
-    """ "and" or "or". Parts after one that decides it are not asked for."""
+    """The conjunction or the disjunction, as `op` says. Parts after one that decides it are not asked for."""
     decisive = FALSE if op == "and" else TRUE
     kept: dict[Any, None] = {}
     for part in parts:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -16,6 +16,8 @@ from verify.provers.counterexamples.judging import FIRST_BITS, Evaluation, Truth
 from verify.provers.counterexamples.sampler import Place, Sampler
 
 Signs = tuple[int | None, ...]
+T = TypeVar("T")
+Judge = Callable[[Evaluation], T]
 
 
 class Outcome(NamedTuple):
@@ -36,18 +38,13 @@ def _distance(gap: Ball) -> float:
 
 
 class Batch:
-    """Places of one sampler. `on_undecided` is told of each at which neither balls nor algebra can tell."""
+    """Places of one sampler. It gives up once `most_undecided` of them are settled by neither balls nor algebra."""
 
-    def __init__(
-        self,
-        sampler: Sampler,
-        places: Sequence[Place],
-        arithmetic: Arithmetic,
-        on_undecided: Callable[[Undecided], None],
-    ) -> None:
+    def __init__(self, sampler: Sampler, places: Sequence[Place], arithmetic: Arithmetic, most_undecided: int) -> None:
         self._instance, self._places, self._arithmetic = sampler.instance, places, arithmetic
-        self._on_undecided, self._is_rational = on_undecided, all(place.is_rational for place in places)
-        self._hypotheses = sampler.curved if self._is_rational else sampler.instance.hypotheses
+        self.undecided: list[Undecided] = []
+        self._most_undecided, self._is_rational = most_undecided, all(place.is_rational for place in places)
+        self._hypotheses = sampler.nonlinear if self._is_rational else sampler.instance.hypotheses
         self._evaluations: dict[int, Evaluation] = {}
 
     def _evaluation(self, n: int) -> Evaluation:
@@ -77,10 +74,16 @@ class Batch:
         sign = self._arithmetic.sign
         return zip(rows, gaps, [tuple(map(sign, row)) for row in gaps], strict=True)
 
-    def _singly(self, n: int, comparisons: list[Gate], gaps: Sequence[Ball], signs: Signs) -> Evaluation:
-        evaluation = self._evaluation(n)
-        evaluation.note(dict(zip(comparisons, gaps, strict=True)), dict(zip(comparisons, signs, strict=True)))
-        return evaluation
+    def _singly(self, n: int, comparisons: list[Gate], gaps: Sequence[Ball], signs: Signs, judge: Judge[T]) -> T | None:
+        """What `judge` finds at one place, starting from these enclosures; None if it is undecided."""
+        if len(self.undecided) < self._most_undecided:
+            evaluation = self._evaluation(n)
+            evaluation.note(dict(zip(comparisons, gaps, strict=True)), dict(zip(comparisons, signs, strict=True)))
+            try:
+                return judge(evaluation)
+            except Undecided as error:
+                self.undecided.append(error)
+        return None
 
     def _meeting_hypotheses(self) -> Iterator[int]:
         hypotheses, rows = self._hypotheses, range(len(self._places))
@@ -95,11 +98,10 @@ class Batch:
 
         for n, gaps, signs in self._enclosed((hypotheses,), rows):
             truth = truth_at(signs)
-            try:
-                if truth or (truth is None and self._singly(n, comparisons, gaps, signs).holds(hypotheses)):
-                    yield n
-            except Undecided as error:
-                self._on_undecided(error)
+            if truth is None:
+                truth = self._singly(n, comparisons, gaps, signs, lambda evaluation: evaluation.holds(hypotheses))
+            if truth:
+                yield n
 
     def outcomes(self) -> Iterator[Outcome]:
         """One for each place that meets the hypotheses and is decided."""
@@ -120,13 +122,10 @@ class Batch:
             truth, bits = truth_at(signs), FIRST_BITS
             is_tie = is_equation if position is None else signs[position] == 0
             if truth is None:
-                evaluation = self._singly(n, comparisons, gaps, signs)
-                try:
-                    truth = evaluation.judge(circuits.TRUE)
-                except Undecided as error:
-                    self._on_undecided(error)
+                truth = self._singly(n, comparisons, gaps, signs, lambda evaluation: evaluation.judge(circuits.TRUE))
+                if truth is None:
                     continue
-                bits = evaluation.bits
+                bits = self._evaluation(n).bits
                 if position is not None and truth is not Truth.UNDEFINED:
-                    is_tie = evaluation.sign(conclusion) == 0
+                    is_tie = self._evaluation(n).sign(conclusion) == 0
             yield Outcome(self._places[n], truth, is_tie, 1.0 if position is None else _distance(gaps[position]), bits)

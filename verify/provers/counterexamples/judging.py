@@ -196,7 +196,7 @@ class Evaluation:
         """By exact arithmetic, if the sides are fractions, the values are short rationals, and no divisor is 0."""
         if comparison.height_growth < _MOST_RATIONAL_BITS:
             _, inputs, program = compiled((comparison,))
-            values = [self.values.get(x) for x in inputs]
+            values: list[Any] = [self.values.get(x) for x in inputs]
             heights = [value.height_bits() if type(value) is fmpq else math.inf for value in values]
             if comparison.height_growth * max(heights, default=1) < _MOST_RATIONAL_BITS:
                 with suppress(ZeroDivisionError):

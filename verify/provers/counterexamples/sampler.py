@@ -1,31 +1,28 @@
 """The one sampler of points. It gives the unknowns values in turn, each within what the hypotheses leave it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import chain, count, repeat
 from random import Random
-from typing import NamedTuple
 
 from flint import fmpq
 
 from verify.kernel.terms import Term
-from verify.language.theory import Numbers, Theory
+from verify.language.theory import Numbers
 from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB, Arithmetic
-from verify.numeric.bounds import LinearBounds, Range, is_linear
+from verify.numeric.bounds import Range, is_linear
 from verify.numeric.circuits import SIGNS, Circuit, Gate, connect, parts_of
 from verify.numeric.programs import CircuitProgram
+from verify.provers.counterexamples.drawing import Models, bounds_of, drawn
 from verify.provers.counterexamples.instances import Instance
 from verify.provers.counterexamples.judging import FIRST_BITS, Evaluation, Truth, comparisons_in, truth_of
 from verify.provers.counterexamples.points import Values, approximation, family_and_indices, in_order
 from verify.provers.counterexamples.solving import degree, zeros
 
-PLAIN_NUMBERS = tuple(map(fmpq, ("1", "0", "2", "-1", "1/2", "3", "-2", "1/3", "-1/2", "4", "3/2", "1/4", "10")))
-_TRIES = 5  # to meet the curved hypotheses that end at one unknown
+_TRIES = 5  # to meet the hypotheses that give their last unknown no exact edge
+_ROUNDING = fmpq(2) ** -200  # more than the error of an irrational number's approximation
 _MOST_GROWTH = 1 << 16  # in the length of a fraction that is computed exactly
-_PAGE = 8  # random models that are drawn and remembered together
-_TWO = fmpq(2)
 
 
 @dataclass(slots=True)
@@ -42,41 +39,6 @@ class Place:
             self.values[x], self.near[x], self.is_rational = value, approximation(value), False
         else:
             self.values[x] = self.near[x] = fmpq(value) if isinstance(value, int) else value
-
-
-def magnitude(draw: Random, reach: int = 0) -> fmpq:
-    """A short binary fraction, which a ball holds exactly: mostly near 1, and else as far out as 2^±reach."""
-    chance = draw.random()
-    least, most = (-3, 2) if chance < (0.5 if reach else 0.8) else (-reach, reach) if chance < 0.8 else (-14, 5)
-    return (2_048 + draw.getrandbits(11)) * _TWO ** (least - 11 + int(draw.random() * (most - least)))
-
-
-def _anywhere(allowed: Range, draw: Random, reach: int) -> fmpq:
-    """Ends are drawn often, since corners decide a box."""
-    low, high, chance = allowed.low, allowed.high, draw.random()
-    if reach and chance > 0.8:
-        return allowed.nearest(PLAIN_NUMBERS[int(draw.random() ** 2 * len(PLAIN_NUMBERS))])
-    if low is not None and high is not None:
-        if chance < (0.2 if reach else 0.4):
-            return low if draw.getrandbits(1) else high
-        share = fmpq(1 + int(draw.random() * 1_023), 1_024)
-        if reach and chance < 0.45:
-            share *= _TWO ** -draw.randrange(reach)
-        return low + (high - low) * share if draw.getrandbits(1) else high - (high - low) * share
-    step = magnitude(draw, reach) if chance > (0.1 if reach else 0.01) else fmpq(0)
-    if low is None and high is None:
-        return step if draw.getrandbits(1) else -step
-    return low + step if low is not None else high - step
-
-
-def drawn(x: Term, allowed: Range, draw: Random, reach: int = 0) -> fmpq:
-    """A value in the range. With a reach it may be a plain number, or be very near an end or very far from it."""
-    while True:
-        value = _anywhere(allowed, draw, reach)
-        if x.is_integer:
-            return allowed.nearest(fmpq((value * draw.choice((1, 1, 4)) if allowed.high is None else value).floor()))
-        if not (allowed.is_open_below or allowed.is_open_above) or allowed.admits(value):
-            return value
 
 
 class _Affine:
@@ -102,43 +64,11 @@ def _affine(formula: Gate, x: Term) -> _Affine | None:
     return _Affine(formula, x) if is_rational and not x.is_integer and degree(circuits.gap(formula), x) == 1 else None
 
 
-@lru_cache(maxsize=256)
-def _bounds_of(hypotheses: tuple[Gate, ...], order: tuple[Term, ...]) -> LinearBounds:
-    return LinearBounds(hypotheses, order)
-
-
-class Models(NamedTuple):
-    """The random values of a theory's parameters at one size. Statements that ask the same of them share them."""
-
-    theory: Theory
-    fixed: tuple[tuple[Term, int], ...]
-    parameters: tuple[Term, ...]
-    hypotheses: tuple[Gate, ...]  # all linear
-
-    def drawn(self, seed: str | int) -> Iterator[Numbers | None]:
-        """An endless stream, which depends on nothing but the seed. None is a draw that missed the hypotheses."""
-        if not self.parameters:
-            return repeat({})
-        return chain.from_iterable(self._page(seed, number) for number in count())
-
-    @lru_cache(maxsize=2_048)  # noqa: B019 - the cache is what statements share
-    def _page(self, seed: str | int, number: int) -> list[Numbers | None]:
-        draw = Random(f"{seed} {[n for _, n in self.fixed]} {number}")
-        unknowns, fixed = frozenset(self.parameters), {x: fmpq(n) for x, n in self.fixed}
-        return [self._admitted(self.theory.random_model(unknowns, fixed, draw), draw) for _ in range(_PAGE)]
-
-    def _admitted(self, proposed: Numbers, draw: Random) -> Numbers | None:
-        bounds, values = _bounds_of(self.hypotheses, self.parameters), dict[Term, fmpq]()
-        for x in self.parameters:
-            if (allowed := bounds.range(x, values)) is None:
-                return None
-            values[x] = proposed[x] if x in proposed and allowed.admits(proposed[x]) else drawn(x, allowed, draw)
-        return values
-
-
 class Sampler:
-    """Linear hypotheses give each unknown a range. An equation is solved for one unknown. The rest are `curved`.
+    """Draws places that meet an instance's hypotheses.
 
+    Linear hypotheses give each unknown a range, and an inequality that is linear in its last unknown narrows that
+    range. An equation is solved for one unknown. Any other hypothesis is met by trial, so a place may still fail it.
     Each `variant` but 0 takes the unknowns in another order, and solves the equations for other ones.
     """
 
@@ -149,25 +79,25 @@ class Sampler:
             Random(variant).shuffle(unknowns)
         self._rank = {x: n for n, x in enumerate(unknowns)}
         parts = parts_of("and", instance.hypotheses)
-        curved = [part for part in parts if not is_linear(part)]
-        self.curved = connect("and", curved)
-        explicit = [part for part in curved if all(x.op != "defined" for x in part.inputs)]
+        nonlinear = [part for part in parts if not is_linear(part)]
+        self.nonlinear = connect("and", nonlinear)
+        explicit = [part for part in nonlinear if all(x.op != "defined" for x in part.inputs)]
         self.equations = self._assigned([part for part in explicit if part.op == "=="])
         """The equation that each dependent unknown solves."""
         self.free = sorted(instance.unknowns - self.equations.keys(), key=self._precedence)
         self.order = [*self.free, *reversed(self.equations)]
         self._linear = tuple(filter(is_linear, parts))
-        self._bounds = _bounds_of(self._linear, tuple(self.order))
+        self._bounds = bounds_of(self._linear, tuple(self.order))
         self.is_empty = self._bounds.is_empty or instance.hypotheses is circuits.FALSE
-        self._ending_at: dict[Term, Gate] = {}
-        self._edges: dict[Term, list[_Affine]] = {}
+        self._edges: dict[Term, list[_Affine]] = {}  # by their last unknown
+        self._by_trial: dict[Term, Gate] = {}  # likewise
         for part in explicit:
             if (x := self.last_in(part)) is None:
                 continue
             if part.op in (">", ">=") and (affine := _affine(part, x)):
                 self._edges.setdefault(x, []).append(affine)
             else:
-                self._ending_at[x] = connect("and", [self._ending_at.get(x, circuits.TRUE), part])
+                self._by_trial[x] = connect("and", [self._by_trial.get(x, circuits.TRUE), part])
 
     def _precedence(self, x: Term) -> tuple[object, ...]:
         return family_and_indices(x)[0] not in self.instance.theory.parameters, not x.is_integer, self._rank[x]
@@ -194,7 +124,7 @@ class Sampler:
 
     @cached_property
     def models(self) -> Models | None:
-        """The source of the parameters' values, if the hypotheses let them be drawn apart from all else."""
+        """The source of the parameters' values, unless there is an equation or they are tied to other unknowns."""
         theory, integers = self.instance.theory, self.instance.integers
         parameters = tuple(x for x in self.free if family_and_indices(x)[0] in theory.parameters)
         own = tuple(part for part in self._linear if not part.inputs.isdisjoint(parameters))
@@ -248,13 +178,13 @@ class Sampler:
         if self.equations.get(x) is comparison or draw.random() < (0.3 if comparison.op in (">", ">=") else 0.6):
             place.solved.append(comparison)
             return zero
-        step = fmpq(1) if x.is_integer else _TWO ** -draw.randrange(draw.choice((8, 8, reach + 16)))
+        step = fmpq(1) if x.is_integer else fmpq(2) ** -draw.randrange(draw.choice((8, 8, reach + 16)))
         beside = (near / step).floor() * step + draw.choice((-1, 1, 2)) * step
         return beside if allowed.admits(beside) else None
 
-    def _meeting_curved(self, x: Term, allowed: Range, place: Place, draw: Random, reach: int) -> Circuit:
-        """A value at which the hypotheses that end at x seem to hold, if a few tries find one."""
-        wanted, count = self._ending_at[x], len(place.solved)
+    def _tried(self, x: Term, allowed: Range, place: Place, draw: Random, reach: int) -> Circuit:
+        """A value at which the hypotheses whose last unknown is x seem to hold, if a few tries find one."""
+        wanted, count = self._by_trial[x], len(place.solved)
         value: Circuit = drawn(x, allowed, draw, reach)
         for attempt in range(_TRIES):
             with ARB.precision(2 * FIRST_BITS):
@@ -280,7 +210,7 @@ class Sampler:
         """A place that meets the linear hypotheses and the equations, and probably the others; or None.
 
         `fixed` is one of the theory's simple models. The place lies on or near the boundary of each of `tight`.
-        Unless it `insists`, it does not look at hypotheses that give no exact edge, which is much quicker.
+        Unless it `insists`, it makes no trials to meet a hypothesis, which is much quicker.
         """
         instance = self.instance
         proposed = instance.theory.random_model(instance.unknowns, fixed or instance.integers, draw)
@@ -297,16 +227,16 @@ class Sampler:
                 value = draw.choice(list(place.near.values()))
                 if allowed.admits(value) and (value.q == 1 or not x.is_integer):
                     return value
-            if insists and x in self._ending_at:
-                return self._meeting_curved(x, allowed, place, draw, reach)
+            if insists and x in self._by_trial:
+                return self._tried(x, allowed, place, draw, reach)
             return drawn(x, allowed, draw, reach)
 
         return self._walk(choose)
 
     def draw_plainly(self, models: Iterable[Numbers], draw: Random) -> list[Place]:
-        """What `draw` gives if it need not insist, for each of some of `self.models`. There must be no equations."""
+        """A place for each of these values from `self.models`, with no trials. It is quicker than `draw`."""
         points = [dict(model) for model in models]
-        for x in self.order[len(self.models.parameters) :]:
+        for x in self.order[len(points[0]) :] if points else ():
             has_edges = x in self._edges
             for point in points:
                 if (allowed := self._bounds.range(x, point)) is not None:
@@ -326,7 +256,7 @@ class Sampler:
                 return min(found, key=lambda zero: abs(zero[1] - near))[0] if found else None
             if x.is_integer:
                 return allowed.nearest(fmpq((near + fmpq(1, 2)).floor()))
-            if allowed.admits(near) or (isinstance(wanted, Gate) and abs(allowed.nearest(near) - near) < _TWO**-200):
+            if allowed.admits(near) or (isinstance(wanted, Gate) and abs(allowed.nearest(near) - near) < _ROUNDING):
                 return wanted
             return allowed.nearest(near) if allowed.admits(allowed.nearest(near)) else None
 
@@ -335,7 +265,7 @@ class Sampler:
     def judge(self, place: Place, arithmetic: Arithmetic = ARB, bits: int = FIRST_BITS) -> Truth:
         """The truth at one of this sampler's places. It raises Undecided if neither balls nor algebra can tell."""
         evaluation = Evaluation(self.instance, place.values, arithmetic, place.solved, bits)
-        return evaluation.judge(self.curved if place.is_rational else None)
+        return evaluation.judge(self.nonlinear if place.is_rational else None)
 
 
 sampler_of = lru_cache(maxsize=512)(Sampler)

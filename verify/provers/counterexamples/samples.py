@@ -17,10 +17,11 @@ from verify.language.theory import Numbers
 from verify.numeric.arithmetic import ARB, MPMATH, Arithmetic
 from verify.numeric.unrolling import CannotUnroll
 from verify.provers.counterexamples.batches import Batch, Outcome
+from verify.provers.counterexamples.drawing import Models
 from verify.provers.counterexamples.instances import Integers, instance, shapes
 from verify.provers.counterexamples.judging import Evaluation, Truth
 from verify.provers.counterexamples.points import Point, to_point, to_values
-from verify.provers.counterexamples.sampler import Models, Place, Sampler, sampler_of
+from verify.provers.counterexamples.sampler import Place, Sampler, sampler_of
 from verify.provers.counterexamples.storage import describe, to_json
 
 Ranges = dict[str, tuple[int, int]]
@@ -29,7 +30,7 @@ Ranges = dict[str, tuple[int, int]]
 SIZES = 15  # so a k that starts at 2 goes up to 16
 _CONFIRMED_SHARE, _FEWEST_CONFIRMED, _MOST_CONFIRMED = 50, 5, 100  # one sample in 50, within these limits
 _MOST_MISSES = 300  # in a row, after which a case is taken to have no points that we can find
-_INSISTING = range(12, 40)  # after so many misses, the sampler works to meet every hypothesis
+_INSISTING = range(12, 40)  # after so many misses, the sampler makes trials. A whole batch counts as 12 at most
 _MOST_UNDECIDED = 20
 _LARGEST_BATCH = 128  # of points that are drawn and enclosed together
 
@@ -131,7 +132,7 @@ class _Run:
         self.count, self.seed, self.arithmetic, self.first_failure = count, seed, arithmetic, first_failure
         self.draw, self.tally = Random(seed), Tally()
         self._quota = min(max(count // _CONFIRMED_SHARE, _FEWEST_CONFIRMED), _MOST_CONFIRMED)
-        self._tightest: list[Any] = []  # a heap whose top is the least tight
+        self._tightest: list[Any] = []  # a heap whose top is the least tight. Exact ties come last
         self._failures: list[Any] = []  # a heap whose top came latest in its case
         self._models: dict[Models, Iterator[Numbers | None]] = {}
 
@@ -164,7 +165,8 @@ class _Run:
     def _take_batch(self, case: _Case, sampler: Sampler, count: int) -> None:
         tally, counted = self.tally, []
         places = self._places(sampler, count, case.misses in _INSISTING)
-        for outcome in Batch(sampler, places, self.arithmetic, self._note_undecided).outcomes():
+        batch = Batch(sampler, places, self.arithmetic, _MOST_UNDECIDED - tally.undecided)
+        for outcome in batch.outcomes():
             place, truth, is_tie, distance, _ = outcome
             if truth is Truth.UNDEFINED:
                 tally.undefined += 1
@@ -179,6 +181,8 @@ class _Run:
             else:
                 margin = 0 if is_tie else distance
                 self._keep(self._tightest, (not is_tie, -margin, -case.decided, -tally.decided, sampler, outcome))
+        for error in batch.undecided:
+            self._note_undecided(error)
         case.misses = 0 if counted else case.misses + min(count, _INSISTING.start)
         if counted:
             self._note_ranges(case, sampler, counted)

@@ -20,21 +20,23 @@ from verify.numeric.bounds import is_linear
 from verify.numeric.circuits import SIGNS, Gate, parts_of
 from verify.numeric.unrolling import CannotUnroll
 from verify.provers.counterexamples.descent import Vector, descend
+from verify.provers.counterexamples.drawing import PLAIN_NUMBERS
 from verify.provers.counterexamples.instances import Integers, instance, opposite, shapes
 from verify.provers.counterexamples.judging import Evaluation, Truth, comparisons_in, truth_of
 from verify.provers.counterexamples.points import Point, Values, midpoint, to_point, to_values
 from verify.provers.counterexamples.recognition import closed_forms
-from verify.provers.counterexamples.sampler import PLAIN_NUMBERS, Place, Sampler, sampler_of
+from verify.provers.counterexamples.sampler import Place, Sampler, sampler_of
 from verify.provers.counterexamples.samples import Ranges, note_integers
 
 Score = tuple[int, arb]  # how many hypotheses fail, and by how much; or else 0 and the conclusion's margin
 
-_NOWHERE = (1 << 30, arb(0))
+_WORST = (1 << 30, arb(0))
 _MOST_TIES = 8  # put to exact algebra in one round
-_MOST_CLOSE_CALLS = 4  # looked at with the highest precision in one round
+_MOST_REFINED = 4  # near ties that are enclosed at the highest precision, in one round
 _FARTHEST = 1_024  # one place in a few has values as far out as 2 to this power
-_MOST_CONTACTS, _LONGEST_CONTACT = 12, 10  # points, and bits in one of their numbers
-_LONGEST_LANDMARK = 3  # terms of a sum at whose zero there may be a pole, a kink or a narrow dip
+_MOST_CONTACTS = 12  # points of contact, at which the sides of an inequality are equal
+_LONGEST_CONTACT = 10  # bits in one number of such a point
+_LONGEST_SUM = 3  # terms of a sum at whose zero there may be a pole, a kink or a narrow dip
 _MOST_CHOICES = 6  # of the other integers at one size, in the first round
 
 
@@ -57,18 +59,18 @@ class _InstanceSearch:
 
     def __init__(self, sampler: Sampler, owner: "Search") -> None:
         self.sampler, self.instance, self.owner, self.draw = sampler, sampler.instance, owner, owner.draw
-        self.formulas = (sampler.curved, self.instance.domain, self.instance.conclusion)
+        self.formulas = (sampler.nonlinear, self.instance.domain, self.instance.conclusion)
         self.gates = circuits.gates_of((self.instance.hypotheses, *self.formulas))
         numbers = [fmpq(arg) for node in self.gates for arg in node.args if not isinstance(arg, Gate)]
         self.constant_bits = min(max((n.height_bits() for n in numbers), default=0), limits.MAX_BOX_BITS // 8)
-        self.reach, self.bits, self.ties, self.close_calls = 0, 0, 0, 0
+        self.reach, self.bits, self.ties, self.refined = 0, 0, 0, 0
 
     @cached_property
     def boundaries(self) -> list[Gate]:
         """Comparisons near whose zeros a failure may hide."""
         found = [part for formula in self.formulas for part in comparisons_in(formula)]
         for node in self.gates:
-            if node.op == "add" and len(node.args) <= _LONGEST_LANDMARK:
+            if node.op == "add" and len(node.args) <= _LONGEST_SUM:
                 found.append(circuits.gate("==", (node, 0)))
             elif node.op == "if":
                 found += comparisons_in(node.args[0])  # type: ignore[arg-type]
@@ -87,11 +89,11 @@ class _InstanceSearch:
         """Lower is nearer to a counterexample. A place that may be one is judged. Call it at the precision `bits`."""
         check_time()
         if place is None:
-            return _NOWHERE
+            return _WORST
         note_integers(self.owner.ranges, place.near)
         if self.instance.is_implicit:
             self._judge(self.sampler, place)
-            return _NOWHERE
+            return _WORST
         gaps = Evaluation(self.instance, place.values).gaps_of(self.formulas, self.bits)
         gaps |= dict.fromkeys(place.solved, arb(0))
         signs = {comparison: ARB.sign(gap) for comparison, gap in gaps.items()}
@@ -103,10 +105,10 @@ class _InstanceSearch:
         if truth_of(domain, signs.get) is False:
             if self.owner.undefined_at is None:
                 self._judge(self.sampler, place)
-            return _NOWHERE
+            return _WORST
         truth = truth_of(conclusion, signs.get)
-        if truth is None and self.close_calls < _MOST_CLOSE_CALLS:
-            self.close_calls += 1
+        if truth is None and self.refined < _MOST_REFINED:
+            self.refined += 1
             with ARB.precision(limits.MAX_BOX_BITS):
                 gaps = Evaluation(self.instance, place.values).gaps_of(self.formulas, limits.MAX_BOX_BITS)
             signs |= {part: sign for part, gap in gaps.items() if (sign := ARB.sign(gap))}
@@ -117,7 +119,7 @@ class _InstanceSearch:
             self.ties += 1
             self._judge(self.sampler, place)
         is_known = truth is not None or all(gaps[part].is_finite() for part in comparisons_in(conclusion))
-        return (0, _margin(conclusion, gaps)) if is_known else _NOWHERE
+        return (0, _margin(conclusion, gaps)) if is_known else _WORST
 
     def _reach(self, effort: int) -> int:
         is_far = effort and not self.instance.is_implicit and self.draw.random() < 0.1
@@ -134,7 +136,7 @@ class _InstanceSearch:
             with suppress(Undecided):
                 yield sampler.draw(draw, self._reach(effort), tight=tight)
 
-    def _aim_at_failure(self, count: int, variants: int) -> None:
+    def _draw_from_negation(self, count: int, variants: int) -> None:
         """Draw places with the conclusion's failure for one more hypothesis."""
         integers = tuple((x, int(n.p)) for x, n in self.instance.integers.items())
         failing = instance(self.owner.opposite, integers)
@@ -145,24 +147,24 @@ class _InstanceSearch:
                 if (place := sampler.draw(self.draw, self.draw.choice((2, 6, self.reach)))) is not None:
                     self._judge(sampler, place)
 
-    def _slide(self, start: Place, iterations: int, is_tethered: bool) -> Place | None:
+    def _descend(self, start: Place, iterations: int, stays_near: bool) -> Place | None:
         """Go downhill in the free unknowns.
 
-        The margin often vanishes at an end or far out, which draws every descent there. So if `is_tethered`, most
+        The margin often vanishes at an end or far out, which attracts every descent. So if `stays_near`, most
         unknowns stay within a factor of two of their first value. None runs far out.
         """
         moving = [x for x in self.sampler.free if not x.is_integer] or self.sampler.free
         vector = [arb(start.near[x]).mid() for x in moving]
         steps = [(abs(value) / 4 or arb(0.125)) * self.draw.choice((-1, 1)) for value in vector]
-        tethers = []
+        box = []
         for value in vector:
             far = (4 * abs(value) + self.reach).mid()
-            is_held = is_tethered and self.draw.random() < 0.7
-            tethers.append(sorted((value / 2, value * 2)) if is_held else [-far, far])
+            is_held = stays_near and self.draw.random() < 0.7
+            box.append(sorted((value / 2, value * 2)) if is_held else [-far, far])
 
         def placed(vector: Vector) -> Place | None:
             with suppress(Undecided):
-                ends = zip(moving, vector, tethers, strict=True)
+                ends = zip(moving, vector, box, strict=True)
                 held = {x: midpoint(min(max(value, low), high)) for x, value, (low, high) in ends}
                 return self.sampler.nearest(start.near | held)
             return None
@@ -196,7 +198,7 @@ class _InstanceSearch:
         """Try so many places. With an effort of 2 or more, go downhill from the hints, the best places and others."""
         sampler, conclusion = self.sampler, self.instance.conclusion
         self.reach = min((8 << max(effort - 1, 0)) + 2 * self.constant_bits, limits.MAX_BOX_BITS // 4)
-        self.bits, self.ties, self.close_calls = min(128 + 4 * self.reach, limits.MAX_BOX_BITS), 0, 0
+        self.bits, self.ties, self.refined = min(128 + 4 * self.reach, limits.MAX_BOX_BITS), 0, 0
         with ARB.precision(self.bits):
             scored = [(self.score(place), place) for place in self._places(count, effort) if place is not None]
             best = [place for _, place in sorted(scored, key=lambda pair: pair[0])[: effort + 1]]
@@ -206,14 +208,14 @@ class _InstanceSearch:
             if self.instance.is_implicit or not sampler.order:
                 return
             if effort or conclusion.op not in (">", ">=") or is_linear(conclusion) or not self.owner.is_inhabited:
-                self._aim_at_failure(count // 20 + 2, 1 + 3 * effort)
+                self._draw_from_negation(count // 20 + 2, 1 + 3 * effort)
             if effort < 2 or not sampler.free:
                 return
             starts = [*hinted, *best[:effort]]
             ordinary = [sampler.draw(self.draw) for _ in range(2**effort)]
             iterations = min(min(len(sampler.free), 3) ** 2 * (30 * (effort - 1) + self.constant_bits // 2 + 10), 2_000)
             for n, start in enumerate(starts + ordinary):
-                if start is not None and (end := self._slide(start, iterations, n > len(starts))) is not None:
+                if start is not None and (end := self._descend(start, iterations, n > len(starts))) is not None:
                     self._try_closed_forms(end)
 
 
@@ -255,7 +257,7 @@ class Search:
             position = position + 1 if position < 4 + 6 * effort else position * 7 // 4
             position = position if is_last else min(position, len(allowed) - 1)
 
-    def _due(self, effort: int) -> Iterator[tuple[_InstanceSearch, int, int]]:
+    def _schedule(self, effort: int) -> Iterator[tuple[_InstanceSearch, int, int]]:
         """Instances, each with an effort and a number of places. Sizes rise until the round's work is spent."""
         allowed = shapes(self.proposition)
         places = 24 if not effort else 60 << effort
@@ -278,7 +280,7 @@ class Search:
         """A counterexample, if this round finds one. `hints` give some unknowns values near which to look."""
         near = [to_values(hint) for hint in hints]
         try:
-            for search, own_effort, count in self._due(effort):
+            for search, own_effort, count in self._schedule(effort):
                 with suppress(Undecided):
                     search.round(own_effort, count, near)
         except _Found as found:

@@ -20,11 +20,12 @@ from verify.numeric import circuits
 from verify.numeric.arithmetic import ARB
 from verify.numeric.circuits import Circuit, Gate
 from verify.numeric.unrolling import CannotUnroll, is_root, root, root_parts
+from verify.provers.counterexamples.drawing import PLAIN_NUMBERS
 from verify.provers.counterexamples.instances import Integers, instance, opposite, shapes
 from verify.provers.counterexamples.judging import Truth
 from verify.provers.counterexamples.points import Point, Values, approximation, ball, midpoint, to_point, to_values
 from verify.provers.counterexamples.refutation import refute
-from verify.provers.counterexamples.sampler import PLAIN_NUMBERS, Place, Sampler, sampler_of
+from verify.provers.counterexamples.sampler import Place, Sampler, sampler_of
 from verify.provers.counterexamples.solving import X, decimal_exponent
 
 _DRAWS, _MOST_DRAWS = 12, 6_000  # for each simple model, and in all
