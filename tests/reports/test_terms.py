@@ -106,5 +106,5 @@ def test_a_sum_of_squares_and_a_pair_of_terms_are_shown():
 
 
 def test_a_refutation_and_an_undecided_result_are_explained_too():
-    assert "Left: 2.718281828…" in str(prove("exp(x) >= 1 + 2*x", "x == 1").explain())
+    assert "Left side, exp(x): 2.718281828…" in str(prove("exp(x) >= 1 + 2*x", "x == 1").explain())
     assert "Undecided" in str(prove("log(x) <= x", seconds=0.3).explain())

@@ -8,7 +8,7 @@ from verify.kernel.terms import Term, subterms
 from verify.language.latex import latex, symbol_name
 from verify.language.statements import Statement
 from verify.provers import counterexamples
-from verify.provers.counterexamples.storage import read_value
+from verify.provers.counterexamples.storage import read_value, written_values
 
 
 class Counterexample(Mapping[Any, Any]):
@@ -77,13 +77,8 @@ class Counterexample(Mapping[Any, Any]):
 
 def values_latex(values: Mapping[str, Any]) -> str:
     """Values in their JSON form, as LaTeX."""
-
-    def shown(value: Any) -> str:
-        if isinstance(value, list):
-            return rf"\left({', '.join(map(shown, value))}\right)"
-        return latex(read_value(value, "a value"))
-
-    return r",\ ".join(f"{symbol_name(name)} = {shown(value)}" for name, value in values.items())
+    written = written_values(values, lambda value: latex(read_value(value, "a value")), r"\left({}\right)")
+    return r",\ ".join(f"{symbol_name(name)} = {value}" for name, value in written.items())
 
 
 def _number(value: int | str) -> Any:

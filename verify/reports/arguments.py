@@ -1,6 +1,6 @@
 """Tell the argument of one theorem from its derivation, at the level of a careful textbook.
 
-The telling follows the main line, from the statement down to the inference that settles it. Where the goal changes on
+The account follows the main line, from the statement down to the inference that settles it. Where the goal changes on
 the way, the page says so. Facts that are cited come first, and routine side conditions are folded away.
 """
 
@@ -26,7 +26,7 @@ from verify.reports.derivations import (
 )
 from verify.reports.document import Block, Fold, counted, joined, phrase, say, strong
 from verify.reports.identities import Identity
-from verify.reports.lines import Line, Writer
+from verify.reports.lines import Line
 from verify.reports.methods import METHODS, Method
 from verify.reports.relations import essential, has_derivative, says_the_same
 from verify.reports.typesetting import Typesetter
@@ -36,7 +36,8 @@ from verify.tactics.polynomials import gap
 
 _MOST_CASES, _CASES_SHOWN, _MOST_ARGUMENTS = 9, 3, 60
 _LARGEST_PUT_IN = 7  # nodes of a value that is written out in place of its letter
-_PASSING = ("discharge", "generalise", "unfold", "conjunct", "specialise", "disjoin", "remark")
+_TOO_LONG = "The rest of this argument is too long to print. The certificate has it."
+_LEADING_ON = ("discharge", "generalise", "unfold", "conjunct", "specialise", "disjoin", "remark")
 
 
 def _is_identity(theorem: Inference) -> bool:
@@ -51,19 +52,21 @@ def _is_identity(theorem: Inference) -> bool:
     return is_equation and theorem.rule != "assume" and not theorem.is_citation
 
 
-class Narrator(Writer):
+class Narrator:
+    """Each `_follow` method passes over an inference and gives the next one. Each `_by` method ends a line."""
+
     def __init__(self, setter: Typesetter, source: citations.Source) -> None:
-        super().__init__(setter, source)
-        self._left = _MOST_ARGUMENTS
+        self.setter, self._source = setter, source
+        self._left = _MOST_ARGUMENTS  # how many more lines of argument may be opened
         self._general: set[Inference] = set()  # theorems with no hypotheses whose argument has been told
 
     def argument(self, theorem: Inference) -> list[Block]:
         """The argument for a statement that the page has just shown, as hypotheses and a conclusion."""
-        self._left, self._routine, self._general = _MOST_ARGUMENTS, [], set()
-        line = Line(last_part(theorem.conclusion.args[1]))
+        self._left, self._general = _MOST_ARGUMENTS, set()
+        line = Line(self.setter, self._source, last_part(theorem.conclusion.args[1]))
         blocks, routine = self._argued(theorem, line, is_statement=True), line.inner(TRUE)
-        for fact, names in self._routine:  # the list may grow meanwhile
-            with self._renaming(names):
+        for fact, names in line.routine:  # the list may grow meanwhile
+            with self.setter.renaming(names):
                 if self._left > 0 and fact.hypotheses <= {theorem.conclusion.args[0]}:
                     self._claim(fact, routine)
         return [*blocks, Fold("Side conditions", routine.blocks)] if routine.blocks else blocks
@@ -73,17 +76,18 @@ class Narrator(Writer):
         formula = last_part(theorem.conclusion)
         if formula not in line.shown:
             if formula.op == "forall":
-                self._say(line, "{} We have {}.", strong("Claim."), self._listed([formula]))
+                line.say("{} We have {}.", strong("Claim."), line.listed([formula]))
             else:
-                self._say(line, "{} We have", strong("Claim."))
-                self._show(line, formula)
+                line.say("{} We have", strong("Claim."))
+                line.show(formula)
             line.blocks += [*self._argued(theorem, line.inner(formula)), say("That proves the claim.")]
             line.shown.add(formula)
 
     def _support(self, theorems: Iterable[Inference], line: Line) -> None:
+        """Cite what these side premises cite, and argue those that need it."""
         for theorem in theorems:
-            self._cite(theorem, line)
-            if theorem.is_heavy:
+            line.cite(theorem)
+            if theorem.needs_argument:
                 found = [x for x in theorem.landmarks if not x.is_citation and not is_small(x)]
                 for claim in [theorem] if is_relation(theorem.conclusion) else found:
                     self._claim(claim, line)
@@ -92,74 +96,73 @@ class Narrator(Writer):
         """The blocks of the main line from the theorem on. Of a statement, the hypotheses have been shown."""
         self._left -= 1
         if self._left < 0:
-            return [say("The rest of this argument is too long to print. The certificate has it.")] * (self._left == -1)
+            is_first_omitted = self._left == -1
+            return [say(_TOO_LONG)] if is_first_omitted else []
         node, statement = theorem, theorem.conclusion if is_statement else None
-        with self._renaming({}):
-            self._cite(node, line)
+        with self.setter.renaming({}):  # a variable that is renamed on the way is so for this line only
+            line.cite(node)
             while True:
                 if node.rule == "discharge" and node.conclusion is statement:
                     node = node.premises[0]
-                    self._cite(node, line)
-                elif (following := self._passed(node, line)) is not None:
+                    line.cite(node)
+                elif (following := self._follow(node, line)) is not None:
                     node = following
                 else:
                     self._settle(node, line)
                     return line.blocks
 
-    def _passed(self, node: Inference, line: Line) -> Inference | None:
+    def _follow(self, node: Inference, line: Line) -> Inference | None:
         """For an inference that only leads on: tell what it adds, and give the premise on the main line."""
         premises, label = node.premises, node.label
         if label:
-            return self._passed_remark(node, line)
+            return self._follow_remark(node, line)
         if node.rule == "discharge" and node.conclusion.args[0] is not TRUE:
-            self._say(line, "Suppose that {}.", self._listed(flat(node.conclusion.args[0], "and")))
+            line.say("Suppose that {}.", line.listed(flat(node.conclusion.args[0], "and")))
             line.goal = last_part(premises[0].conclusion) if line.goal.op in ("forall", "implies") else line.goal
-            self._cite(premises[0], line)
-        if node.rule in _PASSING:
+            line.cite(premises[0])
+        if node.rule in _LEADING_ON:
             return premises[0]
         if node.rule == "conjoin" and premises:
-            self._note_routine(*premises[:-1])
+            line.note_routine(*premises[:-1])
             return premises[-1]
         if node.rule == "rewrite":
             self._support(premises[1:], line)
             line.reasons += [x.conclusion for x in premises[1:] if x.conclusion.args[0].op == "variable"]
             return premises[0]
         if node.rule == "linear":
-            return self._passed_among(premises, node, line)
+            return self._follow_among(premises, node, line)
         if node.rule == "polynomial":
-            return self._passed_multiple(node, line)
+            return self._follow_multiple(node, line)
         if node.rule == "modus_ponens":
-            return self._passed_implication(node, line)
+            return self._follow_implication(node, line)
         if node.rule == "witness":
-            self._say(line, "Take {}.", self._inline(node.arguments[1]))
+            line.say("Take {}.", line.inline(node.arguments[1]))
             return premises[0]
         if node.rule == "eliminate" and premises[1].rule == "generalise":
             x, inner = premises[1].arguments[0], premises[1].premises[0]
-            if premises[0].is_heavy:
+            if premises[0].needs_argument:
                 line.blocks += self._argued(premises[0], line.inner(premises[0].conclusion))
-            self._say(
-                line, "So take some {} with {}.", self._inline(x), self._listed(flat(inner.conclusion.args[0], "and"))
-            )
-            self._cite(inner := inner.premises[0] if inner.rule == "discharge" else inner, line)
+            line.say("So take some {} with {}.", line.inline(x), line.listed(flat(inner.conclusion.args[0], "and")))
+            line.cite(inner := inner.premises[0] if inner.rule == "discharge" else inner)
             return inner
         return None
 
-    def _passed_remark(self, node: Inference, line: Line) -> Inference | None:
+    def _follow_remark(self, node: Inference, line: Line) -> Inference | None:
         label = node.label
         method = METHODS.get(label, Method(label))
         if node.is_citation or method.goals or label in ("monotone", "naming"):
             return None
         [inner] = node.premises
         if method.words:
-            self._restate(node, line)
-            self._fill(line, method.words, node.arguments[2])
+            line.restate(node)
+            line.fill(method.words, node.arguments[2])
         if label == "induction" and inner.rule == "modus_ponens" and inner.premises[0].rule == "discharge":
             return inner.premises[0].premises[0]
         return inner
 
-    def _passed_among(self, premises: Sequence[Inference], node: Inference, line: Line) -> Inference | None:
+    def _follow_among(self, premises: Sequence[Inference], node: Inference, line: Line) -> Inference | None:
         """The one premise that carries the goal, if the others are identities or small facts."""
-        main = [premise for premise in premises if premise.is_heavy]
+        main = [premise for premise in premises if premise.needs_argument]
         if not main:
             main = [x for x in premises if not _is_identity(x)] if len(premises) > 1 else list(premises)
         if len(main) != 1 or (node.conclusion is FALSE and len(premises) > 1):
@@ -167,48 +170,45 @@ class Narrator(Writer):
         line.reasons += [x.conclusion for x in premises if x is not main[0] and not _is_identity(x)]
         return main[0]
 
-    def _passed_multiple(self, node: Inference, line: Line) -> Inference | None:
+    def _follow_multiple(self, node: Inference, line: Line) -> Inference | None:
         """The premise of which the goal is a plain multiple, if that premise takes an argument of its own."""
-        heavy, certificate = [x for x in node.premises if x.is_heavy], node.arguments[-1]
+        substantial, certificate = [x for x in node.premises if x.needs_argument], node.arguments[-1]
         is_plain = certificate.keys() <= {"terms", "shift"} and len(certificate.get("terms", [])) <= 1
         is_plain &= comparison(node.conclusion)[2] in (">", ">=")
         facts_and_bounds = node.premises[: len(node.arguments[1]) + len(node.arguments[2])]
-        if len(heavy) != 1 or not is_plain or heavy[0] not in facts_and_bounds:
+        if len(substantial) != 1 or not is_plain or substantial[0] not in facts_and_bounds:
             return None
         if (factors := Identity(node, self.setter).in_factors()) is not None and self.setter.is_short(factors, 4):
             opening = "With the derivative carried out, it" if has_derivative(line.goal) else "In factors, it"
-            self._say(line, f"{opening} is enough to show")
+            line.say(f"{opening} is enough to show")
             line.goal, line.reasons = compared(factors, comparison(node.conclusion)[2], 0), []
             line.blocks += self.setter.display(line.goal)
         elif has_derivative(line.goal):
-            self._restate(node, line)
-        return heavy[0]
+            line.restate(node)
+        return substantial[0]
 
-    def _passed_implication(self, node: Inference, line: Line) -> Inference | None:
+    def _follow_implication(self, node: Inference, line: Line) -> Inference | None:
         implication, premise = node.premises
         if (found := cut(node)) is not None:
             inner, proofs = found
-            if inner.is_heavy or sum(proof.is_heavy for proof in proofs) != 1:
+            if inner.needs_argument or sum(proof.needs_argument for proof in proofs) != 1:
                 self._support(proofs, line)
                 return inner
-            return self._passed_among(proofs, node, line)
-        general = implication
-        while general.rule == "specialise":
-            general = general.premises[0]
-        if general is not implication and general.rule == "generalise" and implication.premises[0] is general:
+            return self._follow_among(proofs, node, line)
+        if implication.rule == "specialise" and (general := implication.premises[0]).rule == "generalise":
             value, inner = self.setter.tidied(implication.arguments[1]), general.premises[0]
             if value.op == "variable" and inner.rule == "discharge":
                 self.setter.renamed = {**self.setter.renamed, general.arguments[0]: value}
                 line.goal = last_part(inner.premises[0].conclusion)
                 return inner.premises[0]
-        if implication.label and not implication.is_citation and not premise.is_heavy:
+        if implication.label and not implication.is_citation and not premise.needs_argument:
             return implication
         if implication.rule == "enclose" or implication.landmarks:
             return None
-        heavy = [part for part in parts(premise) if part.is_heavy]
-        if len(heavy) == 1 and is_relation(heavy[0].conclusion):
-            self._restate(node, line)
-            return self._passed_among(parts(premise), node, line)
+        substantial = [part for part in parts(premise) if part.needs_argument]
+        if len(substantial) == 1 and is_relation(substantial[0].conclusion):
+            line.restate(node)
+            return self._follow_among(parts(premise), node, line)
         return None
 
     def _settle(self, node: Inference, line: Line) -> None:
@@ -217,22 +217,26 @@ class Narrator(Writer):
             self._by_identity(node, line)
             return
         if node.label != "monotone" and node.rule != "assume" and not node.is_citation:
-            self._restate(node, line)
-        endings = {
-            "remark": self._by_remark,
-            "cases": self._by_cases,
-            "linear": self._by_adding,
-            "enclose": self._by_balls,
-            "instantiate": self._by_instance,
-            "modus_ponens": self._by_implication,
-        }
-        if node.rule in endings:
-            endings[node.rule](node, line)
-        elif node.rule == "assume":
-            self._say(line, "This follows from {}.", self._listed([*line.reasons, last_part(node.conclusion)]))
-        else:
-            self._support(node.premises, line)
-            self._say(line, "This is immediate.")
+            line.restate(node)
+        match node.rule:
+            case "remark":
+                self._by_remark(node, line)
+            case "cases":
+                self._by_cases(node, line)
+            case "instantiate":
+                self._by_instance(node, line)
+            case "modus_ponens":
+                self._by_implication(node, line)
+            case "enclose":
+                line.by_balls(node)
+            case "linear":
+                self._support(node.premises, line)
+                line.add_up(node)
+            case "assume":
+                line.say("This follows from {}.", line.listed([*line.reasons, last_part(node.conclusion)]))
+            case _:
+                self._support(node.premises, line)
+                line.say("This is immediate.")
 
     def _by_identity(self, node: Inference, line: Line) -> None:
         """The identity shows the goal's gap, so the goal is shown first only if more than algebra has changed it."""
@@ -240,45 +244,51 @@ class Narrator(Writer):
         self._support(node.premises, line)
         opening = "with the derivative carried out, " if has_derivative(line.goal) else ""
         if (line.reasons and gap(self.setter.tidied(node.conclusion))) or len(line.blocks) > before:
-            self._restate(node, line)
+            line.restate(node)
             opening = opening if has_derivative(line.goal) else ""
         elif not opening and not says_the_same(*map(self.setter.tidied, (line.goal, node.conclusion))):
             opening = "with what is known put in, and up to a positive factor, "
         for fact in (node.premises[n] for n in signs.facts_used(node.arguments[-1])):
             if not fact.landmarks and (found := product_of_signs(fact)) and found[1]:
                 words = "Since {}, and a square is not negative, {}."
-                self._say(line, words, self._listed(found[1]), self._inline(found[0]))
+                line.say(words, line.listed(found[1]), line.inline(found[0]))
         line.blocks += Identity(node, self.setter).blocks(opening)
 
     def _by_remark(self, node: Inference, line: Line) -> None:
         if node.is_step:
-            self._say(line, "This is {}.", self._source(node))
+            line.say("This is {}.", line.source(node))
         elif node.is_citation:
-            self._cite(node, line)
-            self._say(line, "The goal follows.")
+            line.cite(node)
+            line.say("The goal follows.")
         elif node.label == "monotone":
             self._by_derivative(node, line)
         elif node.label == "naming":
             instance = next((found for found in beneath(node) if found.rule == "instantiate"), None)
-            self._by_instance(instance, line, is_own=True) if instance else self._support(node.premises, line)
+            if instance:
+                self._by_instance(instance, line, is_own=True)
+            else:
+                self._support(node.premises, line)
         else:
             self._by_method(node, line)
 
     def _by_derivative(self, node: Inference, line: Line) -> None:
         term, x, low, high = node.arguments[2]
         known = (term, low, high, *node.hypotheses)
-        letter, name = self._new_letter("suvwyz", *known) if "′" in x.data[0] else x, self._new_letter("GHKL", *known)
+        letter, name = (
+            self.setter.new_variable("suvwyz", *known) if "′" in x.data[0] else x,
+            self.setter.new_variable("GHKL", *known),
+        )
         ends = [self.setter.tidied(end) for end in (low, high)]
         values = [self.setter.tidied(function(x, term)(end)) for end in (low, high)]
         slopes = (found for found in beneath(node) if is_relation(found.conclusion))
         proof = next((x for x in slopes if x.conclusion.args[0].op == "derivative" and x.conclusion.op != "=="), None)
-        with self._renaming({x: letter, name: name}):
-            self._say(line, "Consider, as a function of {},", self._inline(x))
+        with self.setter.renaming({x: letter, name: name}):
+            line.say("Consider, as a function of {},", line.inline(x))
             line.blocks += self.setter.chain(name, ("==", self.setter.tidied(term)))
             for end, value in zip(ends, values, strict=True):
                 if not value.variables and self.setter.is_short(value, 0.4):
                     at = self.setter.inline_chain(letter, ("==", end))
-                    self._say(line, "At {} it is {}.", at, self.setter.inline(value))
+                    line.say("At {} it is {}.", at, self.setter.inline(value))
             sign = "positive" if node.conclusion.op in (">", "<") else "not negative"
             rise = compared(values[1], ">=", values[0])
             opening = "The goal says" if says_the_same(self.setter.tidied(line.goal), rise) else "We need"
@@ -287,7 +297,7 @@ class Narrator(Writer):
             words += f"So we show that its derivative is {sign} for {{}}."
             places = (self.setter.inline_chain(letter, ("==", end)) for end in ends[::-1])
             between = self.setter.inline_chain(ends[0], ("<", letter), ("<", ends[1]))
-            self._say(line, words, self.setter.inline(name), *places, between)
+            line.say(words, self.setter.inline(name), *places, between)
             if proof:
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))
 
@@ -297,45 +307,46 @@ class Narrator(Writer):
         if node.label.startswith(("pairs", "termwise")):
             cleared = node.premises[0].premises[0].conclusion.args[0]
             if not says_the_same(*map(self.setter.tidied, (line.goal, cleared))):
-                self._say(line, "With the positive denominators cleared, it is enough to show")
-                self._show(line, cleared)
-        self._fill(line, method.words, terms)
+                line.say("With the positive denominators cleared, it is enough to show")
+                line.show(cleared)
+        line.fill(method.words, terms)
         covered: set[Inference] = set()
         for words, forms in method.goals(*terms):
             proof = proof_of(node, *forms)
             if proof and not gap(self.setter.tidied(proof.conclusion)):
-                self._fill(line, words + " it trivially, as its terms cancel.", terms)
+                line.fill(words + " it trivially, as its terms cancel.", terms)
             elif proof:
-                self._fill(line, words, terms)
-                self._show(line, proof.conclusion)
+                line.fill(words, terms)
+                line.show(proof.conclusion)
                 line.blocks += self._argued(proof, line.inner(proof.conclusion))
                 covered.update(proof.landmarks)
-        self._note_routine(*(x for x in node.premises[0].landmarks if covered.isdisjoint([x, *beneath(x)])))
+        line.note_routine(*(x for x in node.premises[0].landmarks if covered.isdisjoint([x, *beneath(x)])))
 
     def _by_implication(self, node: Inference, line: Line) -> None:
         implication, premise = node.premises
         if implication.rule == "enclose":
-            self._by_balls(implication, line)
+            line.by_balls(implication)
             return
         self._support(parts(premise), line)
-        if implication.landmarks:
-            (self._by_instance if implication.rule == "instantiate" else self._claim)(implication, line)
-            return
         conditions = flat(premise.conclusion, "and")
-        if conditions and all(self.setter.is_short(part, 0.7) for part in conditions):
-            self._say(line, "By a standard fact, this follows from {}.", self._listed(conditions))
+        if implication.landmarks and implication.rule == "instantiate":
+            self._by_instance(implication, line)
+        elif implication.landmarks:
+            self._claim(implication, line)
+        elif conditions and all(self.setter.is_short(part, 0.7) for part in conditions):
+            line.say("By a standard fact, this follows from {}.", line.listed(conditions))
         else:
-            self._say(line, "The goal follows, by a standard fact.")
+            line.say("The goal follows, by a standard fact.")
 
     def _by_instance(self, node: Inference, line: Line, is_own: bool = False) -> None:
         [general], (_, variables, values) = node.premises, node.arguments
         at = citations.values(variables, values, self.setter)
         if general.is_citation:
-            self._say(line, "This is {}{}.", self._source(general), [" at ", at] if at else "")
+            line.say("This is {}{}.", line.source(general), [" at ", at] if at else "")
         elif not (is_own or node.landmarks):
-            self._say(line, "This is a standard fact.")
+            line.say("This is a standard fact.")
         elif general in self._general:
-            self._say(line, "The argument above applies again{}.", [", with ", at] if at else "")
+            line.say("The argument above applies again{}.", [", with ", at] if at else "")
         else:
             self._general.add(general)
             self._by_general(general, dict(zip(variables, map(self.setter.tidied, values), strict=True)), line)
@@ -348,44 +359,42 @@ class Narrator(Writer):
         changed = {x: value for x, value in values.items() if x is not value}
         is_simple = all(size(x) <= _LARGEST_PUT_IN and x.variables.isdisjoint(changed) for x in changed.values())
         is_simple &= [x.rule for x in general.landmarks] == ["polynomial"]
-        with self._renaming(values):
+        with self.setter.renaming(values):
             if not is_simple and any(value.op != "variable" for value in values.values()):
                 self.setter.renamed = {x: new for x, new in self.setter.renamed.items() if x not in values}
                 for x in (x for x in values if "′" in x.data[0]):
-                    self.setter.renamed[x] = self._new_letter("uvwyz", formula, *values.values())
+                    self.setter.renamed[x] = self.setter.new_variable("uvwyz", formula, *values.values())
                 pairs = (self.setter.inline_chain(self.setter.tidied(x), (":=", new)) for x, new in values.items())
                 given = flat(formula.args[0], "and") if is_conditional else []
-                opening = phrase("If {}, then", self._listed(given)) if given else ""
-                self._say(line, "This is the case {} of the following. {}", joined(", ", pairs), opening)
-                self._show(line, goal)
-            line.blocks += self._argued(general, Line(goal, case=line.case), is_statement=is_conditional)
+                opening = phrase("If {}, then", line.listed(given)) if given else ""
+                line.say("This is the case {} of the following. {}", joined(", ", pairs), opening)
+                line.show(goal)
+            inner = line.inner(goal)
+            inner.shown.clear()  # its letters mean something else
+            line.blocks += self._argued(general, inner, is_statement=is_conditional)
 
     def _by_cases(self, node: Inference, line: Line) -> None:
         if is_absurd(node):
-            self._say(line, "This cannot occur.")
+            line.say("This cannot occur.")
             line.blocks += self._argued(node.premises[0], line.inner(FALSE))
             return
         every = list(branches(node))
         possible = [(cases, proof) for cases, proof in every if not is_absurd(proof) or proof.landmarks]
-        telling = [(cases, proof) for cases, proof in possible if not is_assumed(proof) or len(possible) > 2]
+        nontrivial = [(cases, proof) for cases, proof in possible if not is_assumed(proof) or len(possible) > 2]
         self._support(node.premises[:1], line)
-        if len(telling) == 1 < len(possible):
-            [(cases, proof)] = telling
-            self._say(line, "Suppose, to the contrary, that {}.", self._listed(cases))
+        if len(nontrivial) == 1 < len(possible):
+            [(cases, proof)] = nontrivial
+            line.say("Suppose, to the contrary, that {}.", line.listed(cases))
             proof = proof.premises[0] if is_absurd(proof) else proof
             line.blocks += self._argued(proof, line.inner(last_part(proof.conclusion)))
             return
         if len(possible) < len(every):
-            self._say(line, "The hypotheses leave {}.", counted(len(possible), "case"))
-        shown = telling if len(telling) <= _MOST_CASES else telling[:_CASES_SHOWN]
+            line.say("The hypotheses leave {}.", counted(len(possible), "case"))
+        shown = nontrivial if len(nontrivial) <= _MOST_CASES else nontrivial[:_CASES_SHOWN]
         for n, (cases, proof) in enumerate(shown, 1):
             number = f"{line.case}.{n}" if line.case else str(n)
             conditions = essential([self.setter.tidied(case) for case in cases])
-            self._say(line, "{} {}.", strong(f"Case {number}:"), self.setter.conditions(conditions))
+            line.say("{} {}.", strong(f"Case {number}:"), self.setter.conditions(conditions))
             line.blocks += self._argued(proof, line.inner(line.goal, number))
-        if len(shown) < len(telling):
-            self._say(line, f"The certificate has the other {len(telling) - len(shown):,} cases.")
-
-    def _by_adding(self, node: Inference, line: Line) -> None:
-        self._support(node.premises, line)
-        self._add_up(node, line)
+        if len(shown) < len(nontrivial):
+            line.say(f"The certificate has the other {len(nontrivial) - len(shown):,} cases.")

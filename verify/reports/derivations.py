@@ -42,7 +42,7 @@ class Inference:
         self.landmarks: tuple[Inference, ...] = _landmarks(self)
 
     @property
-    def is_heavy(self) -> bool:
+    def needs_argument(self) -> bool:
         """Whether it takes an argument of its own, beyond citing facts and the sign of a small term."""
         return any(not found.is_citation and not is_small(found) for found in self.landmarks)
 
@@ -205,7 +205,7 @@ def _is_lemma(theorem: Inference, found: Sequence[Inference]) -> bool:
 
 def _landmarks(theorem: Inference) -> tuple[Inference, ...]:
     """What a tactic has marked, what needed a certificate, and what encloses either in a case or a quantifier."""
-    if theorem.label not in _ROUTINE or (theorem.rule == "polynomial" and _is_telling(theorem)):
+    if theorem.label not in _ROUTINE or (theorem.rule == "polynomial" and _has_certificate(theorem)):
         return (theorem,)
     if not (inner := _each_once([premise.landmarks for premise in theorem.premises])):
         return ()
@@ -242,6 +242,6 @@ def _is_calculus(formula: Term) -> bool:
     return formula.op == "differentiable" or (formula.op == "==" and formula.args[0].op == "derivative")
 
 
-def _is_telling(theorem: Inference) -> bool:
+def _has_certificate(theorem: Inference) -> bool:
     """Whether a use of the rule `polynomial` needed more than the signs of the coefficients."""
     return any(theorem.arguments[-1].values())

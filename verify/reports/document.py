@@ -69,16 +69,14 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Display:
-    """A formula on lines of its own. Rows after the first continue it, unless `is_list`."""
+    """A formula on lines of its own. Rows after the first continue it."""
 
     rows: Sequence[str]
-    is_list: bool = False
 
 
 @dataclass(frozen=True)
 class Bullets:
     items: Sequence[Inline]
-    is_numbered: bool = False
 
 
 @dataclass(frozen=True)
@@ -163,14 +161,14 @@ def joined(separator: str, items: Iterable[Inline]) -> list[Inline]:
     return [part for item in items for part in (separator, item)][1:]
 
 
-def series(items: Iterable[Inline], last: str = " and ") -> list[Inline]:
+def series(items: Iterable[Inline]) -> list[Inline]:
     """The items as a sentence lists them.
 
     >>> plain(series("abc")), plain(series("a"))
     ('a, b and c', 'a')
     """
     listed = list(items)
-    return [*joined(", ", listed[:-1]), last, listed[-1]] if len(listed) > 1 else listed
+    return [*joined(", ", listed[:-1]), " and ", listed[-1]] if len(listed) > 1 else listed
 
 
 def counted(count: int, noun: str) -> str:
@@ -208,10 +206,14 @@ def sentence(content: Inline) -> Inline:
     return content if plain(content).endswith((".", "!", "?", ".”")) or not plain(content) else [content, "."]
 
 
+def printable(words: str) -> str:
+    """The words with a blank for each control character."""
+    return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)
+
+
 def one_line(words: str) -> str:
     """The words with one blank for each run of blanks and control characters. A blank at either end is kept."""
-    printable = "".join(c if c.isprintable() else " " for c in words)
-    return " ".join(f"|{printable}|".split())[1:-1]
+    return " ".join(f"|{printable(words)}|".split())[1:-1]
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:

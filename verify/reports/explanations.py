@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from verify.kernel.terms import RELATIONS
 from verify.provers.counterexamples import describe
 from verify.provers.result import Result
-from verify.reports.document import Block, Table, say, section, sentence
+from verify.reports.document import Block, say, section, sentence
 from verify.reports.formats import terminal
 from verify.reports.notation import Notation
 from verify.reports.proofs import Steps
@@ -27,12 +26,9 @@ class Explanation:
         if result.counterexample is None:
             note = [say("Note that {}", sentence(result.reason))] if result.reason else []
             return section("Proof", note + Steps(setter, str, {}).argument(result.judgement.theorem))
-        data, conclusion = result.counterexample.to_json(), proposition.conclusion
-        blocks: list[Block] = [say("It fails at {}.", describe(data)) if data else say("It is false.")]
-        if conclusion.op in RELATIONS:
-            values = map(AtPoint(proposition, data).shown, conclusion.args)
-            blocks.append(Table(("Side", "Value there"), list(zip(("Left", "Right"), values, strict=True))))
-        return section("Counterexample", blocks)
+        data = result.counterexample.to_json()
+        verdict = say("It fails at {}.", describe(data)) if data else say("It is false.")
+        return section("Counterexample", [verdict, *AtPoint(proposition, data).table(setter)])
 
     def _blocks(self, setter: Typesetter) -> list[Block]:
         statement = setter.statement(self.result.statement.proposition, with_standing=True)

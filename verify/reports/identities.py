@@ -18,12 +18,11 @@ from verify.reports import signs
 from verify.reports.derivations import Inference
 from verify.reports.document import Block, Inline, Paragraph, counted, joined, phrase, say, series
 from verify.reports.signs import Certificate
-from verify.reports.tidying import TooLong, factored, factors_in, monomial, multiplied_out
+from verify.reports.tidying import Factors, TooLong, factored, factors_in, monomial, multiplied_out, of_factors
 from verify.reports.typesetting import Typesetter
 from verify.tactics.polynomials import product
 from verify.tactics.signs.search import certify
 
-Factors = Sequence[tuple[fmpq_mpoly, int]]
 _MOST_CUTS, _MOST_SEARCHED, _MOST_EQUATIONS = 12, 60, 6
 _WIDEST_ATOM = 7  # letters; in a long identity, a wider one gets a name
 _EVIDENTLY_POSITIVE = ("exp", "binomial", "elementary", "factorial")
@@ -31,6 +30,11 @@ _EVIDENTLY_POSITIVE = ("exp", "binomial", "elementary", "factorial")
 
 def _capital(words: str) -> str:
     return words[0].upper() + words[1:]
+
+
+def _named(source: Inline) -> Inline:
+    """The end of a sentence about a fact: the fact itself, or words that lead to its display."""
+    return [source, "."] if source else "the known relation"
 
 
 def _is_multiple(first: fmpq_mpoly, second: fmpq_mpoly) -> bool:
@@ -54,12 +58,7 @@ class Identity:
         self.atoms = [setter.tidied(atom) for atom in self.field.atoms]
         self.larger, self.smaller, self.kind = comparison(goal)
         self._known: dict[int, Term] = {}  # how each fact's polynomial is written
-        self._taken = {
-            y.data[0][0]
-            for formula in (goal, *theorem.hypotheses)
-            for x in formula.variables
-            for y in setter.tidied(x).variables
-        }
+        self._taken = {name[0] for name in setter.names_in(goal, *theorem.hypotheses)}
 
     def _free(self, letters: str) -> str:
         return next(letter for letter in (*letters, "Lambda") if letter not in self._taken)
@@ -168,10 +167,8 @@ class Identity:
         if "times" in certificate:
             multiplier = read_polynomial(certificate["times"], problem)
             blocks.append(say("With a positive factor in front,"))
-            name, problem = (
-                product([factored(multiplier, atoms), name]),
-                replace(problem, goal=problem.goal * multiplier),
-            )
+            name = product([factored(multiplier, atoms), name])
+            problem = replace(problem, goal=problem.goal * multiplier)
         right = signs.decomposition(problem, atoms, certificate, self._known)
         blocks += self.setter.chain(name, ("==", right))
         is_mean = any(len(payers) > 1 for payers, _, _ in certificate.get("moves", []))
@@ -182,14 +179,11 @@ class Identity:
     def _by_factors(self, problem: Problem, atoms: Sequence[Term], certificate: Certificate, name: Term) -> list[Block]:
         found, reasons = [], []
         for data, power, proof in certificate["factors"]:
-            factor = read_polynomial(data, problem)
-            written = self._written_fact(replace(problem, goal=factor), proof or {})
-            found.append((multiplied_out(factor, atoms) if written is None else written, power))
+            own = replace(problem, goal=read_polynomial(data, problem))
+            written = self._written_fact(own, proof or {})
+            found.append((multiplied_out(own.goal, atoms) if written is None else written, power))
             if proof and written is None and (power % 2 or problem.kind != ">="):
-                reasons += [
-                    say("For one factor,"),
-                    *self._signed(replace(problem, goal=factor), atoms, proof, found[-1][0]),
-                ]
+                reasons += [say("For one factor,"), *self._signed(own, atoms, proof, found[-1][0])]
         return [*self.setter.chain(name, ("==", monomial(fmpq(1), found))), *reasons, say("So no factor is negative.")]
 
     def _same_fact(self, problem: Problem, certificate: Certificate) -> int | None:
@@ -218,11 +212,11 @@ class Identity:
 
     def _same_sides(self, opening: str) -> list[Block]:
         """An identity. Of the values put in, a reader can supply those of exponentials and logarithms."""
-        telling = [self.setter.tidied(x) for x in self.equations if x.args[0].op in ("binomial", "elementary")]
-        telling = [x for x in telling if self.setter.is_short(x, 0.5)][:_MOST_EQUATIONS]
+        values = [self.setter.tidied(x) for x in self.equations if x.args[0].op in ("binomial", "elementary")]
+        values = [x for x in values if self.setter.is_short(x, 0.5)][:_MOST_EQUATIONS]
         laws = [name for name in ("exp", "log") if any(x.args[0].op == name for x in self.equations)]
         reasons: list[Inline] = [["the laws of ", series(laws)]] if laws else []
-        reasons += map(self.setter.inline, telling)
+        reasons += map(self.setter.inline, values)
         because = [", by ", series(reasons)] if reasons else ""
         return [Paragraph([_capital(f"{opening}the two sides multiply out to the same"), because, "."])]
 
@@ -246,31 +240,31 @@ class Identity:
         """Whether a fact says that this factor is positive."""
         return any(kind == ">" and _is_positive_multiple(fact, factor) for fact, kind in self.problem.facts)
 
-    def _of_factors(self, factors: Factors) -> list[Block]:
+    def _signs_of(self, factors: Factors) -> list[Block]:
         """What gives plain factors their signs. A square needs nothing, unless it must be positive."""
         odd = [(factor, power) for factor, power in factors if power % 2 or self.kind != ">="]
         signed = [self._written(factor) > 0 for factor, _ in odd if self._is_known(factor)]
         known: list[Inline] = [self.setter.inline(sign) for sign in signed if self.setter.is_short(sign, 0.5)]
-        known += ["the signs of the long factors from above"] if len(known) < len(signed) else []
+        if len(known) < len(signed):
+            known.append("the signs of the long factors from above")
         others = [pair for pair in odd if not self._is_known(pair[0])]
-        return [
-            *([say("We know {}.", series(known))] if known else []),
-            *self._bounds(self._places(others), self.atoms),
-        ]
+        bounds = self._bounds(self._places(others), self.atoms)
+        return [say("We know {}.", series(known)), *bounds] if known else bounds
+
+    def _is_positive(self, factor: fmpq_mpoly) -> bool:
+        return plain_sign(factor, self.problem.ranges) == ">" or self._is_known(factor)
 
     def _is_plain(self, factor: fmpq_mpoly, power: int) -> bool:
-        sign = plain_sign(factor, self.problem.ranges)
-        return sign == ">" or self._is_known(factor) or (self.kind == ">=" and (sign == ">=" or power % 2 == 0))
+        """Whether a reader sees at once that this power has the sign that the goal needs."""
+        is_not_negative = power % 2 == 0 or plain_sign(factor, self.problem.ranges) is not None
+        return self._is_positive(factor) or (self.kind == ">=" and is_not_negative)
 
     def _of_polynomial(self, problem: Problem, certificate: Certificate, name: Term) -> list[Block]:
         """The sign of the polynomial that has just been given a name."""
         if (number := self._same_fact(problem, certificate)) is not None:
             source, shown = self._source(number)
-            reason = [
-                say("Up to a positive factor, this is {}", [source, "."] if source else "the known relation"),
-                *shown,
-            ]
-            return self.setter.chain(name, ("==", self._written(problem.goal)), (problem.kind, ZERO)) + reason
+            equation = self.setter.chain(name, ("==", self._written(problem.goal)), (problem.kind, ZERO))
+            return [*equation, say("Up to a positive factor, this is {}", _named(source)), *shown]
         used, places = signs.facts_used(certificate), self._places([(problem.goal, 1)])
         places = sorted({*places, *self._places([(problem.facts[n][0], 1) for n in used])})
         is_long = not used and not self.setter.is_short(multiplied_out(problem.goal, self.atoms), 0.6)
@@ -286,32 +280,19 @@ class Identity:
         if not self.field(larger - smaller).constant or "!=" in (kind, self.kind):
             return []
         constant, found = factors_in(self.field, self.larger - self.smaller, larger - smaller)
-        positive = [plain_sign(x, self.problem.ranges) == ">" or self._is_known(x) for x, _ in found]
-        if not all(
-            is_positive or (n > 0 and self._is_plain(x, n)) for (x, n), is_positive in zip(found, positive, strict=True)
-        ):
-            return []
-        if constant < 0 and kind != "==":
+        others = [(x, n) for x, n in found if not self._is_positive(x)]
+        if not all(n > 0 and self._is_plain(x, n) for x, n in others) or (constant < 0 and kind != "=="):
             return []
         ratio = self.setter.tidied(self._product(constant, found))
-        source, shown = self._source(used[0])
+        (source, shown), words = self._source(used[0]), _capital(f"{opening}the goal is a rearrangement of {{}}")
         if ratio is ONE:
-            return [
-                say(
-                    _capital(f"{opening}the goal is a rearrangement of {{}}"),
-                    [source, "."] if source else "the known relation",
-                ),
-                *shown,
-            ]
-        blocks: list[Block] = [
-            say(_capital(f"{opening}the goal is a rearrangement of {{}} multiplied by"), source or "a known relation")
-        ]
-        sign = [say("This factor is {}.", "positive" if all(positive) else "not negative")] if kind != "==" else []
-        blocks += [*self.setter.display(ratio), *sign, *([say("That relation is"), *shown] if shown else [])]
-        return [
-            *blocks,
-            *self._of_factors([x for x, is_positive in zip(found, positive, strict=True) if not is_positive]),
-        ]
+            return [say(words, _named(source)), *shown]
+        blocks = [say(f"{words} multiplied by", source or "a known relation"), *self.setter.display(ratio)]
+        if kind != "==":
+            blocks.append(say("This factor is {}.", "not negative" if others else "positive"))
+        if shown:
+            blocks += [say("That relation is"), *shown]
+        return blocks + self._signs_of(others)
 
     def _whole(self, opening: str) -> list[Block]:
         constant, found = factors_in(self.field, self.larger - self.smaller)
@@ -326,13 +307,13 @@ class Identity:
         blocks: list[Block] = [say(_capital(f"{opening}{subject} is"))]
         plain, hard = ([pair for pair in found if self._is_plain(*pair) == wanted] for wanted in (True, False))
         if not any(self.certificate.values()) or (not hard and constant > 0 and self.kind != "=="):
-            written = monomial(constant, ((multiplied_out(x, self.atoms), n) for x, n in found))
+            written = of_factors(constant, found, self.atoms)
             named = self.setter.tidied(written)
             if not opening and named.op == "defined" and self.smaller is ZERO:
                 ending = say("So the sign can be read off from the definition of {}.", self.setter.inline(named))
-                return [*self._of_factors(found), ending]
+                return [*self._signs_of(found), ending]
             blocks += self.setter.display(written)
-            return [*blocks, *self._of_factors(found), say("So the sign can be read off.")]
+            return [*blocks, *self._signs_of(found), say("So the sign can be read off.")]
         name = variable(self._free("PRG"))
         if (core := self._core(hard, constant)) is None:
             blocks += self.setter.display(monomial(constant, ((self._written(x), n) for x, n in found)))
@@ -340,13 +321,11 @@ class Identity:
             return blocks + self._of_polynomial(self.problem, self.certificate, name)
         scale = reduce(mul, (x.leading_coefficient() for x, _ in hard), constant) / core[0].goal.leading_coefficient()
         if not plain and scale == 1:
-            return [
-                say(_capital(f"{opening}call {subject} {{}}."), self.setter.inline(name)),
-                *self._of_polynomial(*core, name),
-            ]
+            naming = say(_capital(f"{opening}call {subject} {{}}."), self.setter.inline(name))
+            return [naming, *self._of_polynomial(*core, name)]
         blocks += self.setter.display(monomial(scale, [*((self._written(x), n) for x, n in plain), (name, 1)]))
         blocks.append(say("The factor {} is written out below.", self.setter.inline(name)))
-        blocks += self._of_factors(plain)
+        blocks += self._signs_of(plain)
         blocks.append(say("So it remains to see the sign of {}.", self.setter.inline(name)))
         return blocks + self._of_polynomial(*core, name)
 

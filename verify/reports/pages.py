@@ -157,8 +157,8 @@ class ClaimPage:
     def _instances(self, family: EachSize) -> list[Block]:
         smallest = family.sizes(self.report.options.max_k)[0]
         members = [step.proposition for step in family.at(smallest)]
-        telling = (x for x in members if len(set(x.conclusion.args)) > 1 and self.setter.is_short(x.conclusion, 1.5))
-        shown = list(islice(telling, _MOST_INSTANCES))
+        short = (x for x in members if len(set(x.conclusion.args)) > 1 and self.setter.is_short(x.conclusion, 1.5))
+        shown = list(islice(short, _MOST_INSTANCES))
         if not shown:
             return []
         amount = f"{counted(len(members), 'relation')}{'' if len(shown) == len(members) else ', among them'}"

@@ -19,6 +19,7 @@ from verify.language.shapes import flat
 from verify.reports.widths import size
 from verify.tactics.polynomials import as_sum, atoms_in, atoms_of_fractions, canonical, product, raised, total
 
+Factors = list[tuple[fmpq_mpoly, int]]  # each with its power
 _MOST_TERMS, _MOST_FACTORED, _HIGHEST_DEGREE, _MOST_BITS, _MOST_NODES = 48, 600, 120, 100, 2_500
 
 _KNOWN = {exp(0): ONE, log(1): ZERO, sin(0): ZERO, cos(0): ONE, atan(0): ZERO, sqrt(0): ZERO, sqrt(1): ONE}
@@ -46,7 +47,15 @@ def multiplied_out(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
     return total(monomial(c, zip(atoms, map(int, powers), strict=False)) for powers, c in terms)
 
 
-def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+def _arranged(constant: fmpq, longest_first: Factors) -> tuple[fmpq, Factors]:
+    """The shortest factor first, and a minus sign moved into the longest one that has a negative term."""
+    for n, (factor, power) in enumerate(longest_first):
+        if constant < 0 and power % 2 and min(factor.coeffs()) < 0:
+            longest_first[n], constant = (-factor, power), -constant
+    return constant, longest_first[::-1]
+
+
+def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, Factors]:
     """A constant and factors with their powers, where that is no longer. Few of their coefficients are negative."""
     if len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > _HIGHEST_DEGREE:
         raise TooLong
@@ -59,13 +68,10 @@ def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]
         if sum(1 if c > 0 else -1 for c in factor.coeffs()) < 0:
             factor, constant = -factor, constant * (-1) ** power
         signed.append((factor, int(power)))
-    odd = [n for n, (factor, power) in enumerate(signed) if power % 2 and min(factor.coeffs()) < 0]
-    if constant < 0 and odd:
-        signed[odd[0]], constant = (-signed[odd[0]][0], signed[odd[0]][1]), -constant
-    return constant, signed[::-1]
+    return _arranged(constant, signed)
 
 
-def factors_in(field: Field, term: Term, divisor: Term = ONE) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+def factors_in(field: Field, term: Term, divisor: Term = ONE) -> tuple[fmpq, Factors]:
     """The same for a fraction, or for a quotient of two. The denominator gives negative powers."""
     above, below = field(term), field(divisor)
     constant, merged = above.constant / below.constant, dict[str, tuple[fmpq_mpoly, int]]()
@@ -76,24 +82,22 @@ def factors_in(field: Field, term: Term, divisor: Term = ONE) -> tuple[fmpq, lis
             if str(-factor) in merged:
                 factor, constant = -factor, constant * (-1) ** (n * power % 2)
             merged[str(factor)] = factor, merged.get(str(factor), (factor, 0))[1] + n * power
-    found = sorted((pair for pair in merged.values() if pair[1]), key=lambda pair: -len(pair[0]))
-    odd = [n for n, (factor, power) in enumerate(found) if power % 2 and min(factor.coeffs()) < 0]
-    if constant < 0 and odd:
-        found[odd[0]], constant = (-found[odd[0]][0], found[odd[0]][1]), -constant
-    return constant, found[::-1]
+    return _arranged(constant, sorted((pair for pair in merged.values() if pair[1]), key=lambda pair: -len(pair[0])))
+
+
+def of_factors(constant: fmpq, found: Factors, atoms: Sequence[Term]) -> Term:
+    return monomial(constant, ((multiplied_out(factor, atoms), n) for factor, n in found))
 
 
 def factored(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
-    constant, found = factors(polynomial)
-    return monomial(constant, ((multiplied_out(factor, atoms), n) for factor, n in found))
+    return of_factors(*factors(polynomial), atoms)
 
 
 def _as_product(term: Term) -> Term:
     divisors = [atom.args[0] for atom in atoms_of_fractions(term) if atom.op == "inverse"]
     with suppress(Rejected):
         field = Field([term], [], [], [negation(equal(divisor, 0)) for divisor in divisors])
-        constant, found = factors_in(field, term)
-        return monomial(constant, ((multiplied_out(factor, list(field.atoms)), n) for factor, n in found))
+        return of_factors(*factors_in(field, term), list(field.atoms))
     return term
 
 

@@ -1,6 +1,7 @@
 """Set the formulas of one page: by name where they have one, and within the width of a line."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from verify.kernel.printing import definitions
 from verify.kernel.terms import REAL, RELATIONS, Definition, Term, make, replaced, subterms, variable
@@ -98,6 +99,24 @@ class Typesetter:
         """A shorter form of a term in a proof, with its names, and its variables as they are `renamed`."""
         return tidied(self.notation.names.fold(replaced(term, self.renamed)), self.notation.names.fold)
 
+    @contextmanager
+    def renaming(self, names: Mapping[Term, Term]) -> Iterator[None]:
+        before, self.renamed = self.renamed, {**self.renamed, **names}
+        try:
+            yield
+        finally:
+            self.renamed = before
+
+    def names_in(self, *terms: Term) -> set[str]:
+        """The names under which the page shows the terms' variables."""
+        variables = frozenset().union(*(term.variables for term in terms))
+        return {y.data[0] for x in variables for y in self.renamed.get(x, x).variables}
+
+    def new_variable(self, choices: str, *terms: Term) -> Term:
+        """A variable with one of these letters, which the page does not use for the terms' variables."""
+        taken = self.names_in(*terms) | {value.data[0] for value in self.renamed.values() if value.op == "variable"}
+        return variable(next((name for name in choices if name not in taken), f"{choices[0]}_{len(taken)}"))
+
     def forget_letters(self) -> None:
         """A letter holds within one step, so that its definition is never far away."""
         self._letters = {}
@@ -175,12 +194,12 @@ class Typesetter:
         while self._undefined:
             letter, body = self._undefined.pop(0)
             blocks.append(Display(self._chain(letter, ("==", body))))
-        opening = [Paragraph("where")] if blocks else []
-        closing = (
-            [say("The dots stand for terms that are checked, but are too many to print.")] if self._has_dots else []
-        )
+        if blocks:
+            blocks.insert(0, Paragraph("where"))
+        if self._has_dots:
+            blocks.append(say("The dots stand for terms that are checked, but are too many to print."))
         self._has_dots = False
-        return [*opening, *blocks, *closing]
+        return blocks
 
     def inline(self, term: Term) -> Math:
         """The term within a sentence. Call `where` after the sentence."""

@@ -5,7 +5,7 @@ expression, root(f, a, b) is a zero of f, as a function of x, between a and b.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -139,11 +139,18 @@ def from_json(proposition: Proposition, data: Any) -> Point:
     return point
 
 
+def written_values(data: Mapping[str, Any], number: Callable[[Any], str] = str, row: str = "({})") -> dict[str, str]:
+    """Each value of a counterexample in its JSON form, with `number` for a number and `row` around a list."""
+    return {
+        name: row.format(", ".join(map(number, value))) if isinstance(value, list) else number(value)
+        for name, value in data.items()
+    }
+
+
 def describe(data: Mapping[str, Any]) -> str:
     """A counterexample in its JSON form, on one line.
 
     >>> describe({"d": 2, "h": ["0", "1", "0"], "beta": "log(2)"})
     'd = 2, h = (0, 1, 0), beta = log(2)'
     """
-    shown = {name: f"({', '.join(map(str, v))})" if isinstance(v, list) else v for name, v in data.items()}
-    return ", ".join(f"{name} = {value}" for name, value in shown.items())
+    return ", ".join(f"{name} = {value}" for name, value in written_values(data).items())

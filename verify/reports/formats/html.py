@@ -68,17 +68,16 @@ def _block(block: Block, depth: int) -> str:
     match block:
         case doc.Paragraph(content):
             return f"<p>{inline(content)}</p>"
-        case doc.Display(rows, is_list):
+        case doc.Display(rows):
             lines = "".join(f"<div>{_mathml(row, True)}</div>" for row in rows)
-            return f'<div class="display{"" if is_list else " continued"}"><div>{lines}</div></div>'
-        case doc.Bullets(items, is_numbered):
-            tag = "ol" if is_numbered else "ul"
-            return f"<{tag}>{_each('li', items)}</{tag}>"
+            return f'<div class="display"><div>{lines}</div></div>'
+        case doc.Bullets(items):
+            return f"<ul>{_each('li', items)}</ul>"
         case doc.Table(headings, rows):
             body = "\n".join(f"<tr>{_each('td', row)}</tr>" for row in rows)
             return f'<div class="wide"><table>\n<tr>{_each("th", headings)}</tr>\n{body}\n</table></div>'
         case doc.Listing(_, code):
-            return "<pre>" + "\n".join(escape(_printable(line), quote=False) for line in code.split("\n")) + "</pre>"
+            return "<pre>" + "\n".join(escape(doc.printable(line), quote=False) for line in code.split("\n")) + "</pre>"
         case doc.Figure(name, caption):
             image = f'<img src="figures/{name}.svg" alt="{escape(one_line(doc.plain(caption).partition(". ")[0]))}"/>'
             return f"<figure>{image}<figcaption>{inline(caption)}</figcaption></figure>"
@@ -90,10 +89,6 @@ def _block(block: Block, depth: int) -> str:
         case doc.Fold(summary, inside):
             return f"<details><summary>{inline(summary)}</summary>\n{blocks(inside, depth)}\n</details>"
     return f'<div class="graph">{svg(block)}</div>'
-
-
-def _printable(line: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in line)
 
 
 def blocks(content: Iterable[Block], depth: int) -> str:

@@ -31,6 +31,7 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
   \[\ifdim\wd\formula>\linewidth\resizebox{\linewidth}{!}{\usebox{\formula}}\else\usebox{\formula}\fi\]}
 \newcolumntype{L}[1]{>{\raggedright\arraybackslash\hspace{0pt}}p{\dimexpr#1\linewidth-2\tabcolsep}}
 """
+_BEFORE_APPENDIX = "\\ifappendix\\else\\expandafter\\stopnote\\fi\n\\clearpage\\appendix\n"
 _HEADINGS = (r"\section", r"\subsection", r"\subsubsection")
 _STYLES = {"strong": r"\textbf", "em": r"\emph", "sub": r"\textsubscript", "sup": r"\textsuperscript"}
 _SIGNS = {
@@ -142,14 +143,11 @@ class _Writer:
                 return self.inline(content).strip()
             case doc.Display([row]):
                 return rf"\fitted{{{_math(row)}}}"
-            case doc.Display(rows, is_list):
-                lines = (" \\\\\n& " + ("" if is_list else r"\quad ")).join(map(_math, rows))
+            case doc.Display(rows):
+                lines = " \\\\\n& \\quad ".join(map(_math, rows))
                 return f"\\fitted{{\\begin{{aligned}}\n& {lines}\n\\end{{aligned}}}}"
-            case doc.Bullets(items, is_numbered):
-                kind = "enumerate" if is_numbered else "itemize"
-                return "\n".join(
-                    [rf"\begin{{{kind}}}", *(rf"\item {self.inline(x)}" for x in items), rf"\end{{{kind}}}"]
-                )
+            case doc.Bullets(items):
+                return "\n".join([r"\begin{itemize}", *(rf"\item {self.inline(x)}" for x in items), r"\end{itemize}"])
             case doc.Table():
                 return self._table(block)
             case doc.Listing(_, code):
@@ -163,11 +161,7 @@ class _Writer:
                 return f"\\begin{{quote}}\n{self.blocks(blocks, depth)}\n\\end{{quote}}"
             case doc.Section(title, blocks, anchor):
                 command = _HEADINGS[depth] if depth < len(_HEADINGS) else r"\subsubsection*"
-                opening = (
-                    "\\ifappendix\\else\\expandafter\\stopnote\\fi\n\\clearpage\\appendix\n"
-                    if anchor == APPENDIX
-                    else ""
-                )
+                opening = _BEFORE_APPENDIX if anchor == APPENDIX else ""
                 label = rf"\phantomsection\label{{{anchor}}}" if anchor else ""
                 return f"{opening}{command}{{{self.inline(title)}}}{label}\n{self.blocks(blocks, depth + 1)}"
         return ""  # folds and the graph are for the screen

@@ -9,6 +9,7 @@ from verify.reports.document import COLOURS, HOME, MARK, Block, Inline, Page, on
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]|:(?=\S)|(?<=www)\.|!$", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")
 _UNSAFE_TEX = {r"\|": r"\Vert ", "|": r"\vert ", "<": r"\lt ", ">": r"\gt ", "`": "'", r"\operatorname": r"\mathrm"}
+_STARS = {"strong": "**", "em": "*"}
 _COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 14, "rankSpacing": 22, "padding": 6, "minNodeWidth": 0}}}%%'
 
 
@@ -41,8 +42,10 @@ def _inline(content: Inline) -> str:
             return f"**{name}**"
         case doc.Styled("em", inner) if any(isinstance(leaf, doc.Math) for leaf in doc.leaves(inner)):
             return _inline(inner)  # GitHub shows no mathematics in italics
+        case doc.Styled(style, inner) if style in _STARS and _is_wordlike(inner):
+            return f"{_STARS[style]}{_inline(inner)}{_STARS[style]}"
         case doc.Styled(style, inner):
-            return f"<{style}>{_inline(inner)}</{style}>" if not _is_wordlike(style, inner) else _starred(style, inner)
+            return f"<{style}>{_inline(inner)}</{style}>"
         case doc.Link(inner, page, anchor):
             return f"[{_inline(inner)}]({file_name(page) if page else ''}{'#' + anchor if anchor else ''})"
         case doc.Address(inner, target):
@@ -50,15 +53,10 @@ def _inline(content: Inline) -> str:
     return "".join(map(_inline, content))
 
 
-def _is_wordlike(style: str, content: Inline) -> bool:
-    """Whether asterisks can mark the style. Next to a blank they would stay asterisks."""
+def _is_wordlike(content: Inline) -> bool:
+    """Whether asterisks can mark a style. Next to a blank they would stay asterisks."""
     words = one_line(doc.plain(content))
-    return style in ("strong", "em") and bool(words) and words == words.strip()
-
-
-def _starred(style: str, content: Inline) -> str:
-    stars = "**" if style == "strong" else "*"
-    return f"{stars}{_inline(content)}{stars}"
+    return bool(words) and words == words.strip()
 
 
 def _line(content: Inline) -> str:
@@ -69,8 +67,7 @@ def _display(block: doc.Display) -> str:
     first, *others = map(_tex, block.rows)
     if not others:
         return _fenced("math", first)
-    indent = "" if block.is_list else r"\quad "
-    rows = " \\\\\n".join([f"& {first}", *(f"& {indent}{row}" for row in others)])
+    rows = " \\\\\n".join([f"& {first}", *(rf"& \quad {row}" for row in others)])
     return _fenced("math", f"\\begin{{aligned}}\n{rows}\n\\end{{aligned}}")
 
 
@@ -108,8 +105,8 @@ class _Writer:
                 yield _line(content)
             case doc.Display():
                 yield _display(block)
-            case doc.Bullets(items, is_numbered):
-                yield "\n".join(f"{f'{n}.' if is_numbered else '-'} {_line(x)}" for n, x in enumerate(items, 1))
+            case doc.Bullets(items):
+                yield "\n".join(f"- {_line(item)}" for item in items)
             case doc.Table(headings, rows):
                 cells = [map(_line, headings), ["---"] * len(headings), *(map(_line, row) for row in rows)]
                 yield "\n".join(f"| {' | '.join(row)} |" for row in cells)

@@ -20,19 +20,15 @@ def _written(block: Block) -> Iterator[str]:
             yield _wrapped(content)
         case doc.Display(rows):
             yield "\n".join(_wrapped(row, "    ") for row in rows)
-        case doc.Bullets(items, is_numbered):
-            yield "\n".join(_wrapped(item, f"{n}. " if is_numbered else "- ") for n, item in enumerate(items, 1))
+        case doc.Bullets(items):
+            yield "\n".join(_wrapped(item, "- ") for item in items)
         case doc.Table(_, rows):
             yield "\n".join(_wrapped(doc.joined(": ", row), "    ") for row in rows)
-        case doc.Listing(_, code):
-            yield textwrap.indent(code, "    ")
-        case doc.Quote(inside):
-            yield blocks(inside)
         case doc.Section(title, inside):
             heading = _wrapped(title)
             yield f"{heading}\n{'-' * min(len(heading), _WIDTH)}\n{blocks(inside)}"
 
 
 def blocks(content: Iterable[Block]) -> str:
-    """Folds and pictures are left out."""
+    """Only the blocks that a proof has are written, and of those no fold."""
     return "\n\n".join(text for block in content for text in _written(block))
