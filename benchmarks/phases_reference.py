@@ -156,6 +156,8 @@ def misses_in_a_field(generator: random.Random) -> tuple[int, int]:
         for i in generator.sample(range(k + 1), generator.randint(1, max(1, k - 2))):
             w[i] = fmpq(0)
     activity = activity_for(d, w, generator.gauss(0, 2))
+    if not polynomial_in_a_field(d, w, activity):  # every t is a fixed point, and `solve` refuses such a model
+        return misses_in_a_field(generator)
     field = f"log({activity})"
     solution = (
         solve(Model(d, weights=w), field=field) if kind == 3 else solve(Model(d, h=h), f"log({ratio})", field=field)

@@ -29,7 +29,7 @@ from verify.phases.atlas import atlas, sample_sequence
 
 Value = TypeVar("Value")
 
-_OWN_PAPER = Path(__file__).parents[1] / "examples" / "union_closed.py"
+_OWN_PAPER = Path(__file__).parents[1] / "examples" / "ising_in_a_field.py"
 _SOLVER_SECONDS = 4
 _REFUTED = (1,)
 

@@ -160,3 +160,8 @@ def test_the_command_takes_weights_and_a_field(cli_here):
     done = cli_here("solve", "--d", 3, "--weights", "1,1,0", "--field", "-log(3)", "--json")
     assert done.returncode == 0
     assert json.loads(done.stdout) == Model(3, weights=[1, 1, 0]).solve(field="-log(3)").to_json()
+
+
+def test_a_zero_far_beyond_the_first_guess_of_their_span_is_found():
+    points = Model(3, weights=[0, 0, 1, "1849/400", 0, "43/20"]).fixed_points(field="log(271/2000000)")
+    assert [round(point.t, 4) for point in points] == [-3.1483, 13.2101]

@@ -158,7 +158,7 @@ class CellSearch:
         """
         first, sign = signs
         value, derivative = self.function(right)
-        while derivative * slope < 0:  # the cell is infinite, and F turns beyond the span of its zeros
+        while derivative * slope < 0 or value * sign < 0:  # the cell is infinite, and F turns further out
             right = (2 * right - lo).mid()
             value, derivative = self.function(right)
         found: list[tuple[arb, arb, bool, arb]] = []  # the arguments of `_bracket`
