@@ -25,9 +25,19 @@ HOLDS = {"<": int.__lt__, "<=": int.__le__, "==": int.__eq__, ">=": int.__ge__, 
 
 
 @pytest.fixture(scope="module")
-def pinsker():
+def explanation():
     result = prove("p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)**2", ["0 < p < 1", "0 < q < 1"], seconds=60)
-    return " ".join(str(result.explain()).split())
+    return result.explain()
+
+
+@pytest.fixture(scope="module")
+def pinsker(explanation):
+    return " ".join(str(explanation).split())
+
+
+def test_pinskers_inequality_is_explained_by_its_derivatives(explanation, pinsker):
+    assert "Case 2" in pinsker and "derivative" in pinsker and " - 1)**2" in pinsker
+    assert "<math" in explanation._repr_html_() and "′" not in pinsker
 
 
 def test_an_argument_by_a_derivative_says_what_the_goal_is_and_where_the_variable_lies(pinsker):
@@ -49,6 +59,7 @@ def test_a_case_drops_an_implied_bound_and_names_a_single_value():
     assert essential([REAL > -1, REAL < 1]) == [REAL > -1, REAL < 1]
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.sampled_from(list(HOLDS)), st.integers(-2, 2)), max_size=4))
 def test_the_essential_conditions_leave_the_same_values(bounds):
     def values(conditions):

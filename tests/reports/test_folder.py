@@ -97,6 +97,7 @@ def test_a_manifest_of_format_1_opens_and_its_pages_are_kept(out, snapshot):
     assert report(out, OLD) is None
 
 
+@pytest.mark.slow
 def test_a_second_run_is_kept_out_until_the_first_ends(out, cli):
     with Folder(out, is_whole=False).claimed():
         done = cli("report", "lemma-22", "--out", out)
@@ -190,11 +191,11 @@ def test_a_read_only_folder_is_refused_before_the_audit(out, monkeypatch):
 
 
 @pytest.mark.parametrize("place", [".", "README.md", "README.md/inner"])
-def test_the_command_refuses_in_one_line_without_running_the_claims(cli, tmp_path, snapshot, place):
+def test_the_command_refuses_in_one_line_without_running_the_claims(cli_here, tmp_path, snapshot, place):
     (tmp_path / "README.md").write_text("mine")
     (tmp_path / "claims.py").write_text("open('ran', 'w').close()")
     before = snapshot(tmp_path)
-    done = cli("report", "--out", place, "--file", "claims.py", cwd=tmp_path)
+    done = cli_here("report", "--out", place, "--file", "claims.py", cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "README.md" in done.stderr
     assert snapshot(tmp_path) == before

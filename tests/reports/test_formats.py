@@ -4,13 +4,20 @@ import os
 import re
 import shutil
 import subprocess
+from functools import cache
 from xml.etree import ElementTree
 
 import pytest
 
 from verify import Prose
+from verify.auditing import catalogue
+from verify.claims.audit import judge
+from verify.claims.evidence import Options
 from verify.reports import document, prose
+from verify.reports.contents import contents
+from verify.reports.folder import Folder
 from verify.reports.formats import html, latex
+from verify.reports.report import Report
 
 WORDS = r"*a* <script>b</script> $c$ \input{d} 100% #_^~& [e](f) -- ≤ β ℓ̂ 中"
 PAPER = f"""
@@ -33,20 +40,25 @@ Claim("theorem-3", uses=["lemma-2", "lemma-2.3-repaired"], cites=words,
 Claim("wide", sum(Symbol(f"a_{{n}}") ** 2 for n in range(40)) + Rational(1, 3) > 0)
 """
 
-pytestmark = pytest.mark.xdist_group("formats")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("formats")]
 
 
 @pytest.fixture(scope="module")
-def written(cli, tmp_path_factory):
-    home = tmp_path_factory.mktemp("formats")
-    (home / "mine.py").write_text(PAPER, encoding="utf-8")
+def source(tmp_path_factory):
+    path = tmp_path_factory.mktemp("formats") / "mine.py"
+    path.write_text(PAPER, encoding="utf-8")
+    return path
 
-    def write(kind, jobs=1):
-        out, environment = home / f"{kind}-{jobs}", os.environ | {"PYTHONHASHSEED": str(jobs)}
-        if not out.exists():
-            options = ("--format", kind, "--samples", 5, "--jobs", jobs, "--out", out)
-            done = cli("report", "--file", home / "mine.py", *options, env=environment)
-            assert done.returncode == 0, done.stderr
+
+@pytest.fixture(scope="module")
+def written(source):
+    claims = catalogue(source)
+    verdicts = judge(claims, with_uses=True, samples=5)
+
+    @cache
+    def write(kind):
+        out = source.with_name(kind)
+        Folder(out, is_whole=False).write(contents(Report(claims, verdicts, Options(samples=5), format=kind)))
         return out
 
     return write
@@ -59,8 +71,11 @@ def test_nothing_of_the_default_paper_is_in_the_output(written, snapshot, kind):
     assert any("It is refuted" in page and "Lemma 2.3" in page for page in pages)
 
 
-def test_the_same_options_give_the_same_bytes_for_any_jobs_and_hash_seed(written, snapshot):
-    assert snapshot(written("latex")) == snapshot(written("latex", jobs=2))
+def test_the_same_options_give_the_same_bytes_for_any_jobs_and_hash_seed(cli, source, written, snapshot, tmp_path):
+    options = ("--format", "latex", "--samples", 5, "--jobs", 2, "--out", tmp_path)
+    done = cli("report", "--file", source, *options, env=os.environ | {"PYTHONHASHSEED": "2"})
+    assert done.returncode == 0, done.stderr
+    assert snapshot(tmp_path) == snapshot(written("latex"))
 
 
 def test_markdown_is_well_formed_and_sets_only_marked_mathematics(written, assert_well_formed, html):

@@ -27,6 +27,7 @@ def test_a_paper_has_ids_of_its_own_and_nothing_of_the_default_paper(tmp_path):
         claims.resolve("lemma-11")
 
 
+@pytest.mark.slow
 def test_a_file_without_a_paper_may_import_and_cite_the_default_one(cli, tmp_path):
     write(tmp_path, mine="from proofs_checks import lemma_22\nClaim('a', uses='lemma-22')")
     done = cli("check", "--file", tmp_path / "mine.py", "--samples", 5, "--max-k", 2, "--jobs", 1)

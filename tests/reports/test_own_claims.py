@@ -30,12 +30,14 @@ Claim("one-model", M.F.diff(t, 2) <= 0, given=t >= 0, model=M, uses="lemma-22")
 """
 OPTIONS = ("--samples", 20, "--max-k", 3, "--seed", 7)
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own claims")]
+
 
 @pytest.fixture(scope="module")
-def home(cli, tmp_path_factory):
+def home(cli_here, tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     (folder / "my claims.py").write_text(CLAIMS, encoding="utf-8")
-    done = cli("report", "--file", folder / "my claims.py", *OPTIONS, cwd=folder)
+    done = cli_here("report", "--file", folder / "my claims.py", *OPTIONS, cwd=folder)
     assert done.returncode == 0, done.stderr
     assert re.search(r"left_open +open", done.stdout)
     return folder
@@ -109,29 +111,29 @@ def test_the_command_on_a_page_has_the_options_and_no_folder(home, snapshot):
     assert not any(str(home).encode() in data for data in snapshot(home / "reports").values())
 
 
-def test_results_json_is_what_check_prints(home, cli):
+def test_results_json_is_what_check_prints(home, cli_here):
     stored = (home / "reports" / "results.json").read_text(encoding="utf-8")
     names = [claim["id"] for claim in json.loads(stored)["claims"]]
-    assert cli("check", *names, "--file", "my claims.py", "--json", *OPTIONS, cwd=home).stdout == stored
+    assert cli_here("check", *names, "--file", "my claims.py", "--json", *OPTIONS, cwd=home).stdout == stored
 
 
-def test_recheck_accepts_the_certificates(home, cli):
-    done = cli("recheck", "--file", "my claims.py", cwd=home)
+def test_recheck_accepts_the_certificates(home, cli_here):
+    done = cli_here("recheck", "--file", "my claims.py", cwd=home)
     assert done.returncode == 0
     assert done.stdout.endswith("6 accepted, 0 rejected\n")
 
 
-def test_an_undecided_claim_gives_status_3_and_a_page_with_the_reason(cli, tmp_path):
+def test_an_undecided_claim_gives_status_3_and_a_page_with_the_reason(cli_here, tmp_path):
     source = "from verify import *\nfrom verify.proofs import *\nClaim('a', cites='b', steps=[Step('Wrong', t > 0)])"
     (tmp_path / "a.py").write_text(source)
-    assert cli("report", "--file", "a.py", cwd=tmp_path).returncode == 3
+    assert cli_here("report", "--file", "a.py", cwd=tmp_path).returncode == 3
     assert "**Not proved.** Wrong" in page(tmp_path, "a")
     assert "could not decide [a](a.md)" in page(tmp_path, "README")
 
 
-def test_a_mistake_in_exhibits_is_one_line(cli, tmp_path):
+def test_a_mistake_in_exhibits_is_one_line(cli_here, tmp_path):
     (tmp_path / "a.py").write_text("from verify import *\nClaim('a', t > 0, exhibits=lambda model: model.nothing)")
-    done = cli("report", "--file", "a.py", cwd=tmp_path)
+    done = cli_here("report", "--file", "a.py", cwd=tmp_path)
     assert done.returncode == 2
     assert re.fullmatch(r"bethe-verify: a: exhibits: AttributeError.*\n", done.stderr)
     assert not (tmp_path / "reports").exists()

@@ -1,6 +1,7 @@
 """The report on a part of Mészáros's paper, and the committed one on all of it."""
 
 import json
+import pickle
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +16,13 @@ from verify.reports.contents import contents
 from verify.reports.folder import Folder
 from verify.reports.formats import markdown
 from verify.reports.index import index
+from verify.reports.pages import ClaimPage
 from verify.reports.report import Report
 
 OPTIONS = {"samples": 15, "max_k": 2}
 COMMITTED = Path(__file__).parents[2] / "reports"
 
-pytestmark = pytest.mark.xdist_group("report on the paper")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report on the paper")]
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +59,13 @@ def test_the_certificates_are_the_verdicts_and_pass_recheck(folder, verdicts):
     assert stored == {name: json.loads(json.dumps(v.certificate)) for name, v in verdicts.items() if v.certificate}
     complaints = {name: complaint for name, _, complaint in recheck(folder, catalogue(), jobs=2)}
     assert complaints == dict.fromkeys(stored, "")
+
+
+def test_a_page_is_the_same_alone_and_from_a_proof_that_another_process_has_sent(verdicts, page):
+    verdict = verdicts["lemma-16"]
+    sent = replace(verdict, findings=pickle.loads(pickle.dumps(verdict.findings)))
+    report = Report(catalogue(), verdicts | {"lemma-16": sent}, Options(**OPTIONS))
+    assert markdown.page(ClaimPage(report, "lemma-16").page([])) == page("lemma-16")
 
 
 def test_the_first_screen_says_what_fails_and_what_survives(page):

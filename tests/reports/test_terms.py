@@ -46,6 +46,7 @@ def assert_same_value(first, second):
         assert abs(values[0] - values[1]) < 1e-30 * (1 + abs(values[0]))
 
 
+@pytest.mark.slow
 @given(TERMS)
 def test_a_name_or_a_shorter_form_has_the_same_value(original):
     assert_same_value(original, NOTATION.names.fold(original))
@@ -92,19 +93,13 @@ def test_a_formula_too_large_to_print_says_so():
     assert "too many to print" in str(Typesetter(NOTATION).display(huge >= 0))
 
 
-def test_pinskers_inequality_is_explained_by_its_derivatives():
-    result = prove("p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)**2", ["0 < p < 1", "0 < q < 1"], seconds=60)
-    told = str(result.explain())
-    assert "Case 2" in told and "derivative" in told and " - 1)**2" in told
-    assert "<math" in result.explain()._repr_html_() and "′" not in told
-
-
 def test_a_sum_of_squares_and_a_pair_of_terms_are_shown():
     assert "(a - b)**2" in str(prove("a**2 + b**2 >= 2*a*b").explain())
     sums = "Sum(a[i]*b[i], (i, 1, n))**2 <= Sum(a[i]**2, (i, 1, n))*Sum(b[i]**2, (i, 1, n))"
     assert "a[i]*b[j]" in str(prove(sums, "n >= 0", integers="n").explain())
 
 
+@pytest.mark.slow
 def test_a_refutation_and_an_undecided_result_are_explained_too():
     assert "Left side, exp(x): 2.718281828…" in str(prove("exp(x) >= 1 + 2*x", "x == 1").explain())
     assert "Undecided" in str(prove("log(x) <= x", seconds=0.3).explain())
