@@ -101,9 +101,10 @@ class Workers(Executor):
     def start(self, count: int, prepare: Callable[[], object] = os.getpid) -> None:
         """Have so many workers, if that many are allowed. A new one calls `prepare` before it takes a task."""
         for _ in range(min(count, self.most) - len(self)):
-            pool, others = ProcessPoolExecutor(1, get_context("spawn"), _serve_parent), set(active_children())
             with _ctrl_c_postponed():
-                self._pools.append(pool)
+                self._pools.append(pool := ProcessPoolExecutor(1, get_context("spawn"), _serve_parent))
+            with _ctrl_c_postponed():  # anew, since making the first pool unblocks the signal
+                others = set(active_children())
                 pool.submit(prepare).add_done_callback(lambda _, ready=pool: self._idle.put(ready))  # type: ignore[misc]
                 self._processes |= set(active_children()) - others
 

@@ -33,6 +33,7 @@ def test_each_kind_of_damage_is_rejected_by_name(cli, tmp_path):
     put("lemma-2", stored("lemma-2") | {"steps": stored("lemma-2")["steps"][:-1]})
     put("lemma-22", stored("lemma-22") | {"format": 3})
     put("lemma-2-repaired", stored("lemma-2-repaired") | {"status": "proved"})
+    (certificates / "lemma-20.json").write_text('{"format": 2, "terms": ' + "[" * 700 + "]" * 700 + "}")
     (certificates / "oddness.json").write_bytes(b"\xff\xfe")
     next(entry for entry in results["claims"] if entry["id"] == "theorem-1")["status"] = "proved"
     next(entry for entry in results["claims"] if entry["id"] == "lemma-17")["status"] = "tested"
@@ -46,12 +47,12 @@ def test_each_kind_of_damage_is_rejected_by_name(cli, tmp_path):
         "theorem-1",
         "lemma-2-repaired",
         "oddness",
-        *(f"lemma-{n}" for n in (2, 8, 9, 11, 12, 17, 18, 19, 22)),
+        *(f"lemma-{n}" for n in (2, 8, 9, 11, 12, 17, 18, 19, 20, 22)),
     }
 
 
-def test_a_folder_without_a_report_is_bad_input(cli, tmp_path):
-    run = cli("recheck", tmp_path)
+def test_a_folder_without_a_report_is_bad_input(cli_here, tmp_path):
+    run = cli_here("recheck", tmp_path)
     assert run.returncode == 2 and "results.json" in run.stderr
 
 

@@ -16,8 +16,8 @@ AS_IN_A_TERMINAL = {"start_new_session": True, "preexec_fn": lambda: signal.sign
 
 
 @pytest.mark.parametrize(("typed", "status"), [("lemma-22", 0), ("Lemma 17", 1), ("17", 1), ("lemma_22,lemma17", 1)])
-def test_the_exit_status_says_whether_something_was_refuted(cli, typed, status):
-    assert cli("check", *typed.split(), "--samples", 10, "--max-k", 3).returncode == status
+def test_the_exit_status_says_whether_something_was_refuted(cli_here, typed, status):
+    assert cli_here("check", *typed.split(), "--samples", 10, "--max-k", 3).returncode == status
 
 
 @pytest.mark.parametrize(
@@ -38,8 +38,8 @@ def test_the_exit_status_says_whether_something_was_refuted(cli, typed, status):
         ("chek", "chek"),
     ],
 )
-def test_bad_input_gives_one_line_and_status_2(cli, arguments, cause):
-    run = cli(*arguments.split())
+def test_bad_input_gives_one_line_and_status_2(cli_here, arguments, cause):
+    run = cli_here(*arguments.split())
     assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
     assert cause in run.stderr
 
@@ -51,12 +51,12 @@ def test_two_jobs_give_what_one_gives_across_blocks_of_samples(cli):
 
 def test_a_locale_without_unicode_does_no_harm(cli):
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    run = cli("check", "lemma-22", "--samples", 5, "--max-k", 3, env=plain)
+    run = cli("check", "lemma-22", "--samples", 5, "--max-k", 3, "--jobs", 1, env=plain)
     assert run.returncode == 0 and "≤" in run.stdout
 
 
 def test_a_closed_pipe_ends_quietly():
-    arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3"]
+    arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3", "--jobs", "1"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
@@ -65,7 +65,7 @@ def test_a_closed_pipe_ends_quietly():
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_is_named():
     with Path("/dev/full").open("w") as full:
-        arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3"]
+        arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3", "--jobs", "1"]
         run = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (run.returncode, run.stderr) == (2, "bethe-verify: output: No space left on device\n")
 
@@ -86,8 +86,18 @@ def test_an_interrupted_run_ends_with_one_line_and_leaves_no_worker(fault, statu
         else:
             os.killpg(process.pid, signal.SIGINT)
         message = process.communicate(timeout=60)[1]
-    assert (process.returncode, len(message.splitlines())) == (status, 1) and cause in message
+    seen = 130 if process.returncode == -signal.SIGINT else process.returncode  # as in a shell
+    assert (seen, len(message.splitlines())) == (status, 1) and cause in message, message
     assert not any(worker.is_running() for worker in workers)
+
+
+def test_a_ctrl_c_that_an_import_wraps_in_another_error_is_still_an_interruption(cli_here, monkeypatch):
+    def wrapped(*_):
+        raise ImportError("initialisation failed") from KeyboardInterrupt()
+
+    monkeypatch.setattr("verify.auditing.catalogue", wrapped)
+    run = cli_here("check")
+    assert (run.returncode, run.stderr) == (130, "bethe-verify: interrupted\n")
 
 
 def test_a_ctrl_c_that_lands_in_a_finaliser_still_ends_the_run(cli, tmp_path):

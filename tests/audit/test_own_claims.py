@@ -138,15 +138,15 @@ def test_a_mistake_in_a_file_gives_the_line_and_the_cause(written, body, message
         audit(file=written(body), samples=5)
 
 
-def test_a_files_claims_go_through_check_report_and_recheck(cli, written, tmp_path):
+def test_a_files_claims_go_through_check_report_and_recheck(cli_here, written, tmp_path):
     file = written(
         "print('hello')\nM = Model(k=3)\nClaim('concave', M.F.diff(t, 2) <= 0, given=t >= 0, uses='lemma-22')\n"
         "Claim('tangent', exp(x) >= 1 + x)\nClaim('wrong', exp(x) >= 1 + 2*x)\n"
     )
-    checked = cli("check", "--file", file, "--json", "--samples", 20)
+    checked = cli_here("check", "--file", file, "--json", "--samples", 20, "--max-k", 3)
     statuses = {entry["id"]: entry["status"] for entry in json.loads(checked.stdout)["claims"]}
     assert (checked.returncode, statuses) == (1, {"concave": "proved", "tangent": "proved", "wrong": "refuted"})
-    assert cli("report", "--file", file, "--samples", 20, "--out", tmp_path / "out").returncode == 0
-    assert cli("recheck", tmp_path / "out", "--file", file).stdout.endswith("4 accepted, 0 rejected\n")
+    assert cli_here("report", "--file", file, "--samples", 20, "--max-k", 3, "--out", tmp_path / "out").returncode == 0
+    assert cli_here("recheck", tmp_path / "out", "--file", file).stdout.endswith("4 accepted, 0 rejected\n")
     file.write_text(file.read_text().replace("1 + x)", "1 + 3*x)"))
-    assert "tangent: REJECTED" in cli("recheck", tmp_path / "out", "--file", file).stdout
+    assert "tangent: REJECTED" in cli_here("recheck", tmp_path / "out", "--file", file).stdout

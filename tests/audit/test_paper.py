@@ -124,7 +124,7 @@ def test_the_committed_reports_are_not_stale(folder):
     assert [name for name in fresh | committed if fresh.get(name) != committed.get(name)] == [], "run `make report`"
 
 
-def test_the_committed_certificates_pass(cli):
-    run = cli("recheck", COMMITTED)
+def test_the_committed_certificates_pass(cli_here):
+    run = cli_here("recheck", COMMITTED)
     assert run.returncode == 0
     assert run.stdout.endswith(f"{len(REFUTED | PROVED) + 1} accepted, 0 rejected\n")

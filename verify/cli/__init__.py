@@ -71,6 +71,8 @@ def _run() -> int:
     except BrokenExecutor:
         return _fail("undecided: a worker process was killed, perhaps for lack of memory", 3)
     except Exception as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # an import may wrap it
+            return _fail("interrupted", 130)
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {str(error)[:300]}"
         return _fail(f"internal error, please report it: {cause}", 70)
