@@ -6,13 +6,16 @@ from sympy import IndexedBase, Sum, Symbol, exp
 
 from verify import Equal, Model, beta, t, term
 from verify.errors import Inconsistent, Rejected
+from verify.language.parser import parse
 from verify.numeric.arithmetic import ARB, MPMATH
+from verify.numeric.unrolling import Unroller
 from verify.proofs import Statement, every
 from verify.provers.counterexamples import refute, sample
 from verify.provers.counterexamples.batches import Batch
 from verify.provers.counterexamples.instances import instance, shapes
 from verify.provers.counterexamples.judging import Truth
 from verify.provers.counterexamples.sampler import sampler_of
+from verify.provers.counterexamples.ties import cancels
 
 M, a, x = Model(), IndexedBase("a"), Symbol("x")
 j, n = Symbol("j", integer=True), Symbol("n", integer=True)
@@ -147,3 +150,20 @@ def test_statements_with_the_same_hypotheses_on_the_model_share_its_random_value
 def test_a_bound_on_a_parameter_through_another_variable_is_kept():
     tally = sample(stated(beta > 99, [x >= 100, x <= beta]), 50, 0)
     assert (tally.decided, tally.failed) == (50, 0)
+
+
+@pytest.mark.parametrize(
+    ("difference", "is_zero"),
+    [
+        ("log(1 + exp(-x)) + x - log(exp(x) + 1)", True),
+        ("log(-2*x/(1 - y)) - log(2*x*y) + log(y*y - y)", True),
+        ("exp(x*(y + 1)) - exp((1 + y)*(2*x - x))", True),
+        ("log(1 + exp(-x)) - x - log(exp(x) + 1)", False),
+        ("log(2*x) - log(3*x)", False),
+        ("log(x**2) - log(x)", False),
+        ("log(x + 1) - log(x + 2)", False),
+        ("exp(x*(y + 1)) - exp(x*(y - 1))", False),
+    ],
+)
+def test_only_equal_logarithms_and_exponentials_cancel(difference, is_zero):
+    assert cancels(Unroller()(parse(difference))) is is_zero

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from verify.kernel.expansion import combination
 from verify.kernel.terms import ONE, Term
 from verify.numeric.circuits import SIGNS, Circuit, Gate
 
@@ -13,14 +14,6 @@ Form = dict[Term, fmpq]
 """The coefficient of each unknown, and under ONE the constant."""
 
 _MOST_PAIRS = 24  # of a lower and an upper bound on one unknown, whose consequences for the earlier ones are kept
-
-
-def combined(*parts: tuple[fmpq | int, Form]) -> Form:
-    total: Form = {}
-    for weight, form in parts:
-        for x, coefficient in form.items():
-            total[x] = total.get(x, 0) + weight * coefficient
-    return {x: coefficient for x, coefficient in total.items() if coefficient}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -42,7 +35,7 @@ def linear_form(circuit: Circuit) -> Form | None:
         if (form := linear_form(arg)) is None:
             return None
         parts.append((weight, form))
-    return combined(*parts)
+    return combination(*parts)
 
 
 def is_linear(formula: Gate) -> bool:
@@ -109,7 +102,7 @@ class LinearBounds:
         for comparison in comparisons:
             form = linear_form(comparison) or {}
             for sign in (1, -1) if comparison.op == "==" else (1,):
-                self._add(combined((sign, form)), comparison.op == ">")
+                self._add(combination((sign, form)), comparison.op == ">")
         for x in reversed(order):
             self._eliminate(x)
         self._constant = {x: self._range(x, {}) for x in order if not any(bound.slopes for bound in self._bounds[x])}
@@ -130,7 +123,7 @@ class LinearBounds:
         pairs = [(low, high) for low in bounds if not low.is_upper for high in bounds if high.is_upper]
         for low, high in pairs[:_MOST_PAIRS]:
             above, below = ({ONE: bound.constant, **dict(bound.slopes)} for bound in (high, low))
-            self._add(combined((1, above), (-1, below)), low.is_strict or high.is_strict)
+            self._add(combination((1, above), (-1, below)), low.is_strict or high.is_strict)
 
     def range(self, x: Term, earlier: Mapping[Term, fmpq]) -> Range | None:
         """Where x may lie, given the unknowns before it; None if nowhere. An integer's range has whole ends."""

@@ -7,10 +7,11 @@ from itertools import islice
 
 from flint import fmpq
 
+from verify.kernel.expansion import combination
 from verify.kernel.terms import ONE, REAL, Term, as_term, make
 from verify.language.propositions import Proposition, by_name
 from verify.numeric import circuits
-from verify.numeric.bounds import Form, LinearBounds, combined, is_linear, linear_form, solved_for
+from verify.numeric.bounds import Form, LinearBounds, is_linear, linear_form, solved_for
 from verify.numeric.circuits import Gate, connect, parts_of
 from verify.numeric.unrolling import CannotUnroll, Unroller, shaping_integers
 from verify.provers.counterexamples.points import Values, family_and_indices, in_order
@@ -33,7 +34,7 @@ def _eliminated(equations: tuple[Gate, ...], parameters: tuple[Term, ...]) -> Kn
     solved: dict[Term, Form] = {}
 
     def without_solved(form: Form) -> Form:
-        return combined(*[(c, solved.get(x, {x: fmpq(1)})) for x, c in form.items()])
+        return combination(*[(c, solved.get(x, {x: fmpq(1)})) for x, c in form.items()])
 
     for equation in equations:
         form = without_solved(linear_form(equation) or {})

@@ -1,12 +1,14 @@
 """Show that two numbers are exactly equal, which balls cannot."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
 from verify.errors import Rejected
+from verify.kernel.expansion import expanded
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import ZERO, Term, equal, make, subterms
+from verify.kernel.terms import ZERO, Term, equal, make, subterms, variable
 from verify.numeric import circuits
 from verify.numeric.circuits import Circuit, Gate
 from verify.numeric.unrolling import is_root, root_parts
@@ -50,19 +52,43 @@ def tie(goal: Term, context: Context) -> Theorem:
     return _by_laws(goal, context)
 
 
-def _divisors(term: Term) -> list[Term]:
+def _closed_subterms(term: Term) -> list[Term]:
+    return [node for node in subterms(term) if not node.loose]
+
+
+def _divisors(nodes: list[Term]) -> list[Term]:
     """That they are not 0."""
-    return [make("not", equal(node.args[0], 0)) for node in subterms(term) if node.op == "inverse" and not node.loose]
+    return [make("not", equal(node.args[0], 0)) for node in nodes if node.op == "inverse"]
+
+
+def _equal_exponentials(nodes: list[Term]) -> list[Term]:
+    """Equations between those whose arguments multiply out to the same."""
+    first: dict[object, Term] = {}
+    pairs = [(x, first.setdefault(frozenset(expanded(x.args[0]).items()), x)) for x in nodes if x.op == "exp"]
+    return [equal(x, other) for x, other in pairs if x is not other]
+
+
+def _split_logarithms(nodes: list[Term], equations: list[Term], divisors: list[Term]) -> Iterator[Term]:
+    """log(c · Π fⁿ) = log |c| + Σ n log |f|, with a variable for each logarithm on the right but that of an exp."""
+    logarithms = [node for node in nodes if node.op == "log"]
+    field = Field([node.args[0] for node in logarithms], [], equations, divisors)
+    exponents = {n: atom.args[0] for n, atom in enumerate(field.atoms) if atom.op == "exp"}
+    for node in logarithms:
+        constant, powers = field(node.args[0])
+        parts = [exponents.get(n, variable(f"log |factor {n}|")) * power for n, power in powers.items()]
+        yield equal(node, make("add", ZERO if abs(constant) == 1 else variable(f"log |{abs(constant)}|"), *parts))
 
 
 @lru_cache(maxsize=4_096)
 def cancels(circuit: Circuit) -> bool:
-    """Whether the circuit is 0 as a fraction in its atoms. That shows most ties, and needs no proof."""
+    """Whether the circuit is 0 as a fraction in its atoms, wherever it is defined. That shows most ties quickly."""
     if not isinstance(circuit, Gate):
         return not circuit
     with suppress(Rejected):
-        term = circuits.term_of(circuit)
-        return not Field([term], [], [], _divisors(term))(term).constant
+        nodes = _closed_subterms(term := circuits.term_of(circuit))
+        divisors, equations = _divisors(nodes), _equal_exponentials(nodes)
+        equations += list(_split_logarithms(nodes, equations, divisors))
+        return not Field([term], [], equations, divisors)(term).constant
     return False
 
 
@@ -70,9 +96,8 @@ def cancels(circuit: Circuit) -> bool:
 def vanishes_by_laws(circuit: Circuit) -> bool:
     """Whether the tactics prove the circuit to be 0 wherever it is defined."""
     with suppress(Rejected):
-        term = circuits.term_of(circuit)
-        nodes = [node for node in subterms(term) if not node.loose]
-        known = _divisors(term) + [node.args[0] > 0 for node in nodes if node.op == "log"]
+        nodes = _closed_subterms(term := circuits.term_of(circuit))
+        known = _divisors(nodes) + [node.args[0] > 0 for node in nodes if node.op == "log"]
         known += [node.args[0] >= 0 for node in nodes if node.op == "sqrt"]
         known += [equal(root_parts(node)[0](node), 0) for node in nodes if is_root(node)]
         tie(equal(term, 0), Context().assuming(*known))
