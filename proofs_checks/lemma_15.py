@@ -12,7 +12,7 @@ from verify.proofs import Algebra, EachK, Erratum, Formulas, Monotone, Pairs, St
 
 _folded = Step(
     "The folded form rises, pair by pair",
-    at(F_folded.diff(t), t, 0).diff(beta) >= 0,
+    Relation(at(F_folded.diff(t), t, 0).diff(beta), ">=", 0),
     by=Pairs(i, j, by=by_distance()),
 )
 _rate = Step(

@@ -48,7 +48,7 @@ falls_to_middle = Step(
 
 def _at_whole_numbers(model: Formulas) -> list[Step]:
     values = [model.f(n) / model.g(n) for n in range(model.k // 2 + 1)]
-    return [Step("", values[n] >= values[n + 1], given=t > 0) for n in range(model.k // 2)]
+    return [Step("", Relation(values[n], ">=", values[n + 1]), given=t > 0) for n in range(model.k // 2)]
 
 
 claim = Claim(
