@@ -109,6 +109,8 @@ def sign(value: Exact) -> int:
     """The exact sign: −1, 0 or 1."""
     if not isinstance(value, Logs):
         return (value > 0) - (value < 0)
+    if len(value.terms) == 1 and not value.constant:
+        return sign(value.terms[0][1])  # the logarithm is positive
     for bits in precisions():
         with ARB.precision(bits):
             found = ARB.sign(enclose(value))
