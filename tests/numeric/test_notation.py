@@ -144,3 +144,9 @@ def test_an_enclosure_is_written_outward_and_shown_with_certain_digits_only(lo, 
 @pytest.mark.parametrize("typed", ["h = (0, 1/8, 0)", '["0", "1/8", "0"]', "0;0,125;0"])
 def test_a_sequence_is_read_as_we_print_it_or_with_decimal_commas(typed):
     assert sequence(typed) == (0, fmpq(1, 8), 0)
+
+
+@given(st.integers(-(10**19), 10**19), st.integers(1, 10**19))
+def test_a_plain_fraction_or_logarithm_is_read_as_the_parser_reads_it(p, q):
+    for typed in (f"{p}", f"{p}/{q}", f"log({q})", f"log({abs(p) + 1}/{q})"):
+        assert number(typed) == number(f"({typed})")

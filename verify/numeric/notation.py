@@ -16,6 +16,8 @@ from verify.numeric import exact
 from verify.numeric.exact import Exact, Logs
 
 _MOST_BITS = 1 << 18  # of a product or a power
+_FRACTION = r"[1-9][0-9]{0,17}(?:/[1-9][0-9]{0,17})?"
+_PLAIN = re.compile(rf"(?P<fraction>0|-?{_FRACTION})|log\((?P<argument>{_FRACTION})\)")
 _EXAMPLES = "a finite number such as 0.1, 1/3, 1e-30 or log(27/11)"
 
 
@@ -60,6 +62,8 @@ def _value(term: Term) -> Exact:
 
 def _parse(text: str, name: str) -> Exact:
     """Our own output is read too: quotes around a number and the … after its digits are passed over."""
+    if plain := _PLAIN.fullmatch(text):  # the parser would take a fifth of the time of `fixed_points`
+        return fmpq(plain["fraction"]) if plain["fraction"] else exact.log(fmpq(plain["argument"]))
     if len(text) > limits.MAX_NUMBER_LENGTH:
         raise InputError(f"{name}: a number may have at most {limits.MAX_NUMBER_LENGTH:,} characters")
     shown, cleaned = repr(text if len(text) <= 40 else text[:37] + "..."), text.strip().lower()

@@ -58,9 +58,9 @@ def slope_sign(equation: Equation) -> Callable[[arb], tuple[arb, arb]]:
 
     It is the logarithm of the ratio of Q's positive terms to its negative ones. Unlike Q, that is nearly linear in t.
     """
-    coefficients = [c.mid() for c in equation.q.coeffs()]
+    coefficients = equation.q.coeffs()
     positive = arb_poly([c if c > _ZERO else _ZERO for c in coefficients])
-    negative = arb_poly([-c if c < _ZERO else _ZERO for c in coefficients])
+    negative = -arb_poly([c if c < _ZERO else _ZERO for c in coefficients])
     positive_slope, negative_slope = positive.derivative(), negative.derivative()
 
     def function(t: arb) -> tuple[arb, arb]:
