@@ -1,6 +1,7 @@
 """Fixed points, phase diagrams and the atlas, beside FLINT's and mpmath's root finders."""
 
 import random
+import statistics
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -95,9 +96,11 @@ def beside_flint(generator: random.Random, d: int, k: int, where: str, count: in
     else:
         draw = {"beyond β_c": _ordered_model, "near a fold": _model_near_a_fold}[where]
         races = [_without_a_field(d, draw(generator, d, k)) for _ in range(count)]
-    ours, peer = min((_race(*race) for race in races), key=lambda pair: pair[1] / pair[0])
+    times = [_race(*race) for race in races]
+    ours, peer = min(times, key=lambda pair: pair[1] / pair[0])
+    note = f"median {statistics.median(theirs / own for own, theirs in times):.1f}×"
     case = f"d = {d}, k = {k}, {where}, worst of {count}"
-    return Row("fixed_points", case, ours, "FLINT complex_roots", peer, least_ratio=2 if k < 50 else 20)
+    return Row("fixed_points", case, ours, "FLINT complex_roots", peer, least_ratio=2 if k < 50 else 20, note=note)
 
 
 def beside_mpmath(generator: random.Random, k: int) -> Row:

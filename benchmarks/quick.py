@@ -219,7 +219,7 @@ def _solving(seed: int, folder: Path, earlier: Path | None) -> Iterator[Line]:
                 phases.beside_flint(generator, 5, 50, where, 1),
             ]
         )
-        yield _beside_peer(feature, rows, "(3, 8), worst of 20", "(5, 50)")
+        yield _beside_peer(feature, rows, f"(3, 8), worst of 20 ({rows[0].note})", "(5, 50)")
     rows = _in_a_copy(lambda: [phases.beside_mpmath(generator, k) for k in (8, 200)])
     yield _beside_peer("`fixed_points`", rows, "k = 8", "k = 200")
 
