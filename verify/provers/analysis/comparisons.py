@@ -12,7 +12,7 @@ from verify.kernel.terms import ONE, ZERO, Term, equal, make, replaced
 from verify.provers.analysis import hypotheses, identities
 from verify.provers.analysis.closing import in_atoms
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, unknowns
+from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_linear, unknowns
 from verify.provers.analysis.inference import combined, implication
 from verify.provers.analysis.regions import Move, Region, Search, closing, sign_of
 from verify.provers.analysis.rewriting import generalised
@@ -67,7 +67,7 @@ def _plainly(goal: Term, region: Region) -> Theorem | None:
     """A side condition, if the quickest algebra shows it."""
     if found := evident(goal, region.context):
         return found
-    if not hypotheses.is_linear(goal) or hypotheses.involved(region):
+    if not is_linear(goal) or hypotheses.involved(region):
         with suppress(Rejected):
             return polynomially(goal, region.context, 0)
     return None

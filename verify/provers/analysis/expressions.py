@@ -7,7 +7,7 @@ from flint import fmpq
 
 from verify.kernel.expansion import Polynomial, combination, expanded
 from verify.kernel.terms import REAL, Term, as_term, subterms
-from verify.tactics.polynomials import as_sum, number_in, product, raised
+from verify.tactics.polynomials import as_sum, gap, number_in, product, raised, sole_atom
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos", "atan")
 
@@ -55,6 +55,11 @@ def unknowns(term: Term) -> frozenset[Term]:
 def is_algebraic(term: Term) -> bool:
     """Whether no variable stands in a transcendental function."""
     return not any(node.variables for node in found_in([term], *TRANSCENDENTAL))
+
+
+def is_linear(relation: Term) -> bool:
+    moving = [sole_atom(monomial) for monomial in gap(relation) if any(atom.variables for atom, _ in monomial)]
+    return all(atom is not None and atom.op in ("variable", "apply") for atom in moving)
 
 
 def shapes(terms: Iterable[Term]) -> list[Term]:

@@ -10,7 +10,7 @@ from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term, make
 from verify.provers.analysis.ends import bound, ends_from, interval, without
-from verify.provers.analysis.expressions import coefficients, is_algebraic, unknowns
+from verify.provers.analysis.expressions import coefficients, is_algebraic, is_linear, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import combined, either_way, gap_of, kind_of, multiplied
 from verify.provers.analysis.one_variable import sign_change
@@ -27,11 +27,6 @@ from verify.tactics.logic import axiom, by_contradiction, follow, opposite
 from verify.tactics.polynomials import atoms_in, canonical, gap, monomial_term, order, sole_atom
 
 _MOST_MULTIPLIERS = 24
-
-
-def is_linear(relation: Term) -> bool:
-    moving = [sole_atom(monomial) for monomial in gap(relation) if any(atom.variables for atom, _ in monomial)]
-    return all(atom is not None and atom.op in ("variable", "apply") for atom in moving)
 
 
 def involved(region: Region) -> list[Term]:

@@ -8,12 +8,12 @@ from verify.kernel import rules
 from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import REAL, ZERO, Term, replaced, subterms
-from verify.provers.analysis import induction, sums
+from verify.provers.analysis import elementary, induction, sums
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import found_in, has_shape, rational_value, shapes
 from verify.provers.analysis.inference import gap_of, implication
 from verify.provers.analysis.regions import Move, Region
-from verify.provers.analysis.rewriting import generalised, with_equations
+from verify.provers.analysis.rewriting import generalised
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.zeros import solutions
 from verify.tactics import finite
@@ -22,7 +22,6 @@ from verify.tactics.context import Context
 from verify.tactics.linear import implied, rounded
 from verify.tactics.logic import axiom, follow, instantiated
 
-_LONGEST_ELEMENTARY = 12  # arguments, which give 2¹² terms
 _MOST_NUMBERS = 2_000  # values of an integer, where it is the only variable
 _MOST_SET_APART = 64
 
@@ -79,16 +78,8 @@ def _as_real(goal: Term, n: Term, region: Region) -> Iterator[Move]:
         yield region.splitting(n < 0, goal)
 
 
-def _writing_out(goal: Term, region: Region) -> Iterator[Move]:
-    """Elementary symmetric polynomials of a known length, which the normal form keeps whole if they are long."""
-    known = [e for e in found_in([goal], "elementary") if not e.loose and all(x.op == "number" for x in e.args[:2])]
-    if known and all(e.args[1].data <= _LONGEST_ELEMENTARY for e in known):
-        equations = [rules.write_out(e) for e in known]
-        yield Move(0, partial(with_equations, goal, equations, region.context.facts, region))
-
-
 def moves(goal: Term, region: Region) -> Iterator[Move]:
-    yield from _writing_out(goal, region)
+    yield from elementary.moves(goal, region)
     integers, is_shaped = _integers(goal, region), is_discrete(goal, region)
     values = list(each_value(goal, region))
     if integers and not is_shaped:

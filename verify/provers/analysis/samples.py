@@ -1,22 +1,31 @@
-"""Points that satisfy some hypotheses. The signs of terms there guide the search, and prove nothing."""
+"""Points that satisfy some hypotheses. The signs of terms there guide the search, and prove nothing.
+
+In several variables they come from the sampler of the search for counterexamples. One variable gets a grid instead,
+since the methods there look for the runs and the changes of a sign.
+"""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from flint import arb, ctx, fmpq
 
 from verify.budget import check_time
 from verify.kernel.enclosures import Evaluation
-from verify.kernel.terms import Term, as_term
-from verify.provers.analysis.ends import End, linear_ends
-from verify.provers.analysis.expressions import unknowns
+from verify.kernel.terms import INTEGER, REAL, Term, as_term, replaced, variable
+from verify.language.propositions import Proposition
+from verify.provers.analysis.ends import interval
+from verify.provers.analysis.expressions import has_shape, is_linear
+from verify.provers.counterexamples.instances import instance
+from verify.provers.counterexamples.sampler import sampler_of
 from verify.tactics.boxes import in_order
 from verify.tactics.context import Context
+from verify.tactics.polynomials import total
 
 BITS = 512
 _NEAR = (-96, -56, -32, -20, -13, -9, -7, -5.5)  # the binary logarithms of distances from an end
 _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4.2, 5.5, 7, 10, 14, 20, 32, 56)
-_EDGES, _SHORT, _TRACE = 24, 64, 2.0**-80
+_EDGES, _REACH = 24, 80  # draws that come as near as 2⁻⁸⁰ to an end, as claims often fail only there
 _EVEN = 16  # points, spread evenly over an interval
 _RANDOM, _DRAWS = 36, 240  # points in several variables, and the draws that may be spent on them
 
@@ -39,56 +48,31 @@ def _grid(low: arb | None, high: arb | None) -> list[arb]:
     return [low + step for step in steps] + inside + [high - step for step in reversed(steps)]
 
 
-def _draw(low: arb | None, high: arb | None, spread: float, draw: random.Random) -> arb:
-    size = 2.0 ** draw.gauss(0, spread)
-    if low is not None and high is not None:
-        return low + (high - low) / (1 + arb(size))
-    if low is None and high is None:
-        return arb(size * draw.choice((-1, 1)))
-    return high - size if low is None else low + size
+def _along_a_line(x: Term, context: Context) -> tuple[list[Evaluation], list[Evaluation]]:
+    """The grid in the range of x; and its ends and 0."""
+    ends = [end and value_of(end.value).mid() for end in interval(x, context)]
+    inside, edges = [value.mid() for value in _grid(*ends)], [end for end in (*ends, arb(0)) if end is not None]
+    if x.is_integer:
+        inside, edges = _nearest_integers(inside), _nearest_integers(edges)
+    return [Evaluation({x: value}) for value in inside], [Evaluation({x: value}) for value in edges]
 
 
-def _tightest(ends: Sequence[End], values: dict[Term, arb]) -> tuple[arb | None, arb | None]:
-    """The ends that the values so far determine."""
-    point = Evaluation(values)
-    found = [(end.is_lower, point(end.value)) for end in ends if unknowns(end.value) <= values.keys()]
-    lows, highs = ([v.mid() for lower, v in found if lower == side and v.is_finite()] for side in (True, False))
-    return max(lows, default=None), min(highs, default=None)
+def _nearest_integers(values: Sequence[arb]) -> list[arb]:
+    return [arb(n) for n in sorted({int(n.unique_fmpz()) for value in values for n in (value.floor(), value.ceil())})]
 
 
-def _candidates(variables: Sequence[Term], context: Context) -> Iterator[dict[Term, arb]]:
-    ends = {x: linear_ends(x, context) for x in variables}
-    if len(variables) == 1:
-        [x] = variables
-        values = [value.mid() for value in _grid(*_tightest(ends[x], {}))]
-        if x.is_integer:
-            values = [arb(n) for n in sorted({int(n.unique_fmpz()) for v in values for n in (v.floor(), v.ceil())})]
-        yield from ({x: value} for value in values)
-        return
+def _drawn(variables: Sequence[Term], formulas: Sequence[Term], reach: int, count: int) -> Iterator[Evaluation]:
+    """The points of so many draws by the sampler, to which each entry of a family is just a variable."""
+    if any(formula.op == "==" and not is_linear(formula) for formula in formulas):
+        return  # balls cannot show that it holds
+    names = {x: variable(f"x{n}", INTEGER if x.is_integer else REAL) for n, x in enumerate(variables)}
+    hypotheses = tuple(replaced(formula, names) for formula in formulas if not has_shape([formula]))
+    sampler = sampler_of(instance(Proposition((), hypotheses, (), total(names.values()) >= 0), (), False))
     draw = random.Random(0)
-    for count in range(_DRAWS if variables else 1):
-        point: dict[Term, arb] = {}
-        for x in draw.sample(variables, len(variables)):
-            value = _draw(*_tightest(ends[x], point), (1, 2, 3, 7)[count % 4], draw).mid()
-            point[x] = (value + 0.5).floor().mid() if x.is_integer else value
-        yield point
-
-
-def _edges(variables: Sequence[Term], context: Context) -> Iterator[dict[Term, arb]]:
-    """Points at which variables are 0, at their ends, or a trace inside those. Claims often fail only there."""
-    draw = random.Random(0)
-    for count in range(3 if len(variables) == 1 else _EDGES):
-        point: dict[Term, arb] = {}
-        for x in draw.sample(variables, len(variables)):
-            low, high = _tightest(linear_ends(x, context), point)
-            choice = count if count < 3 else draw.choice((0, 0, 1, 1, 2, 3, 3))
-            value = (low, high, arb(0), None)[choice]
-            if value is None:
-                value = _draw(low, high, 5, draw)
-            elif choice < 2 and (count % 2 or value.bits() > _SHORT) and count >= 3:
-                value += (abs(value) + _TRACE) * _TRACE * (1 if choice == 0 else -1)
-            point[x] = (value + 0.5).floor().mid() if x.is_integer else value.mid()
-        yield point
+    for _ in range(count if variables else 1):
+        check_time()
+        if place := sampler.draw(draw, reach, insists=False):
+            yield Evaluation({x: arb(place.near[name]) for x, name in names.items()})
 
 
 class Samples:
@@ -96,21 +80,24 @@ class Samples:
 
     def __init__(self, variables: frozenset[Term], context: Context) -> None:
         self.variables = in_order(variables)
-        self.points: list[Evaluation] = []
         self.outside: list[Evaluation] = []
-        """Points within the variables' linear bounds at which another hypothesis is not seen to hold."""
+        """In one variable, the points within its linear bounds at which another hypothesis is not seen to hold."""
         self._signs: dict[Term, list[int]] = {}
         formulas = [fact.conclusion for fact in context if fact.conclusion.op != "forall"]
+
+        def is_inside(point: Evaluation) -> bool:
+            return all(map(point.truth, formulas))
+
+        edges: Iterable[Evaluation]
         with ctx.workprec(BITS):
-            for values in _candidates(self.variables, context):
-                check_time()
-                point = Evaluation(values)
-                holds = all(point.truth(formula) for formula in formulas)
-                (self.points if holds else self.outside).append(point)
-                if len(self.variables) > 1 and len(self.points) == _RANDOM:
-                    break
-            edges = map(Evaluation, _edges(self.variables, context)) if self.points else ()
-            self._edges = [point for point in edges if all(point.truth(formula) for formula in formulas)]
+            if len(variables) == 1:
+                grid, edges = _along_a_line(self.variables[0], context)
+                self.points = list(filter(is_inside, grid))
+                self.outside = [point for point in grid if point not in self.points]
+            else:
+                self.points = list(islice(filter(is_inside, _drawn(self.variables, formulas, 0, _DRAWS)), _RANDOM))
+                edges = _drawn(self.variables, formulas, _REACH, _EDGES)
+            self._edges = list(filter(is_inside, edges)) if self.points else []
 
     def values(self, term: Term) -> list[arb]:
         with ctx.workprec(BITS):

@@ -23,7 +23,7 @@ from verify.provers.analysis.branches import by_branches, by_sign_of, singular_e
 from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
 from verify.provers.analysis.ends import ends_from
 from verify.provers.analysis.exponentials import clearing_rate, exponentiating, taking_logarithms
-from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, nodes, unknowns
+from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, is_linear, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.products import by_factors, by_form, is_reduced, squaring, varying_factors
@@ -213,7 +213,7 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
         yield closing(in_atoms, goal, region.context, max(effort - is_mixed, 0))
         if (rate := clearing_rate(goal)) is not None:
             yield closing(by_exponentials, goal, rate, region)
-    if any(is_relation(h) and kind_of(h) == "!=" and hypotheses.is_linear(h) for h in region.hypotheses):
+    if any(is_relation(h) and kind_of(h) == "!=" and is_linear(h) for h in region.hypotheses):
         yield from hypotheses.excluded_points(goal, region)
     elif (strict := singular_end(goal, region)) is not None:
         yield region.splitting(strict, goal, 0)
