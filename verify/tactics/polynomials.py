@@ -49,6 +49,11 @@ def raised(base: Term, exponent: int) -> Term:
     return base if exponent == 1 else make("inverse", base) if exponent == -1 else base**exponent
 
 
+def product_term(constant: fmpq | int, powers: Iterable[tuple[Term, int]]) -> Term:
+    """constant · Π base^power."""
+    return product([as_term(constant), *(raised(base, n) for base, n in powers if n)])
+
+
 def monomial_term(monomial: Monomial, coefficient: fmpq | int = 1) -> Term:
     return product([as_term(coefficient), *(raised(atom, n) for atom, n in factors_of(monomial))])
 

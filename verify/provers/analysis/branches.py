@@ -10,10 +10,10 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, equal, replaced
 from verify.provers.analysis.ends import bound, linear_ends
 from verify.provers.analysis.expressions import found_in, is_algebraic, unknowns
-from verify.provers.analysis.inference import either_way, gap_of, kind_of
 from verify.provers.analysis.one_variable import sign_change
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import with_equations
+from verify.provers.inference import either_way, gap_of, kind_of
 from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.context import Context, assume, is_relation
 from verify.tactics.linear import implied, linear

@@ -13,9 +13,9 @@ from verify.kernel.signs import Problem
 from verify.kernel.terms import Term, as_term
 from verify.provers.analysis.exponentials import clearing_rate, exponentiated, from_exponential, to_exponential
 from verify.provers.analysis.expressions import found_in
-from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.regions import Region
 from verify.provers.analysis.samples import truth_at, value_of
+from verify.provers.inference import gap_of, kind_of
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import Stuck, by_boxes, in_order, is_bound, variable_bounds

@@ -13,10 +13,10 @@ from verify.provers.analysis import hypotheses, identities
 from verify.provers.analysis.closing import in_atoms
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_linear, unknowns
-from verify.provers.analysis.inference import combined, implication
 from verify.provers.analysis.regions import Move, Region, Search, closing, sign_of
 from verify.provers.analysis.rewriting import generalised
 from verify.provers.analysis.samples import value_of
+from verify.provers.inference import combined, implication
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics import lemmas
 from verify.tactics.boxes import in_order, is_bound, rational_bound

@@ -11,10 +11,10 @@ from verify.kernel.terms import Term, equal
 from verify.provers.analysis import identities
 from verify.provers.analysis.exponentials import clearing_rate, exponentiated, from_exponential
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import combined, gap_of
 from verify.provers.analysis.products import by_form
 from verify.provers.analysis.regions import Region
 from verify.provers.analysis.samples import BITS, exactly, value_of
+from verify.provers.inference import combined, gap_of
 from verify.tactics.boxes import numerically
 from verify.tactics.logic import after_rewriting, follow, instance
 from verify.tactics.polynomials import alone, as_sum, atoms_in, canonical

@@ -15,18 +15,18 @@ from verify.kernel.rules import Theorem
 from verify.kernel.symbolic import differentiated
 from verify.kernel.terms import ONE, REAL, Term, function, make, replaced
 from verify.provers.analysis.ends import End, bound, linear_ends, without
-from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, product_term, scaled
+from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, scaled
 from verify.provers.analysis.factors import upright
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import combined, cut, implication, kind_of
 from verify.provers.analysis.regions import Implausible, Move, Region, sign_of
+from verify.provers.inference import combined, cut, implication, kind_of
 from verify.tactics import lemmas
 from verify.tactics.boxes import is_bound
 from verify.tactics.calculus import rising
 from verify.tactics.context import Context
 from verify.tactics.linear import linear
 from verify.tactics.logic import follow, instance, specialised, use
-from verify.tactics.polynomials import alone, atoms_in
+from verify.tactics.polynomials import alone, atoms_in, product_term
 
 
 @dataclass(frozen=True)

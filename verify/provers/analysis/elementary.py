@@ -10,9 +10,9 @@ from verify.kernel.axioms import e
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, Term, as_term, equal
 from verify.provers.analysis.expressions import found_in
-from verify.provers.analysis.inference import combined
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import generalised, with_equations
+from verify.provers.inference import combined
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.context import Context

@@ -9,7 +9,7 @@ from verify.kernel.expansion import combination
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.provers.analysis.expressions import unknowns
-from verify.provers.analysis.inference import combined, kind_of
+from verify.provers.inference import combined, kind_of
 from verify.tactics.boxes import ball_of
 from verify.tactics.context import Context, per_context
 from verify.tactics.polynomials import alone, as_sum, gap

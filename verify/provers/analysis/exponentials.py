@@ -12,8 +12,8 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.provers.analysis.expressions import coefficients, found_in, scaled
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import combined, gap_of, kind_of
 from verify.provers.analysis.regions import Move, Region
+from verify.provers.inference import combined, gap_of, kind_of
 from verify.tactics import lemmas
 from verify.tactics.logic import axiom, follow, instance
 from verify.tactics.polynomials import alone, atoms_in, gap, monomial_term, sole_atom

@@ -6,15 +6,10 @@ from functools import lru_cache
 from flint import fmpq
 
 from verify.kernel.expansion import Polynomial, combination, expanded
-from verify.kernel.terms import REAL, Term, as_term, subterms
-from verify.tactics.polynomials import as_sum, gap, number_in, product, raised, sole_atom
+from verify.kernel.terms import REAL, Term, subterms
+from verify.tactics.polynomials import as_sum, gap, number_in, sole_atom
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos", "atan")
-
-
-def product_term(constant: fmpq | int, powers: Iterable[tuple[Term, int]]) -> Term:
-    """constant · Π base^power."""
-    return product([as_term(constant), *(raised(base, n) for base, n in powers if n)])
 
 
 def rational_value(term: Term) -> fmpq | None:

@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import given, x
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import Term, as_term, make
+from verify.kernel.terms import Term, make
 from verify.language.functions import unequal
-from verify.provers.analysis.expressions import product_term, scaled
-from verify.provers.analysis.inference import combined
+from verify.provers.analysis.expressions import scaled
 from verify.provers.analysis.regions import Region, sign_of
-from verify.tactics import lemmas
+from verify.provers.inference import combined
+from verify.tactics import lemmas, logarithms
 from verify.tactics.logic import establish, follow, instance
-
-_LONGEST_FACTORED = 64  # bits of an integer
+from verify.tactics.polynomials import product_term
 
 
 @dataclass(frozen=True)
@@ -79,14 +78,4 @@ def signed_factors(
 
 
 def prime_factors(number: fmpq) -> list[Signed]:
-    """A positive number as powers of primes, or of integers that are too long to factor."""
-
-    def primes(n: fmpz) -> list[tuple[fmpz, int]]:
-        return n.factor() if n.bit_length() <= _LONGEST_FACTORED else [(n, 1)]
-
-    powers = [*primes(number.p), *((p, -n) for p, n in primes(number.q))]
-    return [Signed(rules.linear(as_term(p) > 0, [], []), int(n)) for p, n in powers]
-
-
-def product_of(constant: fmpq | int, factors: Sequence[Signed]) -> Term:
-    return product_term(constant, [(factor.base, factor.power) for factor in factors])
+    return [Signed(combined(prime > 0), power) for prime, power in logarithms.prime_factors(number)]

@@ -19,11 +19,11 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, equal
 from verify.language.ordering import stable_key
 from verify.provers.analysis import laws
-from verify.provers.analysis.expressions import nodes, product_term
+from verify.provers.analysis.expressions import nodes
 from verify.provers.analysis.regions import Region, nonzero
 from verify.tactics.context import per_context
 from verify.tactics.logic import chained
-from verify.tactics.polynomials import as_sum, atoms_in
+from verify.tactics.polynomials import as_sum, atoms_in, product_term
 
 _MOST_NODES, _MOST_TERMS = 3_000, 1_500
 _LONGEST_FACTORED, _HIGHEST_FACTORED = 300, 200  # terms, and total degree

@@ -12,12 +12,12 @@ from verify.kernel.terms import FALSE, Term, make
 from verify.provers.analysis.ends import bound, ends_from, interval, without
 from verify.provers.analysis.expressions import coefficients, is_algebraic, is_linear, unknowns
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import combined, either_way, gap_of, kind_of, multiplied
 from verify.provers.analysis.one_variable import sign_change
 from verify.provers.analysis.regions import Move, Region, sign_of
 from verify.provers.analysis.rewriting import informative
 from verify.provers.analysis.samples import exactly
 from verify.provers.analysis.zeros import simplest_between
+from verify.provers.inference import combined, either_way, gap_of, kind_of, multiplied
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import in_order, is_bound

@@ -8,7 +8,7 @@ from verify.kernel import rules
 from verify.kernel.axioms import atan, cos, given, pi, sin, sqrt, x, y, z
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, equal, make, replaced
-from verify.provers.analysis.inference import combined, either_way, implication, multiplied, parts
+from verify.provers.inference import combined, either_way, implication, multiplied, parts
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import by_boxes, numerically

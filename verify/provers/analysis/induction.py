@@ -14,12 +14,12 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, as_term, make, replaced
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import coefficients, found_in, has_shape, rational_value, scaled, shapes
-from verify.provers.analysis.inference import combined, gap_of, implication, kind_of
 from verify.provers.analysis.instances import entries, instances, schemas
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import generalised, informative
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.zeros import simplest_between
+from verify.provers.inference import combined, gap_of, implication, kind_of
 from verify.tactics import finite, lemmas
 from verify.tactics.boxes import in_order
 from verify.tactics.context import Context, assume

@@ -11,16 +11,16 @@ from verify.kernel.terms import REAL, ZERO, Term, replaced, subterms
 from verify.provers.analysis import elementary, induction, sums
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import found_in, has_shape, rational_value, shapes
-from verify.provers.analysis.inference import gap_of, implication
 from verify.provers.analysis.regions import Move, Region
-from verify.provers.analysis.rewriting import generalised
+from verify.provers.analysis.rewriting import generalised, under_names
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.zeros import solutions
+from verify.provers.inference import gap_of
 from verify.tactics import finite
 from verify.tactics.boxes import in_order
 from verify.tactics.context import Context
 from verify.tactics.linear import implied, rounded
-from verify.tactics.logic import axiom, follow, instantiated
+from verify.tactics.logic import axiom
 
 _MOST_NUMBERS = 2_000  # values of an integer, where it is the only variable
 _MOST_SET_APART = 64
@@ -56,14 +56,10 @@ def _as_real(goal: Term, n: Term, region: Region) -> Iterator[Move]:
     """The same claim about a real variable: over the whole range, or after the first few integers."""
     x = region.context.fresh(REAL, goal, name=n.data[0] + "′")
     facts = [rounded(fact) if fact in region.context.relations else fact for fact in region.context]
-    hypotheses = {replaced(fact.conclusion, {n: x}): fact for fact in facts}
-    real, general = region.search.region(hypotheses), replaced(goal, {n: x})
+    real, general = region.search.region(replaced(fact.conclusion, {n: x}) for fact in facts), replaced(goal, {n: x})
 
     def attempt(depth: int) -> Theorem:
-        theorem = real.prove(general, depth)
-        used = [formula for formula in hypotheses if formula in theorem.hypotheses]
-        special = instantiated(implication(used, theorem), {x: n})
-        return rules.remark(follow(special, *(hypotheses[formula] for formula in used)), "real variable", [x, n])
+        return rules.remark(under_names(goal, facts, {n: x}, region, depth), "real variable", [x, n])
 
     low, high = interval(n, Context(facts))
     if real.is_plausible(general) or not real.samples(general).points:

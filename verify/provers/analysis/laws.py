@@ -14,14 +14,15 @@ from verify.kernel.expansion import Monomial, expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, Term, equal, make
 from verify.provers.analysis import angles, identities
-from verify.provers.analysis.expressions import found_in, product_term, scaled
+from verify.provers.analysis.expressions import found_in, scaled
 from verify.provers.analysis.factors import prime_factors, signed_factors, upright
-from verify.provers.analysis.inference import combined
 from verify.provers.analysis.regions import Region, sign_of
+from verify.provers.inference import combined
 from verify.tactics import lemmas
 from verify.tactics.context import per_context
+from verify.tactics.logarithms import logarithm_of_product
 from verify.tactics.logic import axiom, chained, follow, instance, symmetric
-from verify.tactics.polynomials import as_sum, atoms_in, canonical, monomial_term, order, sole_atom, total
+from verify.tactics.polynomials import as_sum, atoms_in, canonical, monomial_term, order, product_term, sole_atom
 
 if TYPE_CHECKING:
     from verify.provers.analysis.forms import Form
@@ -124,13 +125,9 @@ def _of_logarithm(atom: Term, form: FormOf, region: Region) -> Theorem | None:
         return follow(
             instance(lemmas.log_from_exp(), x=argument, y=half), combined(equal(exp(half), argument), (1, root))
         )
-    logarithms = [log(factor.base) for factor in factors]
-    value = total(product_term(factor.power, [(log(factor.base), 1)]) for factor in factors)
-    equations = [rules.exponentials(value, logarithms, [factor.power for factor in factors])]
-    equations += [follow(axiom("exp_log", x=factor.base), factor.theorem) for factor in factors]
-    divisors = [axiom("exp_positive", x=log(factor.base)) for factor in factors if factor.power < 0]
-    powers = symmetric(whole.equal_to(exp(value), equations, divisors))
-    return follow(instance(lemmas.log_from_exp(), x=argument, y=value), powers)
+    triples = [(factor.base, factor.power, factor.theorem) for factor in factors]
+    total = logarithm_of_product(whole.term, triples, ([], [], whole.denominators()))
+    return total if whole.term is argument else chained(rules.rearrange(atom, log(whole.term), [whole.equation]), total)
 
 
 def _of_root(atom: Term, form: FormOf, region: Region) -> Theorem | None:

@@ -9,11 +9,11 @@ from verify.kernel.terms import ONE, ZERO, Term, as_term, replaced
 from verify.provers.analysis import substitutions
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import End, interval
-from verify.provers.analysis.inference import gap_of
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import exactly, value_of
 from verify.provers.analysis.waves import extremes, unbounded_ends
 from verify.provers.analysis.zeros import crossing, simplest_between, solutions, vanishes_at, zero_near
+from verify.provers.inference import gap_of
 from verify.tactics.polynomials import canonical
 
 _SHORTEST_RUN = 3  # samples beside an end

@@ -8,16 +8,16 @@ from verify.kernel import rules
 from verify.kernel.expansion import expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
-from verify.provers.analysis.expressions import coefficients, product_term, scaled
-from verify.provers.analysis.factors import Signed, product_of, square_sign
+from verify.provers.analysis.expressions import coefficients, scaled
+from verify.provers.analysis.factors import Signed, square_sign
 from verify.provers.analysis.forms import Form, form
-from verify.provers.analysis.inference import combined, gap_of, kind_of
 from verify.provers.analysis.regions import Move, Region
+from verify.provers.inference import combined, gap_of, kind_of
 from verify.tactics import lemmas
 from verify.tactics.context import Context
 from verify.tactics.linear import linear
 from verify.tactics.logic import follow, instance
-from verify.tactics.polynomials import atoms_in, canonical, gap
+from verify.tactics.polynomials import atoms_in, canonical, gap, product_term
 
 
 def is_reduced(goal: Term, region: Region) -> bool:
@@ -57,7 +57,7 @@ def by_factors(goal: Term, region: Region, depth: int) -> Theorem:
         base = factor if signs[factor] > 0 else scaled(-1, factor)
         signed.append(Signed(region.prove(base > 0 if is_strict else base >= 0, depth), power))
         constant *= signs[factor]
-    product = product_of(constant, signed)
+    product = product_term(constant, [(factor.base, factor.power) for factor in signed])
     divisors = [factor.theorem for factor in signed if factor.power < 0]
     equation = whole.equal_to(product, divisors=[*divisors, *(whole.denominators() if varying else ())])
     sign = lemmas.plainly(make(kind, product, 0), *(factor.theorem for factor in signed))

@@ -15,8 +15,8 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
 from verify.language.functions import unequal
 from verify.provers.analysis.expressions import nodes, unknowns
-from verify.provers.analysis.inference import cut, either_way, gap_of, kind_of
 from verify.provers.analysis.samples import Samples
+from verify.provers.inference import cut, either_way, gap_of, kind_of
 from verify.tactics.context import Context, assume, per_context
 from verify.tactics.positivity import evident
 

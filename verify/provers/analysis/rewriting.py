@@ -1,6 +1,6 @@
 """Remove a variable that an equation defines, and rewrite a goal together with its hypotheses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -15,8 +15,8 @@ from verify.provers.analysis.ends import linear_ends
 from verify.provers.analysis.expressions import coefficients, scaled, unknowns
 from verify.provers.analysis.factors import upright
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import combined, gap_of, implication
 from verify.provers.analysis.regions import Move, Region, nonzero, sign_of
+from verify.provers.inference import combined, gap_of, implication
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.boxes import in_order, is_bound
@@ -106,9 +106,16 @@ def generalised(goal: Term, facts: Sequence[Theorem], terms: Sequence[Term], reg
     for term in terms:
         sort, name = (INTEGER, "m") if term.is_integer else (REAL, "s")
         names[term] = region.context.fresh(sort, goal, *(f.conclusion for f in facts), *names.values(), name=name)
+    marks = [part for term, x in names.items() for part in (x, term)]
+    return rules.remark(under_names(goal, facts, names, region, depth), "naming", marks)
+
+
+def under_names(
+    goal: Term, facts: Sequence[Theorem], names: Mapping[Term, Term], region: Region, depth: int
+) -> Theorem:
+    """The same, where `names` gives the new variable for each term."""
     hypotheses = {replaced(fact.conclusion, names): fact for fact in facts}
     theorem = region.search.region(hypotheses).prove(replaced(goal, names), depth)
     used = [formula for formula in hypotheses if formula in theorem.hypotheses]
     general = instantiated(implication(used, theorem), {x: term for term, x in names.items()})
-    marks = [part for term, x in names.items() for part in (x, term)]
-    return rules.remark(follow(general, *(hypotheses[formula] for formula in used)), "naming", marks)
+    return follow(general, *(hypotheses[formula] for formula in used))

@@ -25,11 +25,11 @@ from verify.provers.analysis.ends import ends_from
 from verify.provers.analysis.exponentials import clearing_rate, exponentiating, taking_logarithms
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, is_linear, nodes, unknowns
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.products import by_factors, by_form, is_reduced, squaring, varying_factors
 from verify.provers.analysis.regions import Implausible, Move, Region, closing
 from verify.provers.analysis.rewriting import eliminations, generalised, informative, pinned, with_equations
 from verify.provers.analysis.samples import value_of
+from verify.provers.inference import gap_of, kind_of
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics.boxes import in_order, numerically
 from verify.tactics.context import Context, assume, is_relation

@@ -10,17 +10,17 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
-from verify.provers.analysis.expressions import is_algebraic, nodes, product_term, unknowns
+from verify.provers.analysis.expressions import is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.hypotheses import involved
-from verify.provers.analysis.inference import either_way, gap_of, kind_of
 from verify.provers.analysis.one_variable import middle
 from verify.provers.analysis.products import varying_factors
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.zeros import solutions
+from verify.provers.inference import either_way, gap_of, kind_of
 from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.linear import implied
-from verify.tactics.polynomials import atoms_in, atoms_of_fractions, canonical
+from verify.tactics.polynomials import atoms_in, atoms_of_fractions, canonical, product_term
 
 _MOST_VARIABLES = 8
 _LONGEST = 16  # subterms of a point at which to split

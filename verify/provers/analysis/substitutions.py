@@ -12,11 +12,12 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import REAL, Term, equal, make, replaced
 from verify.provers.analysis.ends import End, bound, interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, scaled, unknowns
-from verify.provers.analysis.inference import at_value
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import value_of
 from verify.provers.analysis.zeros import vanishes_at
+from verify.provers.inference import implication
 from verify.tactics.boxes import in_order, is_bound
+from verify.tactics.logic import follow
 from verify.tactics.polynomials import alone, canonical
 
 _COST = 2
@@ -29,7 +30,8 @@ def _changed(goal: Term, u: Term, old: Term, new: Term, far: End, region: Region
     others = [hypothesis for hypothesis in region.hypotheses if x not in hypothesis.variables]
     theorem = region.search.region([*others, *conditions]).prove(replaced(goal, {x: old}), depth)
     line = region.without(*others)
-    back = at_value(u, new, conditions, theorem, line.prove)
+    special = rules.specialise(rules.generalise(u, implication(conditions, theorem)), new)
+    back = follow(special, *map(line.prove, special.conclusion.args[0].args))
     theorem = rules.rewrite(goal, back, [line.prove(equal(x, replaced(old, {u: new})))])
     return rules.remark(theorem, "substitution", [x, old, u])
 

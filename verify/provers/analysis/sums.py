@@ -9,18 +9,19 @@ from verify.kernel import rules
 from verify.kernel.axioms import exp, log
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import INTEGER, ZERO, Term, make, replaced, subterms, unfolded
-from verify.provers.analysis.expressions import coefficients, found_in, product_term, rational_value
+from verify.provers.analysis.expressions import coefficients, found_in, rational_value
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.inference import gap_of, kind_of
 from verify.provers.analysis.instances import Schema, cited, consequence, entries, instances, schemas
 from verify.provers.analysis.regions import Move, Region, closing
 from verify.provers.analysis.rewriting import informative
+from verify.provers.inference import gap_of, kind_of
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
 from verify.tactics.context import Context, Tactic, is_relation
 from verify.tactics.linear import falsehood
 from verify.tactics.logic import by_cases, follow, from_falsehood, instance, split
 from verify.tactics.normal import normal_context, normal_form
+from verify.tactics.polynomials import product_term
 from verify.tactics.positivity import evident
 from verify.tactics.sums import pairs, termwise
 

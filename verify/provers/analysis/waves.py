@@ -8,8 +8,8 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, make
 from verify.provers.analysis import identities
 from verify.provers.analysis.expressions import coefficients, found_in
-from verify.provers.analysis.inference import combined, either_way, gap_of, kind_of, parts
 from verify.provers.analysis.regions import Move, Region
+from verify.provers.inference import combined, either_way, gap_of, kind_of, parts
 from verify.tactics import lemmas
 from verify.tactics.context import assume
 from verify.tactics.logic import instance

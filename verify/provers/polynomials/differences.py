@@ -20,8 +20,9 @@ from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, Range, plain_sign
 from verify.kernel.terms import ZERO, Term, equal
+from verify.provers.inference import combined, either
 from verify.provers.polynomials.samples import exponents
-from verify.provers.polynomials.statements import conclusion, either, from_absurdity, premises, signed, used, variables
+from verify.provers.polynomials.statements import conclusion, from_absurdity, premises, signed, used, variables
 from verify.tactics.signs.subdivision import settle
 
 _DEEPEST = 40
@@ -156,12 +157,12 @@ def by_differences(problem: Problem, work: int) -> Theorem:
         def parts(larger: int, smaller: int, ratio: fmpq) -> tuple[Term, Theorem]:
             whole, part = signs[larger].conclusion.args[0], signs[smaller].conclusion.args[0]
             part = part if ratio == 1 else part * ratio
-            return whole - part, rules.linear(equal(whole, (whole - part) + part), [], [])
+            return whole - part, combined(equal(whole, (whole - part) + part))
 
         excess, split = parts(cut.first, cut.second, cut.ratio)
         if_true = proof(cut.cases[0], signs | {cut.first: rules.assume(excess >= 0)}, [*equations, split])
         shortfall, split = parts(cut.second, cut.first, 1 / cut.ratio)
-        sign = rules.linear(shortfall > 0, [rules.assume(negation(excess >= 0))], [1 / cut.ratio])
+        sign = combined(shortfall > 0, (1 / cut.ratio, rules.assume(negation(excess >= 0))))
         return either(excess >= 0, if_true, proof(cut.cases[1], signs | {cut.second: sign}, [*equations, split]))
 
     theorem = proof(cuts, {names.index(bound.conclusion.args[0]): bound for bound in ranges}, [])

@@ -14,7 +14,8 @@ from verify.kernel import rules
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, multiplied, plain_sign
 from verify.kernel.terms import Term, variable
-from verify.provers.polynomials.lemmas import cube_rule, plainly, product_sign, square_rule
+from verify.provers.inference import cut
+from verify.provers.polynomials.lemmas import cube_rule, product_sign, square_rule
 from verify.provers.polynomials.samples import Samples
 from verify.provers.polynomials.statements import (
     ONE_IS_POSITIVE,
@@ -28,11 +29,11 @@ from verify.provers.polynomials.statements import (
     formula,
     modulo,
     opposite,
-    provided,
     restated,
     used,
     written,
 )
+from verify.tactics.lemmas import plainly
 
 _MOST_TERMS = 1_500  # the kernel takes about a second to multiply out an identity between such polynomials
 _DEGREES = (1, 2, 3, 4, 6, 8)  # of the roots that squaring and cubing remove
@@ -132,7 +133,7 @@ def eliminate(problem: Problem, definition: Definition, prove: Prover) -> Theore
         theorem = _by_powers(replace(problem, goal=goal), definition, samples, prove)
     elif squared := _squared_fact(replace(problem, goal=goal), definition, prove):
         facts = (*(fact for fact in problem.facts if fact != squared[0]), squared[1])
-        theorem = provided(prove(replace(problem, goal=goal, facts=facts)), squared[2])
+        theorem = cut(prove(replace(problem, goal=goal, facts=facts)), squared[2])
     else:
         x = goal.context().gen(n)
         signs = [(x**definition.degree, kind) for own, kind in bounds(problem) if own == x]
@@ -141,10 +142,10 @@ def eliminate(problem: Problem, definition: Definition, prove: Prover) -> Theore
         theorem = prove(replace(problem, goal=goal, facts=tuple((new, fact[1]) for fact, new, _ in changes)))
         for fact, new, own in changes:
             if new != fact[0] and formula(new, fact[1]) in theorem.hypotheses:
-                theorem = provided(theorem, forwards(fact, new, own))
+                theorem = cut(theorem, forwards(fact, new, own))
         for sign in signs:
             if formula(*sign) in theorem.hypotheses:
-                theorem = provided(theorem, plainly(formula(*sign), assumed((x, sign[1]))))
+                theorem = cut(theorem, plainly(formula(*sign), assumed((x, sign[1]))))
     if goal == problem.goal:
         return theorem
     factor = written(-multiple(problem.goal, goal, power))

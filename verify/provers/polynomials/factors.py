@@ -10,20 +10,14 @@ from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign
 from verify.kernel.terms import equal, make
+from verify.provers.inference import either
 from verify.provers.polynomials.lemmas import product_sign
 from verify.provers.polynomials.samples import Samples
 from verify.provers.polynomials.simplification import Step
-from verify.provers.polynomials.statements import (
-    Prover,
-    assumed,
-    conclusion,
-    either,
-    formula,
-    restated,
-    written,
-)
+from verify.provers.polynomials.statements import Prover, assumed, conclusion, formula, restated, written
 from verify.tactics.context import Context
-from verify.tactics.logic import from_falsehood
+from verify.tactics.lemmas import square
+from verify.tactics.logic import from_falsehood, instance
 from verify.tactics.positivity import evidently
 
 _LONGEST_EQUATION = 200  # terms, of one that is factored
@@ -53,7 +47,13 @@ def _by_factors(
     problem: Problem, parts: list[tuple[fmpq_mpoly, int, bool]], rest: fmpq_mpoly, prove: Prover
 ) -> Theorem:
     """Each part is a factor, its power, and whether its sign is needed."""
-    signs = [(written(f), n, prove(replace(problem, goal=f)) if needs_sign else None) for f, n, needs_sign in parts]
+    signs = []
+    for factor, power, needs_sign in parts:
+        term = written(factor)
+        if needs_sign:
+            signs.append((term, power, prove(replace(problem, goal=factor))))
+        else:
+            signs.append((term**2, power // 2, instance(square(), x=term)))
     signs.append((written(rest), 1, prove(replace(problem, goal=rest))))
     return restated(conclusion(problem), product_sign(problem.kind, signs))
 

@@ -3,54 +3,30 @@
 from collections.abc import Sequence
 from functools import cache
 
-from flint import fmpq
-
 from verify.kernel import rules
 from verify.kernel.axioms import all_of, any_of, negation
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make, variable
-from verify.provers.polynomials.statements import applied, closed
+from verify.provers.inference import combined
 from verify.tactics.context import Context
+from verify.tactics.lemmas import plainly, square
 from verify.tactics.linear import linear
 from verify.tactics.logic import by_contradiction, establish, instance, logically
+from verify.tactics.polynomials import raised
 
 p, q, r = map(variable, "pqr")
 
 
-def plainly(goal: Term, *signs: Theorem) -> Theorem:
-    """The sign of a sum of products of terms that have these signs, and of even powers of variables."""
-    return rules.polynomial(goal, (), signs, (), (), {})
-
-
-@cache
-def _square() -> Theorem:
-    return plainly(p**2 >= 0)
-
-
-def square_sign(term: Term) -> Theorem:
-    return instance(_square(), p=term)
-
-
-@cache
-def _product_rule(kind: str, powers: tuple[int, ...], signed: tuple[str | None, ...]) -> Theorem:
-    factors = [variable(f"p{n}") for n in range(len(powers))]
-    conditions = [make(own, x, 0) for x, own in zip(factors, signed, strict=True) if own]
-    product = make("mul", *[x if power == 1 else x**power for x, power in zip(factors, powers, strict=True)])
-    return closed(plainly(make(kind, product, 0), *map(rules.assume, conditions)), conditions)
-
-
-def product_sign(kind: str, factors: Sequence[tuple[Term, int, Theorem | None]]) -> Theorem:
-    """Π factorⁿ kind 0, from the signs of the factors. A square needs none, if the kind is >=."""
-    kinds = tuple(None if sign is None else sign.conclusion.op for *_, sign in factors)
-    lemma, signs = _product_rule(kind, tuple(n for _, n, _ in factors), kinds), [s for *_, s in factors if s]
-    values = {variable(f"p{n}"): term for n, (term, _, _) in enumerate(factors)}
-    return applied(lemma, values, lambda place, _: signs[place])
+def product_sign(kind: str, factors: Sequence[tuple[Term, int, Theorem]]) -> Theorem:
+    """Π factorⁿ kind 0, from the signs of the factors."""
+    product = make("mul", *[raised(factor, power) for factor, power, _ in factors])
+    signs = [sign for factor, _, sign in factors if factor.op != "number"]
+    return plainly(make(kind, product, 0), *sorted(signs, key=lambda sign: sign.conclusion.op == ">"))
 
 
 def _shortfall(total: Term, kind: str) -> Theorem:
     """The sign of −total, where `total kind 0` fails."""
-    denial = rules.assume(negation(make(kind, total, 0)))
-    return rules.linear(-total > 0 if kind == ">=" else -total >= 0, [denial], [fmpq(1)])
+    return combined(-total > 0 if kind == ">=" else -total >= 0, (1, rules.assume(negation(make(kind, total, 0)))))
 
 
 def _rule(conditions: list[Term], goal: Term, consequences: dict[Term, Theorem]) -> Theorem:
@@ -88,6 +64,8 @@ def cube_rule(kind: str) -> Theorem:
     s, sign = shortfall.conclusion.args[0], shortfall.conclusion.op
     for x, y, z in ((p, q, r), (q, r, p), (r, p, q)):
         product = s * ((x * 3 + s) ** 2 + (y - z) ** 2 * 3)
-        consequences[x >= 0] = plainly(make(sign, product, 0), shortfall, rules.assume(x >= 0), square_sign(y - z))
+        consequences[x >= 0] = plainly(
+            make(sign, product, 0), shortfall, rules.assume(x >= 0), instance(square(), x=y - z)
+        )
     conditions = [any_of(r >= 0, q >= 0, p >= 0), any_of(make(kind, p**3 + q**3 + r**3 - p * q * r * 3, 0))]
     return _rule(conditions, make(kind, p + q + r, 0), consequences)

@@ -10,7 +10,7 @@ from verify.errors import Rejected
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem
 from verify.kernel.terms import make
-from verify.provers.polynomials.lemmas import plainly
+from verify.provers.inference import cut
 from verify.provers.polynomials.samples import Samples
 from verify.provers.polynomials.simplification import Step
 from verify.provers.polynomials.statements import (
@@ -25,10 +25,10 @@ from verify.provers.polynomials.statements import (
     formula,
     opposite,
     polynomials,
-    provided,
     restated,
     used,
 )
+from verify.tactics.lemmas import plainly
 
 _MOST_BOUNDS = 4
 
@@ -79,12 +79,12 @@ def _eliminate(problem: Problem, n: int, own: list[Fact], prove: Prover) -> Theo
         raise Rejected("the goal seems to fail at each bound of the variable")
 
     if slope.is_zero():
-        return provided(prove(rest), *sums)
+        return cut(prove(rest), *sums)
     samples = Samples(rest)
     for sign in (1, -1):
         if not samples.go_below_zero(sign * slope):
-            return provided(at_bound(sign, rest, prove(replace(rest, goal=sign * slope, kind=">="))), *sums)
+            return cut(at_bound(sign, rest, prove(replace(rest, goal=sign * slope, kind=">="))), *sums)
     test = slope, ">="
     cases = ((1, test), (-1, opposite(test)))
     theorems = (at_bound(sign, replace(rest, facts=(*rest.facts, case)), assumed(case)) for sign, case in cases)
-    return provided(by_sign(test, *theorems), *sums)
+    return cut(by_sign(test, *theorems), *sums)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq_mpoly
 
 from verify.kernel import rules
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, plain_sign
 from verify.kernel.terms import ONE, equal, make
+from verify.provers.inference import combined, cut
 from verify.provers.polynomials.squares import sum_of_squares
 from verify.provers.polynomials.statements import (
     assumed,
@@ -20,7 +21,6 @@ from verify.provers.polynomials.statements import (
     conclusion,
     is_homogeneous,
     polynomials,
-    provided,
     signed,
     sum_of_facts,
     used,
@@ -69,8 +69,8 @@ def _at_origin(problem: Problem, multiplier: fmpq_mpoly) -> Theorem:
             lambda posed: sum_of_facts((1, [0]), ring=posed.goal.context()),
         )
         below, above = (by_real_roots(replace(problem, goal=s * x, facts=((-own, ">="),))) for s in (-1, 1))
-        at_most = rules.linear(name <= 0, [below], [fmpq(1)])
-        zeros.append(provided(follow(axiom("antisymmetry", x=name, y=0), at_most, above), small))
+        at_most = combined(name <= 0, (1, below))
+        zeros.append(cut(follow(axiom("antisymmetry", x=name, y=0), at_most, above), small))
     return signed(conclusion(problem), lambda _: {}, equations=zeros)
 
 
@@ -78,7 +78,7 @@ def _multiplied(problem: Problem, multiplier: fmpq_mpoly, work: int) -> Theorem:
     product = _by_squares(replace(problem, goal=problem.goal * multiplier), 0, work)
     theorem = cancelled(conclusion(problem), product, assumed((multiplier, ">")))
     if plain_sign(multiplier, problem.ranges) == ">":
-        return provided(theorem, by_certificate(Problem(multiplier, ">", (), problem.ranges), settle))
+        return cut(theorem, by_certificate(Problem(multiplier, ">", (), problem.ranges), settle))
     return by_sign((multiplier, ">"), theorem, _at_origin(problem, multiplier))
 
 

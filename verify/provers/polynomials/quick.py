@@ -9,15 +9,9 @@ from verify.budget import check_time
 from verify.errors import Rejected
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem
+from verify.provers.inference import combined
 from verify.provers.polynomials import simplification, substitution
-from verify.provers.polynomials.statements import (
-    assumed,
-    by_absurdity,
-    by_certificate,
-    polynomials,
-    used,
-    weakened,
-)
+from verify.provers.polynomials.statements import assumed, by_absurdity, by_certificate, conclusion, polynomials, used
 from verify.provers.polynomials.univariate import by_real_roots
 from verify.tactics.signs.subdivision import settle
 
@@ -35,10 +29,9 @@ def first_success(attempts: Iterable[Attempt]) -> Theorem:
 def direct_attempts(problem: Problem) -> Iterator[Attempt]:
     """The goal is a fact, or is plain, or follows from the facts about a single variable."""
     goal, wanted = problem.goal, used(problem.goal)
-    if (goal, problem.kind) in problem.facts:
-        yield partial(assumed, (goal, problem.kind))
-    if (goal, ">") in problem.facts:
-        yield partial(weakened, assumed((goal, ">")))
+    for kind in (problem.kind, ">"):
+        if (goal, kind) in problem.facts:
+            yield partial(combined, conclusion(problem), (1, assumed((goal, kind))))
     for facts in ((), *((fact,) for fact in problem.facts)):
         if settle(smaller := replace(problem, facts=facts)) is not None:
             yield partial(by_certificate, smaller, settle)

@@ -7,9 +7,9 @@ from itertools import product
 
 from flint import fmpq, fmpq_mpoly
 
-from verify.kernel import rules
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, Range, plain_sign
+from verify.provers.inference import combined, cut
 from verify.provers.polynomials.statements import (
     Fact,
     Prover,
@@ -17,7 +17,6 @@ from verify.provers.polynomials.statements import (
     bounds,
     by_contradiction,
     formula,
-    provided,
     signed,
     sum_of_facts,
     used,
@@ -61,7 +60,7 @@ def strict_range(problem: Problem) -> Step | None:
 def _with_strict_range(problem: Problem, x: fmpq_mpoly, fact: Fact, prove: Prover) -> Theorem:
     [n] = used(x)
     theorem = prove(replace(problem, ranges=(*problem.ranges[:n], Range(0, True), *problem.ranges[n + 1 :])))
-    return provided(theorem, _not_zero(x, fact, problem)) if formula(x, ">") in theorem.hypotheses else theorem
+    return cut(theorem, _not_zero(x, fact, problem)) if formula(x, ">") in theorem.hypotheses else theorem
 
 
 def _fails_at_zero(x: fmpq_mpoly, fact: Fact, problem: Problem) -> bool:
@@ -72,7 +71,7 @@ def _fails_at_zero(x: fmpq_mpoly, fact: Fact, problem: Problem) -> bool:
 
 def _not_zero(x: fmpq_mpoly, fact: Fact, problem: Problem) -> Theorem:
     name, ring = written(x), x.context()
-    at_most = rules.linear(name <= 0, [rules.assume(formula(-x, ">="))], [fmpq(1)])
+    at_most = combined(name <= 0, (1, assumed((-x, ">="))))
     is_zero = follow(axiom("antisymmetry", x=name, y=0), at_most, assumed((x, ">=")))
 
     def finder(posed: Problem) -> Certificate:
@@ -104,7 +103,5 @@ def _with_sums(problem: Problem, pairs: list[tuple[tuple[Fact, fmpq], tuple[Fact
     theorem = prove(replace(problem, facts=(*problem.facts, *sums)))
     for total, ((first, a), (second, b)) in zip(sums, pairs, strict=True):
         if formula(*total) in theorem.hypotheses:
-            theorem = provided(
-                theorem, rules.linear(formula(*total), [assumed(first), assumed(second)], [1 / a, -1 / b])
-            )
+            theorem = cut(theorem, combined(formula(*total), (1 / a, assumed(first)), (-1 / b, assumed(second))))
     return theorem

@@ -16,12 +16,14 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify.budget import check_time
 from verify.errors import Rejected
 from verify.kernel import rules
-from verify.kernel.axioms import all_of, negation
+from verify.kernel.axioms import negation
 from verify.kernel.fractions import polynomial_problem
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem
-from verify.kernel.terms import FALSE, ONE, ZERO, Term, as_term, equal, make, variable
-from verify.tactics.logic import from_falsehood
+from verify.kernel.terms import FALSE, ONE, ZERO, Term, equal, make, variable
+from verify.provers.inference import combined, cut, either, implication
+from verify.tactics.logic import follow, from_falsehood, instantiated
+from verify.tactics.polynomials import product_term, total
 from verify.tactics.signs.encoding import Certificate, encoded
 
 Fact = tuple[fmpq_mpoly, str]
@@ -53,28 +55,18 @@ def new_name(taken: Sequence[str], letter: str = "u") -> str:
     return next(name for n in count(1) if (name := f"{letter}{n}") not in taken)
 
 
-def _product(*factors: Term) -> Term:
-    kept = [factor for factor in factors if factor is not ONE]
-    return make("mul", *kept) if len(kept) > 1 else kept[0] if kept else ONE
-
-
-def _power(x: Term, exponent: int) -> Term:
-    return ONE if exponent == 0 else x if exponent == 1 else x ** int(exponent)
-
-
 def _horner(terms: list[tuple[Any, fmpq]], atoms: Sequence[Term]) -> Term:
     if len(terms) <= _LONGEST_FLAT:
-        parts = [_product(as_term(c), *map(_power, atoms, powers)) for powers, c in terms]
-        return make("add", *parts) if len(parts) > 1 else parts[0] if parts else ZERO
+        return total(product_term(c, zip(atoms, map(int, powers), strict=False)) for powers, c in terms)
     columns = defaultdict(list)
     for powers, coefficient in terms:
         columns[powers[0]].append((powers[1:], coefficient))
     last, *lower = sorted(columns, reverse=True)
-    total = _horner(columns[last], atoms[1:])
+    value = _horner(columns[last], atoms[1:])
     for exponent in lower:
-        total = _product(_power(atoms[0], last - exponent), total) + _horner(columns[exponent], atoms[1:])
+        value = product_term(1, [(atoms[0], int(last - exponent)), (value, 1)]) + _horner(columns[exponent], atoms[1:])
         last = exponent
-    return _product(_power(atoms[0], last), total)
+    return product_term(1, [(atoms[0], int(last)), (value, 1)])
 
 
 def written(polynomial: fmpq_mpoly, atoms: Sequence[Term] | None = None) -> Term:
@@ -151,38 +143,16 @@ def restated(goal: Term, theorem: Theorem) -> Theorem:
     return rules.rewrite(goal, theorem, [identity(new, old) if old.op == "number" else identity(old, new)])
 
 
-def provided(theorem: Theorem, *proofs: Theorem) -> Theorem:
-    """The theorem, with these proofs in place of the hypotheses that they conclude."""
-    for proof in proofs:
-        if proof.conclusion in theorem.hypotheses and proof.rule != "assume":
-            theorem = rules.modus_ponens(rules.discharge(proof.conclusion, theorem), proof)
-    return theorem
-
-
-def closed(theorem: Theorem, conditions: Sequence[Term]) -> Theorem:
-    """The conjunction of the conditions implies the conclusion."""
-    whole = rules.assume(all_of(*conditions))
-    return rules.discharge(whole.conclusion, provided(theorem, *[rules.conjunct(whole, c) for c in conditions]))
-
-
 def applied(lemma: Theorem, values: Mapping[Term, Term], proof: Callable[[int, Term], Theorem]) -> Theorem:
-    """An instance of a `closed` theorem. `proof` is given the place and the instance of each condition."""
-    changed = {x: value for x, value in values.items() if x is not value and x in lemma.conclusion.variables}
-    instance = rules.instantiate(lemma, list(changed), list(changed.values())) if changed else lemma
-    conditions = instance.conclusion.args[0].args
-    return rules.modus_ponens(instance, rules.conjoin([proof(n, c) for n, c in enumerate(conditions)]))
+    """The consequence of an implication at these values. `proof` gets the place and the instance of each condition."""
+    instance = instantiated(lemma, {x: value for x, value in values.items() if x in lemma.conclusion.variables})
+    return follow(instance, *(proof(n, condition) for n, condition in enumerate(instance.conclusion.args[0].args)))
 
 
 def substituted(theorem: Theorem, values: Mapping[Term, Term], sources: Mapping[Term, Theorem]) -> Theorem:
     """The theorem at these values, where each hypothesis becomes the same polynomial relation as its source."""
     needed = [hypothesis for hypothesis in sources if hypothesis in theorem.hypotheses]
-    return applied(closed(theorem, needed), values, lambda n, condition: restated(condition, sources[needed[n]]))
-
-
-def either(condition: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
-    """The common conclusion of a theorem under the condition and of one under its negation."""
-    branches = [rules.discharge(condition, if_true), rules.discharge(negation(condition), if_false)]
-    return rules.cases(if_true.conclusion, rules.excluded_middle(condition), branches)
+    return applied(implication(needed, theorem), values, lambda n, condition: restated(condition, sources[needed[n]]))
 
 
 def opposite(fact: Fact) -> Fact:
@@ -195,8 +165,8 @@ def by_sign(fact: Fact, if_true: Theorem, if_false: Theorem) -> Theorem:
     condition, other = formula(*fact), formula(*opposite(fact))
     if other not in if_false.hypotheses:
         return if_false
-    turned = rules.linear(other, [rules.assume(negation(condition))], [fmpq(1)])
-    return either(condition, if_true, provided(if_false, turned))
+    turned = combined(other, (1, rules.assume(negation(condition))))
+    return either(condition, if_true, cut(if_false, turned))
 
 
 def by_contradiction(problem: Problem, prove: Prover) -> Theorem:
@@ -212,7 +182,7 @@ def by_contraposition(problem: Problem, fact: Fact, sign: int, prove: Prover) ->
     def refute(denial: Problem) -> Theorem:
         goal, kind = opposite((sign * fact[0], ">" if fact[1] == ">" else ">="))
         theorem = prove(Problem(goal, kind, tuple(other for other in denial.facts if other != fact), denial.ranges))
-        return rules.linear(conclusion(denial), [theorem, assumed(fact)], [fmpq(1), fmpq(sign)])
+        return combined(conclusion(denial), (1, theorem), (sign, assumed(fact)))
 
     return refute(problem) if problem.goal.is_zero() else by_contradiction(problem, refute)
 
@@ -224,12 +194,7 @@ def by_absurdity(problem: Problem, prove: Prover) -> Theorem:
 
 def from_absurdity(goal: Term, absurdity: Theorem) -> Theorem:
     """Any goal, from 0 > 0."""
-    return from_falsehood(goal, rules.linear(FALSE, [absurdity], [fmpq(1)]))
-
-
-def weakened(theorem: Theorem) -> Theorem:
-    """From p > 0 or p == 0: p >= 0."""
-    return rules.linear(theorem.conclusion.args[0] >= 0, [theorem], [fmpq(1)])
+    return from_falsehood(goal, combined(FALSE, (1, absurdity)))
 
 
 _OLD, _NEW, _LEFT, _RIGHT, _MULTIPLE, _ZERO = map(variable, "pqlrmz")
@@ -247,8 +212,8 @@ def _scaling(kind: str) -> Theorem:
 
     product = signed(make(kind, _RIGHT * _OLD, 0), itself, [old], [right])
     nothing = signed(equal(_MULTIPLE * _ZERO, 0), _by_division, [zero])
-    total = rules.linear(make(kind, _LEFT * _NEW, 0), [product, nothing, same], [fmpq(1)] * 3)
-    return closed(signed(make(kind, _NEW, 0), itself, [total], [left]), conditions)
+    scaled = combined(make(kind, _LEFT * _NEW, 0), (1, product), (1, nothing), (1, same))
+    return implication(conditions, signed(make(kind, _NEW, 0), itself, [scaled], [left]))
 
 
 def _by_division(problem: Problem) -> Certificate:
@@ -263,9 +228,9 @@ def modulo(goal: Term, known: Theorem, left: Theorem, right: Theorem, multiple: 
     return applied(_scaling(goal.op), values, lambda n, condition: given[n] if n < 4 else identity(*condition.args))
 
 
-ONE_IS_POSITIVE = rules.linear(ONE > 0, [], [])
+ONE_IS_POSITIVE = combined(ONE > 0)
 
 
 def cancelled(goal: Term, known: Theorem, factor: Theorem) -> Theorem:
     """From `l·q kind 0` and l > 0: the goal `q kind 0`."""
-    return modulo(goal, known, factor, ONE_IS_POSITIVE, ZERO, rules.linear(equal(0, 0), [], []))
+    return modulo(goal, known, factor, ONE_IS_POSITIVE, ZERO, combined(equal(0, 0)))

@@ -4,20 +4,20 @@ from dataclasses import replace
 from functools import cache
 from itertools import permutations
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq_mpoly
 
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem
 from verify.kernel.terms import Term, replaced
+from verify.provers.inference import combined, implication
 from verify.provers.polynomials.statements import (
     Prover,
     applied,
     assumed,
     bounds,
     by_sign,
-    closed,
     conclusion,
     formula,
     opposite,
@@ -65,7 +65,7 @@ def by_symmetry(problem: Problem, prove: Prover) -> Theorem:
     ordered = replace(problem, facts=(*problem.facts, *((x[n] - x[least], ">=") for n in others)))
     theorem = prove(ordered)
     needed = [fact for fact in (*bounds(ordered), *ordered.facts) if formula(*fact) in theorem.hypotheses]
-    lemma, names = closed(theorem, [formula(*fact) for fact in needed]), variables(ring)
+    lemma, names = implication([formula(*fact) for fact in needed], theorem), variables(ring)
 
     def from_least(best: int, above: dict[int, list[Theorem]], waiting: list[int]) -> Theorem:
         """`above` holds, for each variable compared so far, inequalities that add up to its excess over the best."""
@@ -81,8 +81,7 @@ def by_symmetry(problem: Problem, prove: Prover) -> Theorem:
             image = permuted(needed[place][0], permutation), needed[place][1]
             if image in problem.facts or image in bounds(problem):
                 return restated(condition, assumed(image))
-            chain = above[used(image[0] + x[best])[0]]
-            return rules.linear(condition, chain, [fmpq(1)] * len(chain))
+            return combined(condition, *((1, step) for step in above[used(image[0] + x[best])[0]]))
 
         values = {name: names[image] for name, image in zip(names, permutation, strict=True)}
         return rules.modus_ponens(bridge(best), applied(lemma, values, proof))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
 from verify.errors import Rejected
-from verify.kernel import rules
 from verify.kernel.expansion import comparison
 from verify.kernel.fractions import Field
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem, Range, plain_sign
 from verify.kernel.terms import Term, make
+from verify.provers.inference import combined
 from verify.provers.polynomials.statements import (
     Prover,
     formula,
@@ -65,7 +65,7 @@ class Premises:
             return fact
         if not self.nonzero and not self.equations:
             with suppress(Rejected):
-                return rules.linear(goal, [fact], [fmpq(1)])
+                return combined(goal, (1, fact))
         with suppress(Rejected):
             return signed(goal, _from_one_fact, [*self.signs, fact], self.bounds, self.equations, self.nonzero)
         return signed(goal, _from_one_fact, [*earlier, fact], self.bounds, self.equations, self.nonzero)
@@ -100,7 +100,7 @@ class Premises:
         theorem = prove(problem)
         for x, kind in above_one:
             bound = sources[formula(x, kind)]
-            sources[formula(x, kind)] = rules.linear(make(kind, written(x, atoms), 0), [bound], [fmpq(1)])
+            sources[formula(x, kind)] = combined(make(kind, written(x, atoms), 0), (1, bound))
         for n, (polynomial, kind) in origins.items():
             if (hypothesis := formula(polynomial, kind)) in theorem.hypotheses and hypothesis not in sources:
                 sources[hypothesis] = self._follows(make(kind, written(polynomial, atoms), 0), facts[:n], facts[n])

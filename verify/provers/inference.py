@@ -1,6 +1,6 @@
 """Small derived rules for moving theorems between sets of hypotheses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from flint import fmpq
 
@@ -10,7 +10,6 @@ from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ZERO, Term
 from verify.tactics.context import assume
-from verify.tactics.logic import follow
 
 
 def gap_of(relation: Term) -> Term:
@@ -58,18 +57,15 @@ def implication(conditions: Sequence[Term], theorem: Theorem) -> Theorem:
     return rules.discharge(whole.conclusion, cut(theorem, *used))
 
 
-def either_way(formula: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
+def either(formula: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
     """Join a proof that may assume the formula with one that may assume its negation."""
+    branches = [rules.discharge(formula, if_true), rules.discharge(negation(formula), if_false)]
+    return rules.cases(if_true.conclusion, rules.excluded_middle(formula), branches)
+
+
+def either_way(formula: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
+    """The same, marked as a split for the reader; or just one of the proofs, if that does not need its case."""
     for theorem, case in ((if_true, formula), (if_false, negation(formula))):
         if case not in theorem.hypotheses:
             return theorem
-    branches = [rules.discharge(formula, if_true), rules.discharge(negation(formula), if_false)]
-    return rules.remark(rules.cases(if_true.conclusion, rules.excluded_middle(formula), branches), "cases", [formula])
-
-
-def at_value(
-    x: Term, value: Term, conditions: Sequence[Term], theorem: Theorem, by: Callable[[Term], Theorem]
-) -> Theorem:
-    """Put a value for x in a theorem whose only hypotheses on x are the conditions, which `by` proves of the value."""
-    special = rules.specialise(rules.generalise(x, implication(conditions, theorem)), value)
-    return follow(special, *[by(condition) for condition in special.conclusion.args[0].args])
+    return rules.remark(either(formula, if_true, if_false), "cases", [formula])
