@@ -131,9 +131,9 @@ def by_values(n: Term, goal: Term, context: Context, region: Region, depth: int)
     """The goal at each value that the context leaves to the integer. These goals do not use up the round."""
 
     def at_value(case: Term, known: Context) -> Theorem:
-        region.search.steps_left += _STEPS_FOR_A_VALUE
         facts = [fact for fact in finite.written_out(known) if fact.conclusion.op != "forall"]
-        return region.search.prove_from(informative(facts), case, depth)
+        with region.search.granting(_STEPS_FOR_A_VALUE):
+            return region.search.prove_from(informative(facts), case, depth)
 
     return finite.each_value(n, goal, context, at_value)
 

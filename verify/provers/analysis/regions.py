@@ -1,7 +1,7 @@
 """The state of a search for a proof: the sets of hypotheses that it has met, and what it has learnt under each."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ParamSpec
@@ -66,6 +66,16 @@ class Search:
         for region in self._regions.values():
             region.cache.clear()
             region.failed.clear()
+
+    @contextmanager
+    def granting(self, steps: int) -> Iterator[None]:
+        """Let a block take so many steps that do not count against the round. Those that it leaves are not kept."""
+        before = self.steps_left
+        self.steps_left += steps
+        try:
+            yield
+        finally:
+            self.steps_left = min(self.steps_left, before)
 
     def region(self, hypotheses: Iterable[Term]) -> "Region":
         key = tuple(dict.fromkeys(hypotheses))

@@ -25,9 +25,10 @@ from verify.tactics.polynomials import total
 BITS = 512
 _NEAR = (-96, -56, -32, -20, -13, -9, -7, -5.5)  # the binary logarithms of distances from an end
 _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4.2, 5.5, 7, 10, 14, 20, 32, 56)
-_EDGES, _REACH = 24, 80  # draws that come as near as 2⁻⁸⁰ to an end, as claims often fail only there
 _EVEN = 16  # points, spread evenly over an interval
-_RANDOM, _DRAWS = 36, 240  # points in several variables, and the draws that may be spent on them
+_RANDOM = 36  # points in several variables
+# The reach of each draw: it may come as near as 2^-reach to an end, where claims often fail, or go as far as 2^reach.
+_ORDINARY_DRAWS, _EXTREME_DRAWS = (0,) * 240, (8, 16, 80) * 10
 
 
 def exactly(ball: arb) -> fmpq:
@@ -61,15 +62,15 @@ def _nearest_integers(values: Sequence[arb]) -> list[arb]:
     return [arb(n) for n in sorted({int(n.unique_fmpz()) for value in values for n in (value.floor(), value.ceil())})]
 
 
-def _drawn(variables: Sequence[Term], formulas: Sequence[Term], reach: int, count: int) -> Iterator[Evaluation]:
-    """The points of so many draws by the sampler, to which each entry of a family is just a variable."""
+def _drawn(variables: Sequence[Term], formulas: Sequence[Term], reaches: Sequence[int]) -> Iterator[Evaluation]:
+    """The points of one draw for each reach by the sampler, to which each entry of a family is just a variable."""
     if any(formula.op == "==" and not is_linear(formula) for formula in formulas):
         return  # balls cannot show that it holds
     names = {x: variable(f"x{n}", INTEGER if x.is_integer else REAL) for n, x in enumerate(variables)}
     hypotheses = tuple(replaced(formula, names) for formula in formulas if not has_shape([formula]))
     sampler = sampler_of(instance(Proposition((), hypotheses, (), total(names.values()) >= 0), (), False))
     draw = random.Random(0)
-    for _ in range(count if variables else 1):
+    for reach in reaches if variables else reaches[:1]:
         check_time()
         if place := sampler.draw(draw, reach, insists=False):
             yield Evaluation({x: arb(place.near[name]) for x, name in names.items()})
@@ -95,8 +96,10 @@ class Samples:
                 self.points = list(filter(is_inside, grid))
                 self.outside = [point for point in grid if point not in self.points]
             else:
-                self.points = list(islice(filter(is_inside, _drawn(self.variables, formulas, 0, _DRAWS)), _RANDOM))
-                edges = _drawn(self.variables, formulas, _REACH, _EDGES)
+                self.points = list(
+                    islice(filter(is_inside, _drawn(self.variables, formulas, _ORDINARY_DRAWS)), _RANDOM)
+                )
+                edges = _drawn(self.variables, formulas, _EXTREME_DRAWS)
             self._edges = list(filter(is_inside, edges)) if self.points else []
 
     def values(self, term: Term) -> list[arb]:

@@ -73,13 +73,12 @@ def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
 
 
 def _at_both_ends(goal: Term, quotient: Quotient, factor: Term, region: Region, depth: int) -> Theorem:
-    region.search.steps_left += _STEPS_FOR_CORNERS
-
     def from_its_end(case: Term) -> Theorem:
         move = next(from_ends(goal, quotient, region.assuming(case), COST), None)
         return move.attempt(depth) if move else region.assuming(case).prove(goal, depth)
 
-    return either_way(factor >= 0, from_its_end(factor >= 0), from_its_end(negation(factor >= 0)))
+    with region.search.granting(_STEPS_FOR_CORNERS):
+        return either_way(factor >= 0, from_its_end(factor >= 0), from_its_end(negation(factor >= 0)))
 
 
 def has_moving_box(goal: Term, region: Region) -> bool:
