@@ -18,8 +18,9 @@ from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import has_shape, is_linear
 from verify.provers.counterexamples.instances import instance
 from verify.provers.counterexamples.sampler import sampler_of
+from verify.provers.inference import gap_of, kind_of
 from verify.tactics.boxes import in_order
-from verify.tactics.context import Context
+from verify.tactics.context import Context, is_relation
 from verify.tactics.polynomials import total
 
 BITS = 512
@@ -62,6 +63,12 @@ def _nearest_integers(values: Sequence[arb]) -> list[arb]:
     return [arb(n) for n in sorted({int(n.unique_fmpz()) for value in values for n in (value.floor(), value.ceil())})]
 
 
+def _interior(formula: Term) -> Term:
+    """A weak inequality between real numbers made strict, so that the sampler keeps off its boundary."""
+    is_weak = is_relation(formula) and kind_of(formula) == ">="
+    return gap_of(formula) > 0 if is_weak and not all(x.is_integer for x in formula.variables) else formula
+
+
 def _drawn(variables: Sequence[Term], formulas: Sequence[Term], reaches: Sequence[int]) -> Iterator[Evaluation]:
     """The points of one draw for each reach by the sampler, to which each entry of a family is just a variable."""
     if any(formula.op == "==" and not is_linear(formula) for formula in formulas):
@@ -96,9 +103,8 @@ class Samples:
                 self.points = list(filter(is_inside, grid))
                 self.outside = [point for point in grid if point not in self.points]
             else:
-                self.points = list(
-                    islice(filter(is_inside, _drawn(self.variables, formulas, _ORDINARY_DRAWS)), _RANDOM)
-                )
+                ordinary = _drawn(self.variables, list(map(_interior, formulas)), _ORDINARY_DRAWS)
+                self.points = list(islice(filter(is_inside, ordinary), _RANDOM))
                 edges = _drawn(self.variables, formulas, _EXTREME_DRAWS)
             self._edges = list(filter(is_inside, edges)) if self.points else []
 

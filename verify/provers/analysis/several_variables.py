@@ -24,7 +24,7 @@ from verify.tactics.polynomials import atoms_in, atoms_of_fractions, canonical, 
 
 _MOST_VARIABLES = 8
 _LONGEST = 16  # subterms of a point at which to split
-_STEPS_FOR_CORNERS = 100  # the corners are many, but no choice is made among them
+_STEPS_FOR_CORNERS = 150  # the corners are many, but no choice is made among them
 COST = 3
 
 
