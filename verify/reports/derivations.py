@@ -164,12 +164,12 @@ def product_of_signs(theorem: Inference) -> tuple[Term, list[Term]] | None:
     if theorem.rule == "modus_ponens" and (found := cut(theorem)):
         return product_of_signs(found[0])
     formula = theorem.conclusion
-    if theorem.rule != "modus_ponens" or theorem.premises[0].rule != "instantiate" or formula.op != ">=":
+    if theorem.rule != "polynomial" or theorem.arguments[-1] or formula.op != ">=":
         return None
     left, right = formula.args
     if right is not ZERO or left.op != "mul" or not any(x.op == "power" and x.data % 2 == 0 for x in subterms(left)):
         return None
-    return formula, [part.conclusion for part in parts(theorem.premises[1]) if part.conclusion.variables]
+    return formula, [sign.conclusion for sign in theorem.premises if sign.conclusion.args[0].op != "power"]
 
 
 def branches(theorem: Inference) -> Iterator[tuple[tuple[Term, ...], Inference]]:
