@@ -91,3 +91,8 @@ def test_nobody_waits_for_a_worker_that_is_still_preparing():
     with parallel.Workers(1) as workers:
         workers.start(1, partial(time.sleep, 3_600))
         assert list(workers.share(abs, str, [-1, -2])) == [1, 2]
+
+
+def test_a_task_is_refused_if_no_worker_could_take_it():
+    with parallel.Workers(1) as workers, pytest.raises(RuntimeError, match="no worker"):
+        workers.submit(abs, -1)

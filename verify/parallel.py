@@ -58,7 +58,7 @@ def collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*before)
 
 
-def _serve_parent() -> None:
+def _set_up_worker() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def follow() -> None:
@@ -72,7 +72,7 @@ def _serve_parent() -> None:
 
 
 def _pickled(function: Callable[[Task], Outcome], task: Task) -> bytes:
-    """An outcome for the main thread to unpickle: that may run the kernel, which a pool's own thread must not."""
+    """An outcome for the caller to unpickle. That replays a certificate, and FLINT's precision is global to threads."""
     return pickle.dumps(function(task))
 
 
@@ -85,7 +85,7 @@ def _taken(take: Callable[[], Task]) -> Iterator[Task]:
 class Workers(Executor):
     """Up to `most` processes beside this one. None runs before `start`, and all are killed at the end of a `with`.
 
-    Each is spawned, as on every platform, in a pool of its own. So Windows' limit on the size of a pool does not apply.
+    They use the start method "spawn" on every platform. Each has a pool of its own, since Windows limits a pool's size.
     """
 
     def __init__(self, most: int = 0) -> None:
@@ -99,10 +99,13 @@ class Workers(Executor):
         return len(self._pools)
 
     def start(self, count: int, prepare: Callable[[], object] = os.getpid) -> None:
-        """Have so many workers, if that many are allowed. A new one calls `prepare` before it takes a task."""
+        """Have so many workers, if that many are allowed. A new one calls `prepare` before it takes a task.
+
+        That only saves time: if it raises, the task that needs its work will raise again.
+        """
         for _ in range(min(count, self.most) - len(self)):
             with _ctrl_c_postponed():
-                self._pools.append(pool := ProcessPoolExecutor(1, get_context("spawn"), _serve_parent))
+                self._pools.append(pool := ProcessPoolExecutor(1, get_context("spawn"), _set_up_worker))
             with _ctrl_c_postponed():  # anew, since making the first pool unblocks the signal
                 others = set(active_children())
                 pool.submit(prepare).add_done_callback(lambda _, ready=pool: self._idle.put(ready))  # type: ignore[misc]
@@ -121,10 +124,12 @@ class Workers(Executor):
             with self._one() as pool:
                 return pool.submit(function, *arguments, **options).result()
 
+        if not self._pools:
+            raise RuntimeError("no worker has been started")
         return self._threads.submit(on_idle_worker)
 
     def share(
-        self, here: Callable[[Task], Outcome], there: Callable[[Task], Outcome], tasks: Sequence[Task]
+        self, run_here: Callable[[Task], Outcome], in_worker: Callable[[Task], Outcome], tasks: Sequence[Task]
     ) -> Iterator[Outcome]:
         """The outcomes of the tasks, in any order. The workers begin at once, and take tasks from the back.
 
@@ -136,14 +141,14 @@ class Workers(Executor):
             try:
                 with self._one() as pool:
                     for task in _taken(waiting.pop):
-                        arrived.put(pool.submit(_pickled, there, task).result())
+                        arrived.put(pool.submit(_pickled, in_worker, task).result())
             except Exception as error:
                 arrived.put(error)
 
         def outcomes() -> Iterator[Outcome]:
             for _ in tasks:
                 if arrived.empty() and (own := list(islice(_taken(waiting.popleft), 1))):
-                    yield here(*own)
+                    yield run_here(*own)
                 elif isinstance(outcome := arrived.get(), Exception):
                     raise outcome
                 else:

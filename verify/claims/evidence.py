@@ -21,13 +21,14 @@ from verify.tactics.provenance import rests_on
 from verify.tactics.steps import Step
 
 BLOCK = 20_000  # samples in one task; fixed, so that the results do not depend on the number of jobs
+_LARGEST_SAMPLED = 16  # size; `max_k` bounds only the proofs
 _SEARCH_DRAWS = 3_000
 _FIRST_ROUNDS, _ALL_ROUNDS = 2, 9  # of the search for a counterexample: before a proof is tried, and after it fails
 
 
 @dataclass(frozen=True)
 class Options:
-    """How hard to look. The same options give the same verdicts."""
+    """How hard to look. The same options give the same verdicts, unless the automatic prover runs out of time."""
 
     seed: int = 0
     samples: int = 1_000
@@ -67,7 +68,10 @@ class Refutation:
 
 @dataclass
 class Evidence:
-    """All that was found about one part, step or erratum. `passed` says whether it came out as the claim lists it."""
+    """All that was found about one of a claim's assertions (its parts), further checks (its steps) or errata.
+
+    `passed` is false for a step or an erratum whose proof failed, or whose expected counterexample was not found.
+    """
 
     passed: bool = True
     proof: Proof | None = None
@@ -167,7 +171,7 @@ def _samples(subject: Step | EachSize | None, options: Options, block: int) -> E
     if isinstance(subject, Step):
         cases: Any = subject.proposition
     else:
-        cases = [(size, step.proposition) for size in subject.sizes(Options.max_k) for step in subject.at(size)]
+        cases = [(size, step.proposition) for size in subject.sizes(_LARGEST_SAMPLED) for step in subject.at(size)]
     count = min(BLOCK, options.samples - block * BLOCK)
     with suppress(Rejected):  # a hypothesis that cannot be written out
         seed = f"{options.seed} {block}"  # the same for all statements, so that they share their random models
@@ -220,7 +224,7 @@ def _prove_claim(claim: Claim, options: Options) -> Proof:
 
 
 def examine(claim: Claim, options: Options) -> Findings:
-    """The parts, with their first block of samples, the errata, and the steps that are neither sampled nor by size."""
+    """All but what may run in another task: later blocks of samples, and the steps that are `Sampled` or `EachSize`."""
     findings = Findings(sample_parts(claim, options, 0), [])
     parts = list(zip(claim.parts, findings.parts, strict=True))
     for part, evidence in parts:
@@ -248,4 +252,4 @@ def add_samples(claim: Claim, part: Part | None, found: Evidence, block: Evidenc
     if found.tally and block.tally:
         found.tally.add(block.tally)
         if part and not found.refutation:
-            found.refutation = _shrunk(claim, step_of(part), found.tally.failure)
+            found.refutation = _shrunk(claim, step_of(part), block.tally.failure)

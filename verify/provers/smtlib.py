@@ -8,10 +8,10 @@ from verify.kernel.signs import Problem, plain_sign
 from verify.kernel.terms import Term
 from verify.language.propositions import Proposition
 from verify.language.text import brief
-from verify.tactics.algebra import after_solving, setting_of
+from verify.tactics.algebra import after_solving, polynomial_form
 from verify.tactics.context import Context, assume, is_relation
 from verify.tactics.finite import written_out
-from verify.tactics.setting import Setting
+from verify.tactics.polynomial_form import PolynomialForm
 
 _MOST_FACTORS = 5_000_000  # SMT-LIB has no powers, so each is written as a product
 _HEADER = """\
@@ -38,12 +38,12 @@ def _comparison(polynomial: fmpq_mpoly, kind: str) -> str:
     return f"({kind.replace('==', '=')} {_applied('+', products or ['0.0'])} 0.0)"
 
 
-def _setting(proposition: Proposition) -> Setting:
+def _form(proposition: Proposition) -> PolynomialForm:
     """The conclusion as the tactic `algebra` would read it, wherever it is defined."""
     found = []
 
     def note(goal: Term, context: Context) -> Theorem:
-        found.append(setting_of(goal, context))
+        found.append(polynomial_form(goal, context))
         return assume(goal)
 
     if not is_relation(proposition.conclusion):
@@ -57,8 +57,8 @@ def _setting(proposition: Proposition) -> Setting:
 def obligation(proposition: Proposition) -> tuple[Problem, dict[int, Term]]:
     """The problem that implies the statement, without facts that its ranges imply, and what its variables stand for."""
     try:
-        setting = _setting(proposition)
-        problem, atoms = setting.problem(), setting.atoms()
+        form = _form(proposition)
+        problem, atoms = form.problem(), form.atoms()
     except Rejected as error:
         raise InputError(f"there is no polynomial obligation to export: {error}") from None
     facts = tuple(

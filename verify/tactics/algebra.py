@@ -15,9 +15,9 @@ from verify.tactics.context import Context, Tactic, is_relation, per_context
 from verify.tactics.linear import falsehood, implied, rounded
 from verify.tactics.logic import after_rewriting, from_falsehood
 from verify.tactics.normal import in_normal_form, normal_equations
+from verify.tactics.polynomial_form import PolynomialForm
 from verify.tactics.polynomials import length
 from verify.tactics.positivity import evident
-from verify.tactics.setting import Setting
 from verify.tactics.signs.search import from_ranges
 from verify.tactics.solving import chart, equations_for, solved
 
@@ -84,9 +84,9 @@ def _is_plain(problem: Problem) -> bool:
     return plain_sign(problem.goal, problem.ranges) in (">", problem.kind)
 
 
-def setting_of(goal: Term, context: Context) -> Setting:
+def polynomial_form(goal: Term, context: Context) -> PolynomialForm:
     """A goal in normal form with all the facts that the chart does not account for."""
-    return Setting(goal, _unabsorbed(context), context, algebra)
+    return PolynomialForm(goal, _unabsorbed(context), context, algebra)
 
 
 def _unabsorbed(context: Context) -> list[Theorem]:
@@ -95,7 +95,7 @@ def _unabsorbed(context: Context) -> list[Theorem]:
 
 
 def _by_signs(goal: Term, context: Context) -> Theorem:
-    alone = Setting(goal, [], context, algebra)
+    alone = PolynomialForm(goal, [], context, algebra)
     if _is_plain(problem := alone.problem()):
         return alone.theorem({})
     if problem.kind != "==" and (certificate := from_ranges(problem)) is not None:
@@ -105,7 +105,7 @@ def _by_signs(goal: Term, context: Context) -> Theorem:
         with suppress(Rejected):
             if found := implied(goal, Context([algebra(strict, context)])):
                 return found
-    whole = setting_of(goal, context) if _unabsorbed(context) else alone
+    whole = polynomial_form(goal, context) if _unabsorbed(context) else alone
     if (certificate := context.search(whole.problem())) is None:
         raise Rejected("no certificate of a polynomial's sign was found")
     return rules.remark(_with_fewer_facts(whole, certificate, context), "algebra", [])
@@ -136,14 +136,14 @@ def _renumbered(certificate: Any, variables: Mapping[int, int], facts: Mapping[i
     return {key: changes[key](value) for key, value in certificate.items()}
 
 
-def _with_fewer_facts(whole: Setting, certificate: Certificate, context: Context) -> Theorem:
+def _with_fewer_facts(whole: PolynomialForm, certificate: Certificate, context: Context) -> Theorem:
     """The theorem from only the facts that the certificate names, if it still holds without the others."""
     used = sorted(_facts_used(certificate))
     signs = [n for n, fact in enumerate(whole.facts) if comparison(fact.conclusion)[2] == ">"]
     for kept in (used, sorted({*used, *signs})):
         if len(kept) < len(whole.facts):
             with suppress(Rejected, KeyError):
-                smaller = Setting(whole.goal, [whole.facts[n] for n in kept], context, algebra)
+                smaller = PolynomialForm(whole.goal, [whole.facts[n] for n in kept], context, algebra)
                 places = {atom: n for n, atom in enumerate(smaller.atoms())}
                 variables = {n: places[atom] for n, atom in enumerate(whole.atoms()) if atom in places}
                 return smaller.theorem(_renumbered(certificate, variables, {old: n for n, old in enumerate(kept)}))

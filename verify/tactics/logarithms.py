@@ -57,16 +57,16 @@ def prime_factors(number: fmpq) -> list[tuple[Term, int]]:
 
 
 def logarithm_of_product(
-    argument: Term, factors: list[tuple[Term, int, Theorem]], setting: tuple[list[Theorem], ...] = ([], [], [])
+    argument: Term, factors: list[tuple[Term, int, Theorem]], premises: tuple[list[Theorem], ...] = ([], [], [])
 ) -> Theorem:
     """log(argument) = Σ n·log(factor), if the argument is Π factorⁿ as a fraction, and each factor is positive.
 
-    `setting` holds the bounds, the equations and the terms that are not 0, as `rules.polynomial` takes them.
+    `premises` holds the bounds, the equations and the terms that are not 0, as `rules.polynomial` takes them.
     """
     logs = [factor.args[0] if factor.op == "exp" else log(factor) for factor, _, _ in factors]
     powers = [n for _, n, _ in factors]
     value = total(product([as_term(n), part]) for part, n in zip(logs, powers, strict=True))
-    bounds, equations, nonzero = setting
+    bounds, equations, nonzero = premises
     inverses = [axiom("exp_positive", x=part) for part, n in zip(logs, powers, strict=True) if n < 0]
     own = [follow(axiom("exp_log", x=factor), positive) for factor, _, positive in factors if factor.op != "exp"]
     if powers != [1]:

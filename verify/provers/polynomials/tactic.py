@@ -13,7 +13,7 @@ from verify.provers.polynomials.atoms import Knowledge
 from verify.provers.polynomials.quick import quickly
 from verify.provers.polynomials.statements import Prover
 from verify.provers.polynomials.translation import Premises
-from verify.tactics.algebra import after_solving, algebra, setting_of
+from verify.tactics.algebra import after_solving, algebra, polynomial_form
 from verify.tactics.context import Context, is_relation
 from verify.tactics.linear import falsehood, implied
 from verify.tactics.logic import axiom, by_cases, by_contradiction, follow, from_falsehood, logically
@@ -106,6 +106,6 @@ def _in_normal_form(goal: Term, context: Context, prove: Prover, effort: int) ->
 
 def _with_laws(goal: Term, context: Context, prove: Prover) -> Theorem:
     """With the laws of exp and log, which turn some atoms into products or sums of others."""
-    setting = setting_of(goal, context)
-    premises = setting.premises(goal, *(fact.conclusion for fact in setting.facts))
-    return Premises((), setting.facts, *premises).prove(goal, prove)
+    form = polynomial_form(goal, context)
+    premises = form.premises(goal, *(fact.conclusion for fact in form.facts))
+    return Premises((), form.facts, *premises).prove(goal, prove)

@@ -1,9 +1,10 @@
-"""What the kernel must be told to see terms as fractions in independent variables: the laws of exp and log, signs."""
+"""The theorems with which the kernel reads a goal as an inequality between polynomials. See docs/architecture.md."""
 
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -66,10 +67,14 @@ def edge_value(atom: Term, context: Context) -> Theorem | None:
 
 def _at_zero(atom: Term, at_zero: Term, equation: Theorem) -> Theorem | None:
     """That the atom is `at_zero`, which has 0 for the degree that the equation shows to be 0."""
-    return None if atom is at_zero else follow(instance(lemmas.congruence(), **_difference(atom, at_zero)), equation)
+    return (
+        None
+        if atom is at_zero
+        else follow(instance(lemmas.congruence(), **_congruence_arguments(atom, at_zero)), equation)
+    )
 
 
-def _difference(atom: Term, other: Term) -> dict[str, Term]:
+def _congruence_arguments(atom: Term, other: Term) -> dict[str, Term]:
     position = 1 if atom.op == "binomial" else 0
     hole = Term("bound", (), 0)
     body = Term(atom.op, (*atom.args[:position], hole, *atom.args[position + 1 :]))
@@ -85,11 +90,20 @@ def _exponential_bound(exponent: Term, signs: tuple[Theorem, ...]) -> Theorem:
     return follow(instance(lemmas.exp_above_one(op), x=exponent), known)
 
 
-class Setting:
-    """The premises with which `rules.polynomial` reads a goal and some facts, all in normal form.
+class _PositiveFactor(NamedTuple):
+    """A factor of a logarithm's argument, times the `sign` that makes it positive."""
 
-    Variables are changed by the context's chart. Each exponential becomes a product of the exponentials of monomials,
-    and each logarithm a sum over factors. `prove` is asked for the signs that the goal needs and no form shows.
+    term: Term
+    is_positive: Theorem
+    sign: int
+
+
+class PolynomialForm:
+    """The bounds, equations and divisors with which `rules.polynomial` reads a goal and some facts in normal form.
+
+    The context's chart, a linear change of variables, turns facts into bounds. Each exponential becomes a product of
+    the exponentials of monomials, and each logarithm a sum over factors. Where the goal needs the sign of a divisor,
+    and that is not evident, the tactic `prove` is asked for it.
     """
 
     def __init__(self, goal: Term, facts: Sequence[Theorem], context: Context, prove: Tactic) -> None:
@@ -194,36 +208,37 @@ class Setting:
             self._visit(term, is_needed)
 
     def _split_exponentials(self) -> None:
-        steps: dict[Monomial, fmpq] = {}
+        """A monomial's unit is the greatest common divisor of its coefficients in all the exponents."""
+        units: dict[Monomial, fmpq] = {}
         for exponent in self._exponents.values():
             for monomial in sorted(exponent, key=order):
-                steps[monomial] = exponent[monomial].gcd(steps.get(monomial, 0))
-        parts = {monomial: self._generator(monomial, step, steps) for monomial, step in list(steps.items())}
+                units[monomial] = exponent[monomial].gcd(units.get(monomial, 0))
+        parts = {monomial: self._generator(monomial, unit, units) for monomial, unit in list(units.items())}
         for atom, exponent in self._exponents.items():
             monomials = sorted(exponent, key=order)
-            multiples = tuple([int((exponent[monomial] / steps[monomial]).p) for monomial in monomials])
+            multiples = tuple([int((exponent[monomial] / units[monomial]).p) for monomial in monomials])
             if multiples != (1,) or parts[monomials[0]] is not atom.args[0]:
                 self.equations[atom] = _exponentials(atom.args[0], tuple([parts[m] for m in monomials]), multiples)
             for monomial in (monomial for monomial, n in zip(monomials, multiples, strict=True) if n < 0):
                 self.nonzero[make("inverse", exp(parts[monomial]))] = axiom("exp_positive", x=parts[monomial])
 
-    def _generator(self, monomial: Monomial, step: fmpq, steps: dict[Monomial, fmpq]) -> Term:
+    def _generator(self, monomial: Monomial, unit: fmpq, units: dict[Monomial, fmpq]) -> Term:
         """The exponent of which all those with this monomial are whole multiples. Its exponential gets a bound."""
         logarithm = sole_atom(monomial)
         if (
             logarithm is not None
             and logarithm.op == "log"
-            and step.q == 1
+            and unit.q == 1
             and (positive := self._positive.get(logarithm.args[0]))
         ):
-            steps[monomial] = fmpq(1)
+            units[monomial] = fmpq(1)
             self.equations[exp(logarithm)] = follow(axiom("exp_log", x=logarithm.args[0]), positive)
             return logarithm
-        part = monomial_term(monomial, step)
+        part = monomial_term(monomial, unit)
         signs = [self._chart.bounds.get(atom) or best_sign(atom, self._context) for atom, _ in factors_of(monomial)]
         known = tuple(sign for sign in signs if sign)
-        is_rising = len(known) == len(signs)
-        self.bounds[exp(part)] = _exponential_bound(part, known) if is_rising else axiom("exp_positive", x=part)
+        is_nonnegative = len(known) == len(signs)
+        self.bounds[exp(part)] = _exponential_bound(part, known) if is_nonnegative else axiom("exp_positive", x=part)
         return part
 
     def _split_logarithms(self) -> None:
@@ -234,49 +249,49 @@ class Setting:
         fractions = {atom: field(atom.args[0]) for atom in self._logarithms}
         uses = Counter(factor for fraction in fractions.values() for factor in fraction.powers)
         atoms = list(field.atoms)
-        names: dict[int, tuple[Term, Theorem, int] | None] = {}
+        positives: dict[int, _PositiveFactor | None] = {}
         for atom, fraction in fractions.items():
-            if fraction.constant == 1 and list(fraction.powers.values()) == [1] and min(fraction.powers) >= len(atoms):
+            is_one_factor = fraction.constant == 1 and list(fraction.powers.values()) == [1]
+            if is_one_factor and min(fraction.powers) >= len(atoms):  # the field numbers its atoms first, and then sums
                 positive = evident(atom.args[0] > 0, self._context)
-                names.setdefault(min(fraction.powers), (atom.args[0], positive, 1) if positive else None)
+                positives.setdefault(
+                    min(fraction.powers), _PositiveFactor(atom.args[0], positive, 1) if positive else None
+                )
         for atom, fraction in fractions.items():
             is_shared = any(uses[f] > 1 or (f < len(atoms) and atoms[f].op == "exp") for f in fraction.powers)
             if fraction.constant and (is_shared or (not fraction.powers and atom.args[0].op != "number")):
                 for factor in fraction.powers:
-                    if names.get(factor) is None:
-                        names[factor] = self._signed_factor(field, factor)
-                self._split_logarithm(atom, fraction, names)
+                    if positives.get(factor) is None:
+                        positives[factor] = self._signed_factor(field, factor)
+                self._split_logarithm(atom, fraction, positives)
 
-    def _signed_factor(self, field: Field, factor: int) -> tuple[Term, Theorem, int] | None:
-        """The factor or its negative, whichever is shown to be positive, with that theorem and the sign."""
+    def _signed_factor(self, field: Field, factor: int) -> _PositiveFactor | None:
         atoms = list(field.atoms)
         for sign in (1, -1):
             term = from_flint(sign * field.factors[factor], atoms)
             with suppress(Rejected):
-                return term, lemmas.plainly(term > 0, *self.premises(term)[0]), sign
+                return _PositiveFactor(term, lemmas.plainly(term > 0, *self.premises(term)[0]), sign)
             if not any(atom.op == "log" for atom in atoms_of_fractions(term)) and (
                 found := self._sign(term > 0, self._logarithms[0] in atoms_of_fractions(self.goal))
             ):
-                return term, found, sign
+                return _PositiveFactor(term, found, sign)
         return None
 
-    def _split_logarithm(
-        self, atom: Term, fraction: Fraction, names: dict[int, tuple[Term, Theorem, int] | None]
-    ) -> None:
+    def _split_logarithm(self, atom: Term, fraction: Fraction, positives: dict[int, _PositiveFactor | None]) -> None:
         factors, constant = [], fraction.constant
         for factor, power in fraction.powers.items():
-            if (name := names[factor]) is None:
+            if (found := positives[factor]) is None:
                 return
-            factors.append((name[0], power, name[1]))
-            constant *= name[2] ** (power % 2)
+            factors.append((found.term, power, found.is_positive))
+            constant *= found.sign ** (power % 2)
         if constant < 0:
             return
         factors += [(p, n, linear(p > 0, Context())) for p, n in prime_factors(constant)]
         if any(log(term) is atom for term, _, _ in factors):
             return
-        setting = self.premises(atom.args[0], *(term for term, _, _ in factors))
+        premises = self.premises(atom.args[0], *(term for term, _, _ in factors))
         with suppress(Rejected):
-            self.equations[atom] = equation = logarithm_of_product(atom.args[0], factors, setting)
+            self.equations[atom] = equation = logarithm_of_product(atom.args[0], factors, premises)
             self.bounds.pop(atom, None)
             for new in atoms_in(equation.conclusion.args[1]):
                 if new not in self._seen and new not in self.bounds and new.op not in ("exp", "log"):
