@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 
 REPORTS = $(dir $(shell find $(wildcard reports examples) -name results.json | sort))
 
-.PHONY: report examples test bench bench-quick coq
+.PHONY: report examples test quick bench bench-quick coq
 
 report: $(VENV)/plain.installed
 	$(BIN)/bethe-verify report
@@ -19,7 +19,11 @@ test: $(VENV)/test.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m compileall -q verify proofs_checks
 	$(BIN)/pytest -n auto --dist loadgroup
+
+quick: $(VENV)/test.installed
+	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
 bench: $(VENV)/bench.installed
 	$(BIN)/python -m benchmarks $(TOPICS)

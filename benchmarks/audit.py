@@ -1,5 +1,6 @@
 """The audit, its certificates and its sample checks."""
 
+import compileall
 import json
 import random
 import subprocess
@@ -67,6 +68,8 @@ def _statuses(*options: object) -> list[str]:
 
 def _where_people_wait(seed: int, checkout: Path | None = None) -> list[tuple[float, float]]:
     """The seconds and megabytes of each of `_WAITS`. Each version rechecks the report that it wrote."""
+    for package in ("verify", "proofs_checks"):  # as an install does
+        compileall.compile_dir((checkout or Path(__file__).parents[1]) / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "reports"
         return [
