@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
@@ -80,6 +80,7 @@ def _letter(letter: str) -> str:
     return rf"\sym{{{symbol[1]}}}{{{code}}}" if symbol else f"{{[}}U+{code}{{]}}"
 
 
+@lru_cache(maxsize=1 << 12)
 def _word(word: str) -> str:
     glue = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""
     letters = re.findall(f".[{''.join(_ACCENTS)}]*", word)
