@@ -11,11 +11,20 @@ from itertools import islice
 
 from flint import fmpq
 
-from verify.kernel.expansion import combination, expanded
+from verify.kernel.expansion import Polynomial, combination, expanded
 from verify.kernel.terms import ONE, REAL, Definition, Term, as_term, fresh, replaced, variable
 from verify.reports.tidying import with_arguments
 from verify.reports.widths import size
-from verify.tactics.polynomials import as_sum, atoms_of_fractions, canonical, order, product, raised, total
+from verify.tactics.polynomials import (
+    RING_OPERATIONS,
+    as_sum,
+    atoms_of_fractions,
+    canonical,
+    order,
+    product,
+    raised,
+    total,
+)
 
 Values = dict[Term, Term]
 _ARITHMETIC = ("add", "mul", "power", "inverse")
@@ -23,11 +32,19 @@ _MOST_GUESSES, _MOST_NODES = 12, 20_000
 
 
 @lru_cache(maxsize=1 << 16)
+def _with_normal_atoms(term: Term) -> Term:
+    args = tuple(map(_with_normal_atoms if term.op in RING_OPERATIONS else normal, term.args))
+    return term if args == term.args else Term(term.op, args, term.data)
+
+
 def normal(term: Term) -> Term:
     """The term with the polynomials in it multiplied out, at every depth."""
-    args = tuple(map(normal, term.args))
-    inner = term if args == term.args else Term(term.op, args, term.data)
-    return canonical(inner) if term.op in _ARITHMETIC else inner
+    return canonical(_with_normal_atoms(term)) if term.op in _ARITHMETIC else _with_normal_atoms(term)
+
+
+def _polynomial(term: Term) -> Polynomial:
+    """That of the normal term, which need not be built for it."""
+    return expanded(_with_normal_atoms(term))
 
 
 def _solved(pattern: Term, term: Term, unknowns: frozenset[Term]) -> Values:
@@ -62,7 +79,7 @@ def _guesses_in_atom(pattern: Term, atom: Term, unknowns: frozenset[Term]) -> li
 
 
 def _guesses(pairs: list[tuple[Term, Term]], unknowns: frozenset[Term], values: Values) -> Iterator[Values]:
-    """Values that may turn each pattern into its term. Both are normal."""
+    """Values that may turn each pattern into its term. The atoms of the terms are normal."""
     if values.keys() >= unknowns or not pairs:
         yield from [values] if values.keys() >= unknowns else []
         return
@@ -102,7 +119,7 @@ def _weights(term: Term, op: str) -> list[tuple[object, fmpq, Term]]:
     for operand, exponent in _operands(term, op):
         if op == "mul":
             found.append((normal(operand), fmpq(exponent), raised(operand, exponent)))
-        elif polynomial := expanded(normal(operand)):
+        elif polynomial := _polynomial(operand):
             leading = polynomial[min(polynomial, key=order)]
             is_monomial = len(polynomial) == 1
             key = next(iter(polynomial)) if is_monomial else as_sum(combination((1 / leading, polynomial)))
@@ -112,7 +129,7 @@ def _weights(term: Term, op: str) -> list[tuple[object, fmpq, Term]]:
 
 def _taken_out(node: Term, formula: Term, name: Term) -> Term | None:
     """The node with the name for the formula, which may be only some of its terms or factors."""
-    if normal(node) is normal(formula):
+    if _polynomial(node) == _polynomial(formula):
         return name
     if node.op not in ("add", "mul"):
         return None
@@ -157,7 +174,7 @@ class _Pattern:
 
     def named(self, node: Term) -> Term | None:
         """The node with this name in it, if it has the formula."""
-        guesses = _guesses([(normal(self.formula), normal(node))], frozenset(self.unknowns.values()), {})
+        guesses = _guesses([(self.formula, _with_normal_atoms(node))], frozenset(self.unknowns.values()), {})
         found = []
         for values in islice(guesses, _MOST_GUESSES):
             arguments = (values[self.unknowns[x]] if x in self.unknowns else x for x in self.definition.parameters)

@@ -17,7 +17,16 @@ from verify.kernel.terms import ONE, REAL, ZERO, Term, as_term, equal, fresh, fu
 from verify.language import functions
 from verify.language.shapes import flat
 from verify.reports.widths import size
-from verify.tactics.polynomials import as_sum, atoms_in, atoms_of_fractions, canonical, product, raised, total
+from verify.tactics.polynomials import (
+    RING_OPERATIONS,
+    as_sum,
+    atoms_in,
+    atoms_of_fractions,
+    canonical,
+    product,
+    raised,
+    total,
+)
 
 Factors = list[tuple[fmpq_mpoly, int]]  # each with its power
 _MOST_TERMS, _MOST_FACTORED, _HIGHEST_DEGREE, _MOST_BITS, _MOST_NODES = 48, 600, 120, 100, 2_500
@@ -133,6 +142,13 @@ def _may_factor(term: Term) -> bool:
     return is_repeated or (term.op == "add" and any(x.op in ("add", "power", "inverse") for x in parts))
 
 
+def _is_plain_product(term: Term) -> bool:
+    """Whether the term is a product of different atoms, which has no shorter form."""
+    parts = [x for x in flat(term, "mul") if x.op != "number"]
+    bases = [x.args[0] if x.op == "inverse" or (x.op == "power" and x.data > 1) else x for x in parts]
+    return all(x.op not in (*RING_OPERATIONS, "inverse") for x in bases) and not _may_factor(term)
+
+
 def with_arguments(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with each argument changed. The body of a function is changed at a new variable."""
     if term.op == "function":
@@ -174,6 +190,8 @@ def tidied(term: Term, fold: Callable[[Term], Term] = _unnamed) -> Term:
         return fold(term)
     if term.op == "mul" and [arg.op for arg in term.args] == ["number", "add"] and term.args[0].data == -1:
         return fold(total(_one_number(-part) for part in term.args[1].args))
+    if _is_plain_product(term):
+        return fold(term)
     forms = [canonical(term)] if _least_size(expanded(term)) < 2 * size(term) else []
     if forms and term.op == "add" and len(expanded(term)) < len(term.args) and size(forms[0]) <= size(term) + 1:
         return fold(forms[0])  # like terms are collected
