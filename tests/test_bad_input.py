@@ -78,7 +78,7 @@ def test_input_as_people_type_it_gives_what_clean_input_gives(typed, line, clean
         ("prove n>=0 --integers n>0", "names of variables"),
         ("prove x>=0 --seconds 0", "seconds"),
         ("prove x^2>=0 --certificate file/a.json", "file/a.json: Not a directory"),
-        ("solve --d 3 -h 0,1,0 --beta 1", "'-h'"),
+        ("solve --d 3 -h 0,1,0 --beta 1", "No such option"),
         ("solve --d 3 --h 0 1 0 --beta 1", "in quotes"),
         (f"solve {ISING} --beta 0,5", "decimal point"),
         (f"solve {ISING} --beta nan", "not a finite number"),
