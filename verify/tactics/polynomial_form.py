@@ -67,11 +67,9 @@ def edge_value(atom: Term, context: Context) -> Theorem | None:
 
 def _at_zero(atom: Term, at_zero: Term, equation: Theorem) -> Theorem | None:
     """That the atom is `at_zero`, which has 0 for the degree that the equation shows to be 0."""
-    return (
-        None
-        if atom is at_zero
-        else follow(instance(lemmas.congruence(), **_congruence_arguments(atom, at_zero)), equation)
-    )
+    if atom is at_zero:
+        return None
+    return follow(instance(lemmas.congruence(), **_congruence_arguments(atom, at_zero)), equation)
 
 
 def _congruence_arguments(atom: Term, other: Term) -> dict[str, Term]:
@@ -254,9 +252,7 @@ class PolynomialForm:
             is_one_factor = fraction.constant == 1 and list(fraction.powers.values()) == [1]
             if is_one_factor and min(fraction.powers) >= len(atoms):  # the field numbers its atoms first, and then sums
                 positive = evident(atom.args[0] > 0, self._context)
-                positives.setdefault(
-                    min(fraction.powers), _PositiveFactor(atom.args[0], positive, 1) if positive else None
-                )
+                positives.setdefault(min(fraction.powers), positive and _PositiveFactor(atom.args[0], positive, 1))
         for atom, fraction in fractions.items():
             is_shared = any(uses[f] > 1 or (f < len(atoms) and atoms[f].op == "exp") for f in fraction.powers)
             if fraction.constant and (is_shared or (not fraction.powers and atom.args[0].op != "number")):
