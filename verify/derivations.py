@@ -3,6 +3,7 @@
 import copyreg
 import json
 from collections.abc import Mapping
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -27,7 +28,7 @@ def derivation(theorem: Theorem) -> list[Theorem]:
     done: dict[Theorem, None] = {}
     path = [(theorem, iter(theorem.premises))]
     while path:
-        premise = next((premise for premise in path[-1][1] if premise not in done), None)
+        premise = next(filterfalse(done.__contains__, path[-1][1]), None)
         if premise is None:
             done[path.pop()[0]] = None
         else:

@@ -44,7 +44,7 @@ def _ctrl_c_postponed() -> Iterator[None]:
 
 def collect_seldom() -> None:
     """For a process of our own: terms, theorems and SymPy's expressions are many, and form few cycles."""
-    gc.set_threshold(500_000, 30)
+    gc.set_threshold(2_500_000, 30)
 
 
 @contextmanager
