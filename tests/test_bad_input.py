@@ -148,6 +148,7 @@ def test_ctrl_c_while_files_move_in_leaves_all_of_them_new(monkeypatch):
     assert {path: path.read_bytes() for path in Path().iterdir()} == dict.fromkeys(paths, b"new")
 
 
+@pytest.mark.slow
 def test_an_atlas_that_filled_the_disk_names_the_file_and_resumes(cli, typed):
     line = f"{ATLAS} --samples 5 --out"
     run = cli(*line.split(), "a", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
@@ -175,6 +176,7 @@ def long_atlas():
         run.communicate()
 
 
+@pytest.mark.slow
 def test_a_second_atlas_in_one_folder_is_refused_and_ctrl_c_ends_the_first(typed, long_atlas):
     run = long_atlas("--jobs", "2")
     status, _, message = typed("atlas --samples 1000 --out a")
@@ -183,6 +185,7 @@ def test_a_second_atlas_in_one_folder_is_refused_and_ctrl_c_ends_the_first(typed
     assert (run.communicate(timeout=60)[1], run.returncode) == ("bethe-verify: interrupted\n", 130)
 
 
+@pytest.mark.slow
 def test_a_killed_worker_ends_an_atlas_with_one_line(long_atlas):
     run = long_atlas("--jobs", "2")
     next(p for p in psutil.Process(run.pid).children() if "spawn_main" in " ".join(p.cmdline())).kill()
@@ -190,6 +193,7 @@ def test_a_killed_worker_ends_an_atlas_with_one_line(long_atlas):
     assert (run.returncode, message.count("\n")) == (3, 1) and "worker" in message
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_ends_an_atlas_with_one_line(long_atlas):
     dask, address = [sys.executable, "-m", "dask"], Path("scheduler.json")
     options = ["--host", "127.0.0.1", "--scheduler-file", address, "--dashboard-address", "127.0.0.1:0"]
@@ -209,6 +213,7 @@ def test_a_lost_scheduler_ends_an_atlas_with_one_line(long_atlas):
     assert (run.returncode, message.count("\n")) == (3, 1) and "resume" in message
 
 
+@pytest.mark.slow
 def test_a_malformed_address_of_a_scheduler_does_not_hang(cli):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -230,6 +235,7 @@ def test_only_a_long_count_says_how_long_to_allow(monkeypatch, caplog):
     assert re.search(r"allow \d+ minutes", caplog.text)
 
 
+@pytest.mark.slow
 def test_the_estimate_of_a_count_in_parts_covers_the_states_that_it_visits(monkeypatch):
     graph = Incidence(np.array(FactorGraph("PG(2,4)").members))
     arguments = graph, [(0, 100, 137, 137, 100, 0)] * 21, np.arange(21), True, 4_000

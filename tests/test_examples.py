@@ -19,6 +19,7 @@ def statuses(folder):
     return {entry["id"]: entry["status"] for entry in json.loads((folder / "results.json").read_bytes())["claims"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STATUSES)
 def test_an_example_is_audited_reported_and_rechecked_with_nothing_of_the_default_paper(cli, tmp_path, name):
     file, fresh, committed = EXAMPLES / f"{name}.py", tmp_path / "report", EXAMPLES / "reports" / name

@@ -18,6 +18,7 @@ def stored(name):
     return json.loads((COMMITTED / "certificates" / f"{name}.json").read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_each_kind_of_damage_is_rejected_by_name(cli, tmp_path):
     folder = Path(shutil.copytree(COMMITTED, tmp_path / "reports"))
     certificates, results = folder / "certificates", json.loads((folder / "results.json").read_text("utf-8"))

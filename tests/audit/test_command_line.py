@@ -44,17 +44,20 @@ def test_bad_input_gives_one_line_and_status_2(cli_here, arguments, cause):
     assert cause in run.stderr
 
 
+@pytest.mark.slow
 def test_two_jobs_give_what_one_gives_across_blocks_of_samples(cli):
     one, two = (cli("check", "lemma-12", "--samples", 20_050, "--max-k", 3, "--json", "--jobs", n) for n in (1, 2))
     assert one.stdout == two.stdout and json.loads(one.stdout)["claims"][0]["status"] == "proved"
 
 
+@pytest.mark.slow
 def test_a_locale_without_unicode_does_no_harm(cli):
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     run = cli("check", "lemma-22", "--samples", 5, "--max-k", 3, "--jobs", 1, env=plain)
     assert run.returncode == 0 and "≤" in run.stdout
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly():
     arguments = [*COMMAND, "check", "lemma-22", "--samples", "5", "--max-k", "3", "--jobs", "1"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -62,6 +65,7 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_is_named():
     with Path("/dev/full").open("w") as full:
@@ -70,6 +74,7 @@ def test_a_full_disk_is_named():
     assert (run.returncode, run.stderr) == (2, "bethe-verify: output: No space left on device\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fault", "status", "cause"), [("ctrl-c", 130, "interrupted"), ("kill", 3, "worker")])
 def test_an_interrupted_run_ends_with_one_line_and_leaves_no_worker(fault, status, cause):
     arguments = [*COMMAND, "check", "lemma-12", "--samples", "5000000", "--jobs", "3"]

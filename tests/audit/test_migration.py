@@ -9,11 +9,13 @@ import pytest
 STORED = Path(__file__).parent / "format_1"
 
 
+@pytest.mark.slow
 def test_the_report_on_the_paper_rechecks(cli):
     run = cli("recheck", STORED / "paper")
     assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "23 accepted, 0 rejected")
 
 
+@pytest.mark.slow
 def test_a_report_on_a_users_file_rechecks(cli):
     run = cli("recheck", STORED / "own", "--file", STORED / "claims.py")
     assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "11 accepted, 0 rejected")
@@ -24,6 +26,7 @@ def copied(tmp_path):
     return Path(shutil.copytree(STORED, tmp_path / "stored"))
 
 
+@pytest.mark.slow
 def test_a_stored_proof_of_a_false_claim_and_a_wrong_counterexample_are_rejected(cli, copied):
     claims, certificate = copied / "claims.py", copied / "own" / "certificates" / "wrong.json"
     claims.write_text(claims.read_text("utf-8").replace("<= squares * Sum(1,", ">= squares * Sum(1,"), "utf-8")

@@ -30,11 +30,13 @@ def test_a_claim_needs_no_model():
     assert verdict(x**2 >= x, given=x >= 0).counterexample == {"x": "1/2"}
 
 
+@pytest.mark.slow
 def test_a_claim_about_every_k_without_a_proof_is_certified_up_to_max_k():
     found = verdict(Step("No rule is given", Model().F.diff(t) >= -1))
     assert found.status == "certified" and "k ≤ 5" in found.domain
 
 
+@pytest.mark.slow
 def test_what_works_for_k_works_for_a_users_own_integer():
     i, n = symbols("i n", integer=True)
     found = verdict(Step("No rule is given", Sum(exp(i * x), (i, -n, n)) >= 2 * n + 1, given=n >= 0))
@@ -46,6 +48,7 @@ def test_a_split_can_hand_its_cases_to_the_automatic_prover():
     assert verdict(Step("Cases", exp(x) >= 1 + x, by=Cases(x >= 0, by=Automatic()))).status == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_file_that_makes_other_claims_in_each_process_gets_the_right_verdicts(cli, written, jobs):
     file = written(
@@ -58,6 +61,7 @@ def test_a_file_that_makes_other_claims_in_each_process_gets_the_right_verdicts(
     assert [entry["status"] for entry in entries] == ["refuted"] * 5 + ["proved"] * 4
 
 
+@pytest.mark.slow
 def test_the_certificate_of_a_claim_that_starts_at_a_larger_k_is_accepted_for_that_range_only():
     found = verdict(Step("No rule is given", Model().F.diff(t) >= -1, given=k >= 4))
     assert check_certificate(found.claim, found.certificate) == found.status == "certified"
@@ -93,6 +97,7 @@ def test_a_counterexample_carries_the_models_numbers():
     assert (found["d"], found["h"]) == (4, ["0", "1", "1", "1", "1", "0"])
 
 
+@pytest.mark.slow
 def test_a_claim_without_a_proof_of_its_own_takes_its_status_from_what_it_uses():
     broken = verdict(uses=["lemma-11"])
     assert (broken.status, broken.broken_by) == ("open", ("lemma-11",))
@@ -138,6 +143,7 @@ def test_a_mistake_in_a_file_gives_the_line_and_the_cause(written, body, message
         audit(file=written(body), samples=5)
 
 
+@pytest.mark.slow
 def test_a_files_claims_go_through_check_report_and_recheck(cli_here, written, tmp_path):
     file = written(
         "print('hello')\nM = Model(k=3)\nClaim('concave', M.F.diff(t, 2) <= 0, given=t >= 0, uses='lemma-22')\n"

@@ -10,7 +10,7 @@ from verify.auditing import catalogue
 from verify.claims.obligations import step_of
 from verify.proofs import Algebra, Disproof, EachSize
 
-pytestmark = pytest.mark.xdist_group("paper")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("paper")]
 COMMITTED = Path(__file__).parents[2] / "reports"
 REFUTED = {"theorem-3", *(f"lemma-{n}" for n in (2, 11, 13, 14, 17, 19, 23))}
 PROVED = {"bc-le-ad", "oddness", "lemma-11-repaired", "lemma-17-repaired", "largest-zero-monotone"}

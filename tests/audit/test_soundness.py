@@ -9,6 +9,7 @@ from verify.claims.evidence import prove
 from verify.kernel.terms import make
 
 
+@pytest.mark.slow
 def test_no_false_mutant_of_a_proved_step_is_proved():
     outcome = soundness.judge_mutants(islice(false_mutants(seed=1), 12))
     assert outcome.total() == 12 and outcome["refuted"] >= 9
@@ -24,6 +25,7 @@ def test_a_proof_whose_hypotheses_defy_sampling_does_not_prove_the_reverse_or_th
             assert prove([with_statement(step, false, step.proposition.given)]).failure
 
 
+@pytest.mark.slow
 def test_no_corrupted_certificate_passes_a_false_claim_or_raises_anything_but_rejected():
     smallest = sorted(soundness.CERTIFICATES, key=lambda path: path.stat().st_size)[:6]
     outcome = soundness.judge_corruptions(smallest, 100, seed=1)

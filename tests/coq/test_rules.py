@@ -20,6 +20,7 @@ from verify.kernel.certificates import Judgement
 from verify.kernel.terms import FALSE, ONE, ZERO, Definition, as_term, equal, function, make, variable
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed"),
     pytest.mark.xdist_group("coq"),
 ]

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from benchmarks.soundness import CERTIFICATES, judge_reader
 
 _ALONE = """
@@ -29,6 +31,7 @@ def run_alone(paths):
     return subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=600, check=False)
 
 
+@pytest.mark.slow
 def test_the_kernel_alone_accepts_each_committed_certificate():
     done = run_alone(CERTIFICATES)
     assert (done.returncode, done.stderr) == (0, "") and len(CERTIFICATES) >= 22
@@ -54,6 +57,7 @@ def test_the_kernel_alone_rejects_each_damaged_certificate(tmp_path):
     assert done.returncode == 1 and done.stderr.count(": rejected: ") == len(done.stderr.splitlines()) == 12
 
 
+@pytest.mark.slow
 def test_the_reader_neither_crashes_nor_passes_its_caps_on_damaged_certificates():
     outcome = judge_reader(2_000, seed=1)
     assert outcome["InvalidProof"] > 1_000 and outcome["still valid"] and not outcome["false"]

@@ -1,5 +1,6 @@
 from itertools import product
 
+import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,6 +23,7 @@ def grid(allowed):
     return [*steps, *(-s for s in steps)] if allowed.least is None else [allowed.least + s for s in steps]
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(polynomials, kinds, st.lists(st.tuples(polynomials, kinds), max_size=2), st.tuples(ranges, ranges))
 def test_a_certified_sign_holds_on_a_grid(goal, kind, facts, allowed):

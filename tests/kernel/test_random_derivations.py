@@ -14,6 +14,7 @@ def outcomes(series, count):
     return [attempt.outcome for attempt in islice(series, count)]
 
 
+@pytest.mark.slow
 def test_random_steps_use_every_rule_and_give_no_false_theorem():
     made = [attempt for attempt in islice(attempts(seed=1), 3_000) if attempt.theorem]
     assert [attempt.theorem for attempt in made if attempt.outcome is Outcome.FALSE] == []
@@ -21,6 +22,7 @@ def test_random_steps_use_every_rule_and_give_no_false_theorem():
     assert sum(attempt.outcome is Outcome.TRUE for attempt in made) > len(made) / 2
 
 
+@pytest.mark.slow
 def test_no_random_instance_of_an_axiom_is_false():
     assert [axiom for axiom in AXIOMS if Outcome.FALSE in outcomes(instances(axiom, seed=1), 15)] == []
 

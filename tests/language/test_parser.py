@@ -148,6 +148,7 @@ def value_of(node, values):
     return operations.get(node.op, lambda: getattr(math, node.op)(*args))()
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(EXPRESSIONS)
 def test_printed_text_reads_back_with_the_same_value_and_the_same_poles(typed):
@@ -180,6 +181,7 @@ def test_latex_is_set_as_in_a_textbook(typed, expected):
     assert latex(parse(typed)) == expected
 
 
+@pytest.mark.slow
 def test_any_text_is_read_or_refused_in_one_line_within_a_cap_on_memory_and_time():
     done = subprocess.run([sys.executable, Path(__file__).with_name("fuzz.py"), "3000"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-2_000:]

@@ -211,6 +211,7 @@ def test_a_valid_step_passes_and_its_invalid_neighbour_does_not(make, value, val
     assert passes(make(value)) == valid
 
 
+@pytest.mark.slow
 def test_the_papers_inference_in_lemma_11_is_rejected():
     """Each unmixed partial of F₂ is ≤ 0, which is proved. No rule takes that to the concavity of F."""
     model = Model(d=2, h=[0, 1, 1, 1, 1, 0])
