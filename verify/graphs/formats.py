@@ -51,7 +51,7 @@ def _from_matrix_market(text: str) -> Reading:
     try:
         if max(mminfo(io.BytesIO(data))[:3]) > min(len(data), limits.MAX_GRAPH_EDGES):  # SciPy would reserve the memory
             raise ValueError("its header promises more than the file holds")
-        matrix = mmread(io.BytesIO(data))
+        matrix = mmread(io.BytesIO(data), spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"a damaged Matrix Market file: {error}") from None
     return from_matrix(matrix)
