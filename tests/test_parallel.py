@@ -81,9 +81,10 @@ def test_shared_tasks_are_each_done_once_and_the_last_go_to_a_worker(worker):
 
 
 @pytest.mark.slow
-def test_an_error_in_a_shared_task_reaches_the_caller(worker):
-    with pytest.raises(ValueError, match=r"math domain|expected"):
-        list(worker.share(lambda task: time.sleep(0.02), math.sqrt, [-1] * 3_000))
+@pytest.mark.parametrize(("function", "error"), [(math.sqrt, ValueError), (sys.exit, SystemExit)])
+def test_an_error_in_a_shared_task_reaches_the_caller(worker, function, error):
+    with pytest.raises(error):
+        list(worker.share(lambda task: time.sleep(0.02), function, [-1] * 3_000))
 
 
 @pytest.mark.slow

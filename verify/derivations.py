@@ -2,6 +2,7 @@
 
 import copyreg
 import json
+import pickle
 from collections.abc import Mapping
 from itertools import filterfalse
 from typing import Any, NamedTuple
@@ -12,8 +13,6 @@ from verify.errors import Rejected
 from verify.kernel.certificates import FORMAT, Judgement, check
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Definition, Term
-
-_DEEPEST_SENT = 100  # pickling a term takes several frames for each level
 
 
 class Shown(NamedTuple):
@@ -69,11 +68,11 @@ def replay(named: tuple[str, str]) -> tuple[str, Shown | None]:
     name, text = named
     try:
         judgement = check(json.loads(text))
+        shown = Shown(judgement.statement, None if judgement.witness is None else dict(judgement.witness))
+        pickle.dumps(shown)  # a deep term cannot be sent
     except (Rejected, RecursionError):
         return name, None
-    witness = None if judgement.witness is None else dict(judgement.witness)
-    depth = max(term.depth for term in (judgement.statement, *(witness or {}).values()))
-    return name, Shown(judgement.statement, witness) if depth <= _DEEPEST_SENT else None
+    return name, shown
 
 
 copyreg.pickle(Judgement, lambda judgement: (check, (write(judgement),)))  # another process checks it again

@@ -135,21 +135,21 @@ class Workers(Executor):
 
         Whoever waits for an outcome takes tasks from the front meanwhile, and so never waits for a worker to start.
         """
-        waiting, arrived = deque(tasks), SimpleQueue[bytes | Exception]()
+        waiting, arrived = deque(tasks), SimpleQueue[bytes | BaseException]()
 
         def keep_busy() -> None:
             try:
                 with self._one() as pool:
                     for task in _taken(waiting.pop):
                         arrived.put(pool.submit(_pickled, in_worker, task).result())
-            except Exception as error:
+            except BaseException as error:  # a user's code may call sys.exit
                 arrived.put(error)
 
         def outcomes() -> Iterator[Outcome]:
             for _ in tasks:
                 if arrived.empty() and (own := list(islice(_taken(waiting.popleft), 1))):
                     yield run_here(*own)
-                elif isinstance(outcome := arrived.get(), Exception):
+                elif isinstance(outcome := arrived.get(), BaseException):
                     raise outcome
                 else:
                     yield pickle.loads(outcome)

@@ -7,7 +7,9 @@ import pytest
 from verify import Claim, Model, audit, t
 from verify.auditing import catalogue
 from verify.claims.certificates import check_certificate
+from verify.derivations import replay
 from verify.errors import Rejected
+from verify.kernel.certificates import check
 from verify.proofs import Step
 from verify.provers import counterexamples
 
@@ -88,3 +90,19 @@ def test_rechecking_makes_no_search(monkeypatch):
     monkeypatch.setattr(counterexamples, "refute", searched)
     for name, status in (("lemma-22", "proved"), ("lemma-2", "refuted")):
         assert check_certificate(catalogue()[name], stored(name)) == status
+
+
+def test_a_statement_too_deep_to_send_is_left_to_the_main_process():
+    def certificate(definitions):
+        """That fₙ(x) = fₙ(x), where each definition is the one before."""
+        terms = [["variable", ["x", "real"]]]
+        for n in range(definitions):
+            terms += [["definition", f"f{n}", 2 * n, 0], ["defined", 2 * n + 1, 0]]
+        last = len(terms) - 1
+        terms.append(["==", None, last, last])
+        steps = [["rearrange", last, last, []]]
+        return json.dumps({"format": 2, "statement": last + 1, "witness": None, "terms": terms, "steps": steps})
+
+    assert replay(("shallow", certificate(2)))[1].witness is None
+    assert replay(("deep", certificate(200))) == ("deep", None)
+    assert check(json.loads(certificate(200))).witness is None

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from sympy import Rational, Sum, Symbol, exp, log, symbols
@@ -6,7 +7,7 @@ from sympy import Rational, Sum, Symbol, exp, log, symbols
 from verify import Claim, Equal, InputError, Model, audit, beta, k, t
 from verify.claims.certificates import check_certificate
 from verify.errors import Rejected
-from verify.proofs import Automatic, Cases, Sampled, Step, every
+from verify.proofs import Automatic, Cases, EachSize, Sampled, Step, every
 
 x, y = symbols("x y")
 HEADER = "from sympy import *\nfrom verify import Claim, Model, t\nx = Symbol('x')\n"
@@ -114,6 +115,11 @@ def test_a_cited_or_incomplete_claim_is_never_proved():
 def test_a_failed_step_makes_an_assumed_claim_undecided():
     assert verdict(cites="Folklore", steps=[Step("Wrong", Equal(x, y))]).status == "undecided"
     assert verdict(cites="Folklore", steps=[Sampled(Step("Wrong", x >= y))]).status == "undecided"
+
+
+def test_a_step_that_exits_makes_its_claim_undecided():
+    found = verdict(x**2 >= 0, steps=[EachSize("Exits", lambda _: sys.exit("no table"))])
+    assert found.status == "undecided" and "no table" in found.reason
 
 
 def test_both_arithmetics_decide_the_same_samples_alike():

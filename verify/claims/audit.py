@@ -50,6 +50,8 @@ def _run(claim: Claim, options: Options, task: Task) -> Findings:
         return Findings(sample_parts(claim, options, task.block), []) if task.block else examine(claim, options)
     except InputError as error:
         return Findings.refused(claim, str(error))
+    except SystemExit as error:  # its status would read as a refutation
+        return Findings.refused(claim, f"the claim's own code called exit({error.code!r})")
 
 
 def _load(source: Source, names: list[str]) -> None:
