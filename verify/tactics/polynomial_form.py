@@ -252,7 +252,8 @@ class PolynomialForm:
             is_one_factor = fraction.constant == 1 and list(fraction.powers.values()) == [1]
             if is_one_factor and min(fraction.powers) >= len(atoms):  # the field numbers its atoms first, and then sums
                 positive = evident(atom.args[0] > 0, self._context)
-                positives.setdefault(min(fraction.powers), positive and _PositiveFactor(atom.args[0], positive, 1))
+                own = _PositiveFactor(atom.args[0], positive, 1) if positive else None
+                positives.setdefault(min(fraction.powers), own)
         for atom, fraction in fractions.items():
             is_shared = any(uses[f] > 1 or (f < len(atoms) and atoms[f].op == "exp") for f in fraction.powers)
             if fraction.constant and (is_shared or (not fraction.powers and atom.args[0].op != "number")):
