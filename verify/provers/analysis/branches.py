@@ -9,7 +9,7 @@ from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, equal, replaced
 from verify.provers.analysis.ends import bound, linear_ends
-from verify.provers.analysis.expressions import found_in, is_algebraic, unknowns
+from verify.provers.analysis.expressions import found_in, unknowns
 from verify.provers.analysis.one_variable import sign_change
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import with_equations
@@ -56,13 +56,6 @@ def by_branches(goal: Term, conditional: Term, region: Region, depth: int) -> Th
     if equation := _settled(conditional, region):
         return with_equations(goal, [equation], region.context.facts, region, depth)
     variables = region.unknowns | unknowns(goal)
-    if (
-        is_relation(test)
-        and not is_algebraic(test)
-        and (simpler := _simpler_test(gap_of(test), goal, region)) is not None
-    ):
-        with suppress(Rejected):
-            return region.by_cases(simpler, goal, depth)
 
     def in_case(case: Term) -> Theorem:
         equation, facts = _value(conditional, assume(case)), region.context.facts

@@ -10,7 +10,6 @@ from verify.kernel.axioms import atan, cos, exp, given, log, sin, x, y
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, ZERO, Term, equal, make, replaced
 from verify.provers.analysis import hypotheses, identities
-from verify.provers.analysis.closing import in_atoms
 from verify.provers.analysis.ends import interval
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_linear, unknowns
 from verify.provers.analysis.regions import Move, Region, Search, closing, sign_of
@@ -19,9 +18,8 @@ from verify.provers.analysis.samples import value_of
 from verify.provers.inference import combined, implication
 from verify.provers.polynomials.tactic import polynomially
 from verify.tactics import lemmas
-from verify.tactics.boxes import in_order, is_bound, rational_bound
-from verify.tactics.context import Context, assume
-from verify.tactics.linear import implied
+from verify.tactics.boxes import rational_bound
+from verify.tactics.context import assume
 from verify.tactics.logic import axiom, follow, instance
 from verify.tactics.polynomials import atoms_of_fractions, canonical
 from verify.tactics.positivity import best_sign, evident
@@ -194,35 +192,19 @@ def naming_powers(goal: Term, region: Region) -> Iterator[Move]:
         yield Move(1, attempt)
 
 
-def loosened(goal: Term, region: Region) -> list[Theorem]:
-    """The hypotheses, with only a sign left of the bounds on a variable that occurs in exponents alone.
-
-    Algebra would otherwise shift the variable to its bound, and lose sight of what is known of its exponential.
-    """
-    outside = {atom for atom in atoms_of_fractions(goal) if atom.op == "variable"}
-    inside = [
-        v for v in in_order(goal.variables - outside) if any(v in atom.variables for atom in found_in([goal], "exp"))
-    ]
-    kept = [f for f in region.context if not (is_bound(f.conclusion) and f.conclusion.variables <= set(inside))]
-    for variable in inside:
-        signs = (implied(make(op, variable, 0), region.context) for op in (">", ">=", "<", "<="))
-        kept += filter(None, [next(filter(None, signs), None)])
-    return kept
-
-
 def moves(goal: Term, region: Region) -> Iterator[Move]:
     """Algebra, with more and more facts about the functions."""
     atoms, effort = functions_in(goal, region), region.search.effort
 
     def attempt(with_tangents: bool) -> Theorem:
         facts = [fact for fact in (*orders(atoms, region), *(tangents(atoms, region) if with_tangents else ())) if fact]
-        with suppress(Rejected):
-            return polynomially(goal, region.context.knowing(*facts), 0)
-        with suppress(Rejected):
-            return in_atoms(goal, Context([*loosened(goal, region), *facts]), effort)
-        if not effort:
-            raise Rejected("algebra does not show the goal")
-        return polynomially(goal, region.context.knowing(*facts), (effort + 1) // 2)
+        known = region.context.knowing(*facts)
+        try:
+            return polynomially(goal, known, 0)
+        except Rejected:
+            if not effort:
+                raise
+        return polynomially(goal, known, (effort + 1) // 2)
 
     if region.search.may_compare and len(atoms) <= _MOST_ATOMS + effort:
         yield closing(attempt, False)

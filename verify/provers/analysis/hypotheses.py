@@ -9,14 +9,12 @@ from verify.kernel import rules
 from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term, make
-from verify.provers.analysis.ends import bound, ends_from, interval, without
+from verify.provers.analysis.ends import bound, ends_from, without
 from verify.provers.analysis.expressions import coefficients, is_algebraic, is_linear, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.one_variable import sign_change
 from verify.provers.analysis.regions import Move, Region, sign_of
 from verify.provers.analysis.rewriting import informative
-from verify.provers.analysis.samples import exactly
-from verify.provers.analysis.zeros import simplest_between
 from verify.provers.inference import combined, either_way, gap_of, kind_of, multiplied
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
@@ -203,21 +201,3 @@ def _with_bound(
     is_idle = line.assuming(end).is_plausible(hypothesis)
     facts = [fact for fact in region.context if not (is_idle and fact.conclusion is hypothesis)]
     return region.search.prove_from([*facts, by_contradiction(end, region.context, lambda *_: absurd)], goal, depth)
-
-
-def range_from_hypotheses(x: Term, goal: Term, region: Region) -> Term | None:
-    """In one variable, a point at which to split: where a hypothesis starts to fail, or just beyond."""
-    for hypothesis in involved(region):
-        if (
-            kind_of(hypothesis) != "=="
-            and (zero := sign_change(gap_of(hypothesis), x, region.without(hypothesis))) is not None
-        ):
-            return x <= zero
-    samples, (low, high) = region.samples(goal), interval(x, region.context)
-    inside = [exactly(value) for value in samples.values(x)]
-    outside = [exactly(point(x)) for point in samples.outside]
-    if inside and high is None and (above := [value for value in outside if value > inside[-1]])[1:]:
-        return x <= simplest_between(above[0], above[1])
-    if inside and low is None and (below := [value for value in outside if value < inside[0]])[1:]:
-        return x <= simplest_between(below[-2], below[-1])
-    return None

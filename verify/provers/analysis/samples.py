@@ -88,8 +88,6 @@ class Samples:
 
     def __init__(self, variables: frozenset[Term], context: Context) -> None:
         self.variables = in_order(variables)
-        self.outside: list[Evaluation] = []
-        """In one variable, the points within its linear bounds at which another hypothesis is not seen to hold."""
         self._signs: dict[Term, list[int]] = {}
         formulas = [fact.conclusion for fact in context if fact.conclusion.op != "forall"]
 
@@ -101,7 +99,6 @@ class Samples:
             if len(variables) == 1:
                 grid, edges = _along_a_line(self.variables[0], context)
                 self.points = list(filter(is_inside, grid))
-                self.outside = [point for point in grid if point not in self.points]
             else:
                 ordinary = _drawn(self.variables, list(map(_interior, formulas)), _ORDINARY_DRAWS)
                 self.points = list(islice(filter(is_inside, ordinary), _RANDOM))

@@ -9,16 +9,7 @@ from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term
-from verify.provers.analysis import (
-    comparisons,
-    constants,
-    hypotheses,
-    integers,
-    one_variable,
-    several_variables,
-    substitutions,
-    waves,
-)
+from verify.provers.analysis import comparisons, constants, hypotheses, integers, one_variable, several_variables, waves
 from verify.provers.analysis.branches import by_branches, by_sign_of, singular_end
 from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
 from verify.provers.analysis.ends import ends_from
@@ -230,8 +221,6 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
         is_early = not is_plain and (bool(involved) or not is_mixed or effort > 1)
         ends = [h for h in involved if any(ends_from(x, assume(h)) for x in goal.variables)]
         yield from comparisons.moves(goal, region) if is_early else ()
-        if is_univariate and (split := hypotheses.range_from_hypotheses(variables[0], goal, region)) is not None:
-            yield region.splitting(split, goal)
         yield from hypotheses.solving(goal, region)
         yield from hypotheses.subtractions(goal, [h for h in involved if h not in ends], region)
         yield from hypotheses.contrapositives(goal, region)
@@ -262,10 +251,7 @@ def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
     if is_short:
         yield from several_variables.widened(goal, region)
         yield from several_variables.by_derivatives(goal, region)
-    if any(node.variables for node in found_in([goal], "log", "atan", "sqrt")):
-        yield from substitutions.into_a_box(goal, region)
     yield from several_variables.by_faces(goal, region)
     yield from hypotheses.excluded_points(goal, region)
     if is_short:
         yield from exponentiating(goal, region, 2)
-        yield from several_variables.halving(goal, region)

@@ -13,7 +13,6 @@ from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
 from verify.provers.analysis.expressions import is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.hypotheses import involved
-from verify.provers.analysis.one_variable import middle
 from verify.provers.analysis.products import varying_factors
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.zeros import solutions
@@ -126,15 +125,3 @@ def by_faces(goal: Term, region: Region) -> Iterator[Move]:
             if not x.is_integer and not implied(strict, region.context):
                 yield region.splitting(strict, goal)
                 return
-
-
-def halving(goal: Term, region: Region) -> Iterator[Move]:
-    """From the second round, split at 0 where that is inside a range; from the third, halve the variables in turn."""
-    variables, samples, effort = real_variables(goal), region.samples(goal), region.search.effort
-    if effort >= 1 and (signed := [x for x in variables if samples.sign(x) is None]):
-        yield region.splitting(signed[0] <= 0, goal, 2 * COST)
-    elif effort >= 2:
-        points = {x: middle(*interval(x, region.context)) for x in variables}
-        if inside := [x for x, point in points.items() if samples.sign(x - point) is None]:
-            x = inside[len(region.hypotheses) % len(inside)]
-            yield region.splitting(x <= points[x], goal, 2 * COST)

@@ -11,12 +11,11 @@ from verify.kernel.expansion import expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import REAL, Term, equal, make, replaced
 from verify.provers.analysis.ends import End, bound, interval
-from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, scaled, unknowns
+from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, scaled
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.samples import value_of
 from verify.provers.analysis.zeros import vanishes_at
 from verify.provers.inference import implication
-from verify.tactics.boxes import in_order, is_bound
 from verify.tactics.logic import follow
 from verify.tactics.polynomials import alone, canonical
 
@@ -66,17 +65,3 @@ def at_end(goal: Term, x: Term, is_lower: bool, region: Region) -> Iterator[Move
         yield Move(_COST, partial(_changed, goal, u, old, new, far, region))
     else:
         yield region.splitting(x <= -sign, goal)
-
-
-def into_a_box(goal: Term, region: Region) -> Iterator[Move]:
-    """If each unbounded variable has one end and occurs only in exponentials, those range over a box."""
-    moves = []
-    for x in in_order(unknowns(goal)):
-        ends = [end for end in interval(x, region.context) if end]
-        if len(ends) < 2:
-            powers = [power for power in found_in([goal], "exp") if _rates([power], x) and power.args[0].depth <= 2]
-            is_alone = all(is_bound(h) for h in region.hypotheses if x in unknowns(h))
-            if not ends or not is_alone or x in unknowns(replaced(goal, dict.fromkeys(powers, ends[0].value))):
-                return
-            moves.append(_by_exponential(goal, _rates(powers, x), ends[0], region))
-    yield from moves[:1]

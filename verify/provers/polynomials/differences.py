@@ -18,11 +18,11 @@ from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.axioms import negation
 from verify.kernel.rules import Theorem
-from verify.kernel.signs import Problem, Range, plain_sign
+from verify.kernel.signs import Problem, Range
 from verify.kernel.terms import ZERO, Term, equal
 from verify.provers.inference import combined, either
 from verify.provers.polynomials.samples import exponents
-from verify.provers.polynomials.statements import conclusion, from_absurdity, premises, signed, used, variables
+from verify.provers.polynomials.statements import conclusion, from_absurdity, premises, signed, variables
 from verify.tactics.signs.subdivision import settle
 
 _DEEPEST = 40
@@ -96,18 +96,6 @@ def _edge(goal: fmpq_mpoly, corners: np.ndarray) -> tuple[int, int]:
     return int(first), int(second)
 
 
-def _edge_with_facts(problem: Problem, corners: np.ndarray) -> tuple[int, int]:
-    """Where the goal is negative at a corner, the cuts must separate the facts from that corner."""
-    mixed = [-fact for fact, _ in problem.facts if not plain_sign(fact, problem.ranges)]
-    for polynomial in (problem.goal, *mixed):
-        with suppress(Rejected):
-            return _edge(polynomial, corners)
-    pairs = list(combinations(used(problem.goal, *mixed), 2))
-    if not mixed or not pairs:
-        raise Rejected("the polynomial is negative, or vanishes, near an edge of a cone")
-    return max(pairs, key=lambda pair: _squared_lengths(corners)[pair])
-
-
 def _is_empty(problem: Problem) -> bool:
     return settle(replace(problem, goal=problem.goal * 0, kind=">")) is not None
 
@@ -131,7 +119,7 @@ class _Search:
         if self.work < 0 or depth > _DEEPEST:
             raise Rejected("the cones are too many")
         forced = next(filter(None, (_cut_by_fact(fact) for fact, _ in problem.facts)), None)
-        first, second = forced[:2] if forced else _edge_with_facts(problem, corners)
+        first, second = forced[:2] if forced else _edge(problem.goal, corners)
         ratio = forced[2] if forced else _ratio(corners[first], corners[second])
         cases = []
         for larger, smaller, factor in ((first, second, ratio), (second, first, 1 / ratio)):

@@ -12,14 +12,12 @@ from verify.kernel.terms import FALSE, Term, subterms
 from verify.provers.polynomials.atoms import Knowledge
 from verify.provers.polynomials.quick import quickly
 from verify.provers.polynomials.statements import Prover
-from verify.provers.polynomials.translation import Premises
-from verify.tactics.algebra import after_solving, algebra, polynomial_form
+from verify.tactics.algebra import algebra
 from verify.tactics.context import Context, is_relation
 from verify.tactics.linear import falsehood, implied
 from verify.tactics.logic import axiom, by_cases, by_contradiction, follow, from_falsehood, logically
 from verify.tactics.normal import in_normal_form
 from verify.tactics.polynomials import atoms_of_fractions
-from verify.tactics.signs.subdivision import settle
 
 HIGHEST_EFFORT = 4
 """A higher effort does no more."""
@@ -99,13 +97,4 @@ def _in_normal_form(goal: Term, context: Context, prove: Prover, effort: int) ->
     tests = [test for test in tests if not (context.fact(test) or context.fact(negation(test)))]
     if effort and 0 < len(set(tests)) <= _MOST_CONDITIONALS:
         return by_cases(tests[0], goal, context, again)
-    if effort and any(atom.op in ("exp", "log") for atom in atoms_of_fractions(goal)):
-        return after_solving(goal, context.searching(settle), partial(_with_laws, prove=prove))
     raise Rejected("no algebraic method shows the relation")
-
-
-def _with_laws(goal: Term, context: Context, prove: Prover) -> Theorem:
-    """With the laws of exp and log, which turn some atoms into products or sums of others."""
-    form = polynomial_form(goal, context)
-    premises = form.premises(goal, *(fact.conclusion for fact in form.facts))
-    return Premises((), form.facts, *premises).prove(goal, prove)
