@@ -17,6 +17,7 @@ from verify.kernel.terms import Term
 from verify.language.propositions import Proposition
 from verify.language.text import brief
 from verify.provers import counterexamples
+from verify.provers.analysis.expressions import found_in
 from verify.provers.analysis.rounds import Prover
 from verify.tactics.context import Context
 from verify.tactics.logic import from_falsehood
@@ -25,6 +26,10 @@ Known = Callable[[], Sequence[Theorem]]
 """Gives theorems with no hypotheses that a proof may cite. It is called only if they are needed."""
 
 ROUNDS = 7
+_UNSAMPLED_QUANTIFIER = (
+    "no point was found at which to test the claim, and a quantifier cannot be tested unless it ranges over finitely "
+    "many integers; bound it, or put a value in its place"
+)
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,8 @@ class _Decision:
             reasons.append(f"the claim is undefined{advice}")
         elif unproved in proposition.domain:
             reasons.append(f"the claim may be undefined, as {brief(unproved)} is not shown")
+        elif not self.points.is_inhabited and found_in([proposition.formula], "forall", "exists"):
+            reasons.append(_UNSAMPLED_QUANTIFIER)
         elif (size := proposition.size) is not None:
             name = size.data[0]
             if name in self.points.ranges:

@@ -57,7 +57,7 @@ def each_value(n: Term, goal: Term, context: Context, tactic: Tactic, most: int 
 
 
 @lru_cache(maxsize=1 << 10)
-def _index_range(formula: Term) -> range:
+def index_range(formula: Term) -> range:
     """The values that a formula's own conditions leave to its first quantified variable, if they bound it."""
     body, indices = formula, list[Term]()
     while body.op == "forall":
@@ -78,7 +78,7 @@ def _instances(fact: Theorem, context: Context) -> Iterator[Theorem]:
         if not falsehood(context.assuming(formula.args[0])):
             yield fact
     elif formula.op == "forall" and formula.data == INTEGER:
-        for value in _index_range(formula):
+        for value in index_range(formula):
             check_time()
             yield from _instances(specialised(fact, value), context)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import FALSE, Term
+from verify.kernel.terms import FALSE, INTEGER, Term
 from verify.provers.analysis import search
 from verify.provers.analysis.closing import sign_search
 from verify.provers.analysis.expressions import found_in, nodes
@@ -15,7 +15,7 @@ from verify.provers.analysis.rewriting import informative
 from verify.tactics.algebra import algebra
 from verify.tactics.calculus import by_algebra
 from verify.tactics.context import Context, is_relation
-from verify.tactics.finite import written_out
+from verify.tactics.finite import index_range, written_out
 from verify.tactics.logic import logically
 from verify.tactics.normal import normal_form
 from verify.tactics.positivity import evident
@@ -86,9 +86,7 @@ class Prover:
 
 
 def _is_usable(formula: Term) -> bool:
-    """Whether it is a relation, or a fact about all indices up to a variable size. Connectives are split apart."""
-    return (
-        formula is FALSE
-        or is_relation(formula)
-        or (formula.op == "forall" and any(x.is_integer for x in formula.variables))
-    )
+    """Whether it is a relation, or a fact about more indices than are written out. Connectives are split apart."""
+    if formula.op == "forall":
+        return any(x.is_integer for x in formula.variables) or (formula.data == INTEGER and not index_range(formula))
+    return formula is FALSE or is_relation(formula)
