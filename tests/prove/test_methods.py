@@ -69,6 +69,14 @@ CASES = {
         "0.999",
         "n >= 1",
     ),
+    "a hypothesis on all terms from some index on": (
+        "termwise",
+        "Sum(log(1 + a[i]), (i, 1, n)) <= {}*Sum(a[i], (i, 1, n))",
+        "1",
+        "0.999",
+        "n >= 1 and (for all integer j with j >= 1: a[j] > 0)",
+    ),
+    "a root beside a term of either sign": ("squaring", "sqrt(exp(x) + y**2) > {}*y", "1", "1.001", "x < 0"),
     "floors": ("naming", "floor(x) + floor(y) {} floor(x + y)", "<=", ">=", "x > 0"),
 }
 IDENTITIES = [
@@ -118,6 +126,20 @@ def test_an_undecided_claim_says_which_case_is_left_and_what_to_try(rounds):
     rounds(1)
     result = prove("sin(cos(x)) < cos(sin(x))", given="x >= 0", seconds=600)
     assert result.status == "undecided" and "bounds on the variables" in result.reason and result.region
+
+
+def test_a_quantifier_that_cannot_be_sampled_is_named_as_the_obstacle():
+    result = prove("for some y: y > x and exp(y) > 2", seconds=600)
+    assert result.status == "undecided" and "quantifier" in result.reason and "hypotheses" not in result.reason
+
+
+def test_steps_that_a_block_is_granted_and_leaves_do_not_prolong_the_round():
+    state = Search(search.prove)
+    state.start_round(0, 100)
+    for taken, left in ((5, 100), (30, 90)):
+        with state.granting(20):
+            state.steps_left -= taken
+        assert state.steps_left == left
 
 
 def test_hypotheses_that_are_hard_to_sample_bring_no_warning():

@@ -25,8 +25,8 @@ from sympy import (
     tanh,
 )
 
-from verify import Model, Relation, beta, d, k, t
-from verify.proofs import every
+from verify import Model, Relation, beta, d, k, prove, t
+from verify.proofs import Elementary, every
 
 x, y = symbols("x y")
 n, a = Symbol("n", integer=True), IndexedBase("a")
@@ -190,8 +190,16 @@ def test_a_declared_sign_is_a_hypothesis():
     assert ANY.prove(exp(x) > 1 + x, seconds=600).counterexample[x] == 0
 
 
-def test_an_elementary_symmetric_polynomial_of_many_arguments_is_written_out_when_needed():
-    model = Model(d=3, k=8)
-    fields = [field >= 0 for field in model.ts[:-2]]
-    assert model.prove(model.A >= model.D, fields).status == "proved"
-    assert model.prove(model.A > model.D, fields).status == "refuted"
+@pytest.mark.slow
+def test_elementary_symmetric_polynomials_of_many_fields_that_are_not_negative_are_not_written_out(rounds):
+    rounds(1)
+    model = Model(d=3, k=16)  # too long to write out
+    assert model.prove(model.A >= model.D, [field >= 0 for field in model.ts[:-2]], seconds=600).status == "proved"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("least", "status"), [(0, "proved"), (-1, "refuted")])
+def test_an_elementary_symmetric_polynomial_is_written_out_beside_its_own_arguments(least, status):
+    fields = symbols("t1:6")
+    claim = Elementary(1, *fields) >= exp(fields[0]) + 4
+    assert prove(claim, [field >= least for field in fields], seconds=600).status == status

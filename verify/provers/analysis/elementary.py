@@ -61,7 +61,7 @@ def _by_shifting(goal: Term, atoms: Sequence[Term], region: Region, depth: int) 
         degree = int(atom.args[0].data)
         value = total(as_term(comb(size - i, degree - i)) * shifted[i] for i in range(degree + 1))
         equations.append(combined(equal(atom, value)))
-    facts = [*region.context, *signs[1:]]
+    facts = [fact for fact in region.context if not fact.conclusion.variables <= family.variables] + signs[1:]
     return after_rewriting(goal, equations, lambda new: generalised(new, facts, shifted[1:], region, depth))
 
 

@@ -94,3 +94,6 @@ def squaring(goal: Term, region: Region) -> Iterator[Move]:
         elif list(columns) == [0, 1] and (sign := samples.sign(columns[0])) and samples.sign(columns[1]) == -sign:
             yield Move(1, partial(_by_conjugate, goal, scaled(sign, columns[0] - columns[1] * root), region))
             return
+        elif list(columns) == [0, 1] and sign is None and samples.sign(columns[1]) == 1:
+            yield region.splitting(columns[0] >= 0, goal, 2)
+            return

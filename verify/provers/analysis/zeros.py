@@ -1,24 +1,26 @@
 """Guess where a term is 0, in closed form. A guess only says where to split a range."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
-from flint import arb, ctx, fmpq, fmpz_mat
+from flint import fmpq
 
 from verify.errors import Rejected
-from verify.kernel.axioms import exp, log, pi, sqrt
-from verify.kernel.terms import ZERO, Term, as_term, replaced
+from verify.kernel.axioms import exp, log, sqrt
+from verify.kernel.terms import ZERO, Term, replaced
+from verify.numeric.circuits import term_of
 from verify.provers.analysis.exponentials import clearing_rate
 from verify.provers.analysis.expressions import coefficients, found_in, scaled, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.regions import Region
-from verify.provers.analysis.samples import BITS, exactly, value_of
+from verify.provers.analysis.samples import BITS, value_of
+from verify.provers.counterexamples.recognition import closed_forms
 from verify.tactics.polynomials import atoms_in, canonical
 
 _INVERSES: dict[str, Callable[[Term], Term]] = {"exp": log, "log": exp, "sqrt": lambda y: y**2}
 _DEEPEST = 4  # functions that are undone, one inside another
-_LARGEST_COEFFICIENT = 200  # of a quadratic equation that is guessed from its root
+_TRUSTED_DIGITS = (5, 9, 13)  # of an approximate zero, when its closed form is guessed
 
 
 def solutions(term: Term, x: Term, region: Region, nesting: int = _DEEPEST) -> list[Term]:
@@ -28,11 +30,8 @@ def solutions(term: Term, x: Term, region: Region, nesting: int = _DEEPEST) -> l
         for factor, power in form(term, region).factors if nesting else ():
             moving = [atom for atom in atoms_in(factor) if x in unknowns(atom)]
             if power > 0 and len(moving) > 1 and (rate := clearing_rate(factor > 0)) is not None:
-                found += (
-                    solutions(exp(scaled(rate, factor)) - 1, x, region, nesting - 1)
-                    if not found_in([factor], "exp")
-                    else []
-                )
+                if not found_in([factor], "exp"):
+                    found += solutions(exp(scaled(rate, factor)) - 1, x, region, nesting - 1)
             elif power > 0 and len(moving) == 1:
                 for value in _roots(coefficients(factor, moving[0])):
                     found += _inverted(moving[0], canonical(value), x, region, nesting - 1)
@@ -69,24 +68,6 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
     return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
 
 
-def _guesses(number: fmpq) -> Iterator[Term]:
-    """Closed forms that agree with a number of which some 15 to 45 bits are right."""
-    with ctx.workprec(128):
-        ball = arb(number)
-        images = [(ball, as_term), (ball / arb.pi(), lambda q: as_term(q) * pi)]
-        images += [(ball.exp(), log)] if abs(ball) < 50 else []
-        images += [(ball.log(), exp)] if ball > 0 else []
-    for bits in (12, 24, 36):
-        for image, back in images:
-            centre, width = exactly(image), fmpq(1, 1 << bits)
-            yield canonical(back(simplest_between(centre - width, centre + width)))
-    scaled = [int((number**n * (1 << 32)).floor()) for n in range(3)]
-    c, b, a, _ = map(int, fmpz_mat([[int(m == n) for m in range(3)] + [scaled[n]] for n in range(3)]).lll().tolist()[0])
-    if a and max(map(abs, (a, b, c))) <= _LARGEST_COEFFICIENT and b * b > 4 * a * c:
-        roots = [canonical((sqrt(b * b - 4 * a * c) * sign - b) / (2 * a)) for sign in (1, -1)]
-        yield min(roots, key=lambda root: abs(exactly(value_of(root)) - number))
-
-
 def vanishes_at(term: Term, x: Term, value: Term) -> bool:
     """Whether the term seems to be 0 there."""
     ball = value_of(replaced(term, {x: value}))
@@ -95,7 +76,8 @@ def vanishes_at(term: Term, x: Term, value: Term) -> bool:
 
 def zero_near(term: Term, x: Term, number: fmpq) -> Term | None:
     """A closed form close to the number, at which the term seems to be 0."""
-    return next((guess for guess in dict.fromkeys(_guesses(number)) if vanishes_at(term, x, guess)), None)
+    guesses = (canonical(term_of(guess)) for digits in _TRUSTED_DIGITS for guess in closed_forms(number, digits))
+    return next((guess for guess in guesses if vanishes_at(term, x, guess)), None)
 
 
 def crossing(term: Term, x: Term, low: fmpq, high: fmpq) -> fmpq:
