@@ -100,7 +100,23 @@ def proof(goal, given, rounds):
     return None
 
 
-@pytest.mark.parametrize("name", CASES)
+SLOW = {
+    "a contact at 1/e",
+    "logarithmic singularities",
+    "an arctangent at infinity",
+    "a root at an end",
+    "a variable exponent",
+    "the order of exponentials",
+    "induction",
+    "a binomial",
+}
+
+
+def marked(names):
+    return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
+
+
+@pytest.mark.parametrize("name", marked(CASES))
 def test_a_method_proves_its_claim_and_not_a_false_one_beside_it(name):
     mark, goal, right, wrong, given = CASES[name]
     judgement = proof(goal.format(right), given.format(right), 2)
@@ -147,6 +163,7 @@ def test_hypotheses_that_are_hard_to_sample_bring_no_warning():
     assert (result.status, result.vacuous, result.reason) == ("proved", False, "")
 
 
+@pytest.mark.slow
 def test_the_certificate_is_the_same_in_every_process():
     script = f"import verify; print(verify.prove('{DIVERGENCE} >= 0', '0 < p < q < 1', seconds=600).certificate)"
     outputs = {
@@ -156,6 +173,7 @@ def test_the_certificate_is_the_same_in_every_process():
     assert len(outputs) == 1 and b"monotone" in outputs.pop()
 
 
+@pytest.mark.slow
 def test_polynomial_bounds_on_the_functions_are_proved_as_lemmas():
     region = Search(search.prove).region([parse("x > 0"), parse("y > 0")])
     region.search.start_round(2, 1_000)

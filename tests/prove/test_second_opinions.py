@@ -30,6 +30,7 @@ def quadratic(coefficients, a, b):
     return sum(c * term for c, term in zip(coefficients, (a**0, a, b, a * a, a * b, b * b), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "bound", "answer"), [(2, 0, "unsat"), (3, 0, "unsat"), (3, -1, "sat")])
 def test_z3_agrees_on_the_concavity_of_f(size, bound, answer):
     model = Model(d=3, k=size)
@@ -42,6 +43,7 @@ def test_a_name_cannot_break_out_of_its_comment():
     assert z3_says(smtlib(Statement(exp(odd) >= 2).proposition)) == "sat"
 
 
+@pytest.mark.slow
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(QUADRATICS, QUADRATICS, st.sampled_from([">=", ">"]), st.sampled_from([">=", ">", "==", "!="]))
 def test_no_verdict_on_polynomials_is_contradicted_by_z3(rounds, goal, fact, op, kind):
@@ -51,6 +53,7 @@ def test_no_verdict_on_polynomials_is_contradicted_by_z3(rounds, goal, fact, op,
     assert (result.status, z3_says(result.smtlib(), seconds=1)) not in [("proved", "sat"), ("refuted", "unsat")]
 
 
+@pytest.mark.slow
 @given(QUADRATICS, QUADRATICS, st.sampled_from([">=", ">"]), st.sampled_from([">=", ">", "=="]), st.integers(0, 2))
 def test_the_checker_accepts_whatever_subdivision_finds(goal, fact, kind, fact_kind, range_number):
     a, b = fmpq_mpoly_ctx.get(("x", 2)).gens()
@@ -61,6 +64,7 @@ def test_the_checker_accepts_whatever_subdivision_finds(goal, fact, kind, fact_k
         check_sign(problem, certificate)
 
 
+@pytest.mark.slow
 def test_generated_conjectures_are_mostly_decided_and_never_contradicted(rounds):
     rounds(2)
     decided = 0

@@ -117,7 +117,31 @@ FALSE = {
 }
 
 
-@pytest.mark.parametrize("name", TRUE)
+SLOW = {
+    "no zero below the fold",
+    "strictly, unless h is constant",
+    "a tangency of high order",
+    "a size in a hypothesis",
+    "a hypothesis to subtract",
+    "lemma 20 on its whole box",
+    "lemma 11 for every k up to 4",
+    "∂tF ≥ −1 for every k",
+    "∂βF ≥ 0 for every k",
+    "the sign of m for every k",
+    "by 1e-40 in a slanted valley",
+    "1e-40 beyond β_c",
+    "between the fold and β_c",
+    "only at large d",
+    "only at t = log 3",
+    "about the largest zero",
+}
+
+
+def marked(names):
+    return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
+
+
+@pytest.mark.parametrize("name", marked(TRUE))
 def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
     model, relation, given = TRUE[name]
     result = model.prove(relation, given, seconds=600)
@@ -125,7 +149,7 @@ def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
     assert json.loads(json.dumps(result.certificate)) == result.certificate and result.recheck()
 
 
-@pytest.mark.parametrize("name", FALSE)
+@pytest.mark.parametrize("name", marked(FALSE))
 def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
     model, relation, given = FALSE[name]
     result = model.prove(relation, given, seconds=600)
@@ -151,6 +175,7 @@ def test_a_claim_that_is_undefined_somewhere_is_neither_proved_nor_refuted(relat
     assert result.status == "undecided" and "undefined" in result.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("relation", [expand((x**2 - 2) ** 2) > 0, (exp(x) - x - 2) ** 2 > 0])
 def test_a_claim_that_fails_only_at_an_irrational_point_is_never_proved(relation, rounds):
     rounds(3)
@@ -165,6 +190,7 @@ def test_a_point_where_a_hypothesis_is_undefined_refutes_nothing(relation, given
     assert ANY.prove(relation, given, seconds=600).status != "refuted"
 
 
+@pytest.mark.slow
 def test_the_smallest_counterexample_to_lemma_11_is_found_from_symbolic_k():
     point = ANY.prove(ANY.F.diff(t, 2) <= 0, given=t >= 0, seconds=600).counterexample
     assert point.to_json() == {"d": 2, "k": 5, "h": ["0", "1", "1", "1", "1", "0"], "beta": "log(2)", "t": "log(2)"}
@@ -172,6 +198,7 @@ def test_the_smallest_counterexample_to_lemma_11_is_found_from_symbolic_k():
     assert point[d] == 2 and point["beta"] == point[beta] == log(2) and "t" in point and "x" not in point
 
 
+@pytest.mark.slow
 def test_a_claim_that_holds_at_every_k_tried_is_not_passed_off_as_proved(rounds):
     rounds(1)
     result = ANY.prove(ANY.slope <= 100, given=Eq(d, 2), seconds=600)

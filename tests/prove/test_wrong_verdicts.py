@@ -74,6 +74,7 @@ def test_a_pole_survives_when_values_are_put_in_or_a_sum_is_written_out():
     assert prove(a[0] > 0, Sum(i * log(a[i]), (i, 0, 2)) >= 0, seconds=BRIEFLY).status != "refuted"
 
 
+@pytest.mark.slow
 def test_a_text_is_judged_as_typed_where_python_or_sympy_would_change_it():
     assert prove("exp(log(x)) == x", seconds=BRIEFLY).status == "undecided"
     assert prove("exp(log(x)) == x", assume_defined=True).status == "proved"

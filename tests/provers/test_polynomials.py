@@ -76,7 +76,20 @@ CLAIMS = {
 }
 
 
-@pytest.mark.parametrize("name", CLAIMS)
+SLOW = {
+    "a constraint that defines nothing",
+    "a sum of roots, from above",
+    "a sum of roots, from below",
+    "an algebraic constant",
+    "an equation that factors",
+}
+
+
+def marked(names):
+    return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
+
+
+@pytest.mark.parametrize("name", marked(CLAIMS))
 def test_a_true_claim_gets_a_certificate_and_its_false_neighbour_gets_none(name):
     goal, given, true, false = CLAIMS[name]
     judgement = proof(goal.format(true), given.format(true))
@@ -97,6 +110,7 @@ def test_a_search_stops_when_its_budget_is_spent():
         proof("(a + b + c)^3 >= 27*a*b*c", ABC)
 
 
+@pytest.mark.slow
 def test_effort_0_imports_no_numerical_library():
     script = """
 import sys
@@ -109,6 +123,7 @@ sys.exit(bool({"numpy", "scipy", "sympy"} & set(sys.modules)))"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
+@pytest.mark.slow
 def test_one_variable_is_decided_exactly():
     """The facts are products of a few factors, so the truth can be read off at their roots and between them."""
     draw, ring = random.Random(1), fmpq_mpoly_ctx.get(("x",))

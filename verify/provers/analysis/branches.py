@@ -72,7 +72,7 @@ def by_branches(goal: Term, conditional: Term, region: Region, depth: int) -> Th
 def singular_end(goal: Term, region: Region) -> Term | None:
     """The strict form of a weak bound at which a logarithm's argument, a radicand or a denominator is 0."""
     arguments = [node.args[0] for node in found_in([goal], "log", "sqrt", "inverse") if node.variables]
-    for x in in_order(unknowns(goal)) if arguments else ():
+    for x in in_order(unknowns(goal)):
         for end in linear_ends(x, region.context):
             if not end.is_strict and not x.is_integer and kind_of(end.fact.conclusion) != "==":
                 strict, samples = bound(x, end.value, end.is_lower, True), region.samples(goal)
@@ -85,7 +85,9 @@ def singular_end(goal: Term, region: Region) -> Term | None:
 def _linear_of_same_sign(term: Term, variables: list[Term], region: Region) -> Term | None:
     """A variable, or its difference from 1 or from another, that seems to change its sign just where the term does."""
     samples = region.samples(term)
-    for x in variables if samples.sign(term) is None else ():
+    if samples.sign(term) is not None:
+        return None
+    for x in variables:
         for guess in (x, x - 1, *(x + other * sign for other in variables if other is not x for sign in (-1, 1))):
             if len({a * b for a, b in zip(samples.signs(term), samples.signs(guess), strict=True)} - {0}) == 1:
                 return guess

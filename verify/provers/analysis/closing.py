@@ -99,7 +99,7 @@ def in_atoms(goal: Term, context: Context, effort: int) -> Theorem:
     return polynomially(goal, context, effort - 1)
 
 
-def lifted(region: Region) -> Context:
+def with_exponentiated_facts(region: Region) -> Context:
     """The hypotheses, with those that are linear in logarithms exponentiated too."""
     rates = {
         fact: clearing_rate(fact.conclusion) for fact in region.context.relations if kind_of(fact.conclusion) != "!="
@@ -109,4 +109,6 @@ def lifted(region: Region) -> Context:
 
 def by_exponentials(goal: Term, rate: fmpq, region: Region) -> Theorem:
     """By algebra on the exponentials of both sides."""
-    return from_exponential(goal, rate, in_atoms(exponentiated(goal, rate), lifted(region), region.search.effort))
+    return from_exponential(
+        goal, rate, in_atoms(exponentiated(goal, rate), with_exponentiated_facts(region), region.search.effort)
+    )

@@ -65,7 +65,7 @@ def _plainly(goal: Term, region: Region) -> Theorem | None:
     """A side condition, if the quickest algebra shows it."""
     if found := evident(goal, region.context):
         return found
-    if not is_linear(goal) or hypotheses.involved(region):
+    if not is_linear(goal) or hypotheses.nonlinear(region):
         with suppress(Rejected):
             return polynomially(goal, region.context, 0)
     return None

@@ -13,7 +13,7 @@ from verify.provers.analysis.exponentials import clearing_rate, exponentiated, f
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.products import by_form
 from verify.provers.analysis.regions import Region
-from verify.provers.analysis.samples import BITS, exactly, value_of
+from verify.provers.analysis.samples import BITS, centre_of, value_of
 from verify.provers.inference import combined, gap_of
 from verify.tactics.boxes import numerically
 from verify.tactics.logic import after_rewriting, follow, instance
@@ -25,7 +25,7 @@ _LARGEST_MULTIPLE = 24
 def _relation(atoms: Sequence[Term]) -> dict[Term, int] | None:
     """Small whole multiples of the atoms whose sum seems to be 0, by lattice reduction."""
     with ctx.workprec(BITS):
-        sizes = [exactly(value_of(atom) * arb(2) ** (BITS // 2)).floor() for atom in atoms]
+        sizes = [centre_of(value_of(atom) * arb(2) ** (BITS // 2)).floor() for atom in atoms]
     rows = [[int(m == n) for m in range(len(atoms))] + [size] for n, size in enumerate(sizes)]
     *multiples, error = map(int, fmpz_mat(rows).lll().tolist()[0])
     if max(map(abs, multiples)) > _LARGEST_MULTIPLE or abs(error) > _LARGEST_MULTIPLE * len(atoms):

@@ -16,7 +16,7 @@ from verify.kernel.symbolic import differentiated
 from verify.kernel.terms import ONE, REAL, Term, function, make, replaced
 from verify.provers.analysis.ends import End, bound, linear_ends, without
 from verify.provers.analysis.expressions import TRANSCENDENTAL, coefficients, is_algebraic, scaled
-from verify.provers.analysis.factors import upright
+from verify.provers.analysis.factors import as_positive
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.regions import Implausible, Move, Region, sign_of
 from verify.provers.inference import combined, cut, implication, kind_of
@@ -93,8 +93,8 @@ def quotients(gap: Term, x: Term, region: Region) -> list[Quotient]:
     The derivative then loses a logarithm or an arctangent, or a term beside an exponential.
     """
     ranks = {ONE: 2}
-    moving = [atom for atom in atoms_in(gap) if x in atom.variables]
-    for atom in moving if not is_algebraic(gap) else ():
+    moving = [] if is_algebraic(gap) else [atom for atom in atoms_in(gap) if x in atom.variables]
+    for atom in moving:
         for coefficient, rank in _coefficients_of(atom, gap, x):
             with suppress(Rejected):
                 divisor = product_term(1, [(f, n) for f, n in form(coefficient, region).factors if x in f.variables])
@@ -113,7 +113,9 @@ def from_ends(goal: Term, quotient: Quotient, region: Region, cost: int) -> Iter
     """The moves that the samples allow."""
     direction, samples = quotient.direction(region), region.samples(goal)
     is_box = all(is_bound(h) for h in region.hypotheses if quotient.x in h.variables)
-    for end in linear_ends(quotient.x, region.context) if direction is not None else ():
+    if direction is None:
+        return
+    for end in linear_ends(quotient.x, region.context):
         if direction in (0, 1 if end.is_lower else -1) and quotient.is_smooth_at(end.value, region):
             start = samples.signs(replaced(quotient.gap, {quotient.x: end.value}))
             if -1 in start:
@@ -131,7 +133,7 @@ def _from_end(goal: Term, quotient: Quotient, end: End, is_strict: bool, region:
     if quotient.divisor is not ONE:
         if (sign := sign_of(quotient.divisor, True, region)) is None:
             raise Rejected("the sign of a divisor is not shown")
-        divisor = upright(sign)[1]
+        divisor = as_positive(sign)[1]
         term = gap / divisor.conclusion.args[0]
         positive = lemmas.plainly(term.args[1] > 0, divisor)
     others = without(x, region.context)

@@ -57,11 +57,11 @@ def is_linear(relation: Term) -> bool:
     return all(atom is not None and atom.op in ("variable", "apply") for atom in moving)
 
 
-def shapes(terms: Iterable[Term]) -> list[Term]:
+def discrete_atoms(terms: Iterable[Term]) -> list[Term]:
     """The sums, products, factorials and binomials, and the entries of families at variable indices."""
     found = found_in(terms, "sum", "elementary", "factorial", "binomial", "apply", "choose", "count", "derivative")
     return [node for node in found if node.sort == REAL and (node.op != "apply" or node.args[1].variables)]
 
 
-def has_shape(terms: Iterable[Term]) -> bool:
-    return bool(shapes(terms))
+def has_discrete_atom(terms: Iterable[Term]) -> bool:
+    return bool(discrete_atoms(terms))

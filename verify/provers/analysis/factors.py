@@ -46,7 +46,7 @@ def square_sign(term: Term, is_strict: bool, region: Region, depth: int) -> Theo
     return instance(lemmas.square(), x=term)
 
 
-def upright(sign: Theorem) -> tuple[int, Theorem]:
+def as_positive(sign: Theorem) -> tuple[int, Theorem]:
     """The sign of a term, with the theorem that it, or else its negative, is > 0 or ≥ 0."""
     op, term = sign.conclusion.op, sign.conclusion.args[0]
     if op[0] == ">":
@@ -62,7 +62,7 @@ def signed_factors(
     for factor, power in factors:
         strictly = is_strict or power < 0
         if sign := sign_of(factor, True, region) or (not strictly and sign_of(factor, False, region)):
-            direction, theorem = upright(sign)
+            direction, theorem = as_positive(sign)
             constant *= direction ** (power % 2)
             found.append(Signed(theorem, power))
         elif power % 2 == 0:
@@ -70,7 +70,7 @@ def signed_factors(
         else:
             varying.append((factor, power))
     if len(varying) > 1 and found and (sign := sign_of(product_term(1, varying), is_strict, region)):
-        direction, theorem = upright(sign)
+        direction, theorem = as_positive(sign)
         return constant * direction, [*found, Signed(theorem, 1)]
     if varying:
         raise Rejected("the sign of a factor is not shown")

@@ -68,21 +68,21 @@ class Form:
         return chained(self.earlier.equation if self.earlier else None, last)
 
 
-class _Survey:
+class _Generators:
     """The generators of a term, with the equations that lead to them and the divisors that are not 0."""
 
     def __init__(self, term: Term, equations: Sequence[Theorem], region: Region) -> None:
         self.region, self.equations = region, list(equations)
         self.divisors: list[Theorem] = []
-        self.generators: list[Term] = []
+        self.atoms: list[Term] = []
         self._seen: set[Term] = set()
         for part in (term, *(equation.conclusion.args[1] for equation in equations)):
             self._visit(part)
-        while found := laws.to_common_generators(self.generators):
+        while found := laws.to_common_generators(self.atoms):
             for equation in found:
-                self.generators.remove(equation.conclusion.args[0])
+                self.atoms.remove(equation.conclusion.args[0])
                 self._use(equation)
-        self.generators.sort(key=lambda atom: (atom.depth, stable_key(atom)))
+        self.atoms.sort(key=lambda atom: (atom.depth, stable_key(atom)))
 
     def _use(self, equation: Theorem) -> None:
         self.equations.append(equation)
@@ -99,7 +99,7 @@ class _Survey:
             elif equation := laws.law(atom, form, self.region):
                 self._use(equation)
             else:
-                self.generators.append(atom)
+                self.atoms.append(atom)
 
 
 def _as_term(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
@@ -113,10 +113,10 @@ def _as_term(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
     )
 
 
-def _converted(term: Term, survey: _Survey, with_factoring: bool) -> Form:
+def _converted(term: Term, generators: _Generators, with_factoring: bool) -> Form:
     check_time()
-    equations, divisors = tuple(survey.equations), tuple(survey.divisors)
-    field = Field([*survey.generators, term], [], *([t.conclusion for t in part] for part in (equations, divisors)))
+    equations, divisors = tuple(generators.equations), tuple(generators.divisors)
+    field = Field([*generators.atoms, term], [], *([t.conclusion for t in part] for part in (equations, divisors)))
     fraction, atoms = field(term), list(field.atoms)
     constant, powers = fraction.constant, Counter[Term]()
     for number, power in sorted(fraction.powers.items()):
@@ -132,20 +132,20 @@ def _converted(term: Term, survey: _Survey, with_factoring: bool) -> Form:
         for part, multiplicity in parts:
             powers[_as_term(part, atoms)] += power * int(multiplicity)
     factors = sorted(((f, n) for f, n in powers.items() if n), key=lambda pair: (pair[0].depth, stable_key(pair[0])))
-    return Form(constant, tuple(factors), term, equations, divisors, survey.region)
+    return Form(constant, tuple(factors), term, equations, divisors, generators.region)
 
 
-def _form(term: Term, survey: _Survey) -> Form:
+def _form(term: Term, generators: _Generators) -> Form:
     """Powers of roots are lowered before anything is factored, since factors would hide them."""
     earlier = None
     for _ in range(_MOST_REDUCTIONS):
-        if not any(map(laws.has_reducible_powers, survey.generators)):
+        if not any(map(laws.has_reducible_powers, generators.atoms)):
             break
-        plain = replace(_converted(term, survey, False), earlier=earlier)
-        if not (reductions := laws.to_lower_powers(plain.term, survey.region)):
+        plain = replace(_converted(term, generators, False), earlier=earlier)
+        if not (reductions := laws.to_lower_powers(plain.term, generators.region)):
             break
-        term, earlier, survey = plain.term, plain, _Survey(plain.term, reductions, survey.region)
-    return replace(_converted(term, survey, True), earlier=earlier)
+        term, earlier, generators = plain.term, plain, _Generators(plain.term, reductions, generators.region)
+    return replace(_converted(term, generators, True), earlier=earlier)
 
 
 @per_context
@@ -153,4 +153,4 @@ def form(term: Term, region: Region) -> Form:
     """The form of a term in the region."""
     if len(nodes(term)) > _MOST_NODES:
         raise TooLarge("a term is too long to work with")
-    return _form(term, _Survey(term, (), region))
+    return _form(term, _Generators(term, (), region))

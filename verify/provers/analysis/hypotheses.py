@@ -14,7 +14,7 @@ from verify.provers.analysis.expressions import coefficients, is_algebraic, is_l
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.one_variable import sign_change
 from verify.provers.analysis.regions import Move, Region, sign_of
-from verify.provers.analysis.rewriting import informative
+from verify.provers.analysis.rewriting import without_redundant
 from verify.provers.inference import combined, either_way, gap_of, kind_of, multiplied
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
@@ -27,7 +27,7 @@ from verify.tactics.polynomials import atoms_in, canonical, gap, monomial_term, 
 _MOST_MULTIPLIERS = 24
 
 
-def involved(region: Region) -> list[Term]:
+def nonlinear(region: Region) -> list[Term]:
     """The equations and inequalities among the hypotheses that are not linear."""
     relations = (h for h in region.hypotheses if is_relation(h) and kind_of(h) != "!=")
     return [hypothesis for hypothesis in relations if not is_linear(hypothesis)]
@@ -62,7 +62,7 @@ def contrapositives(goal: Term, region: Region) -> Iterator[Move]:
     if kind_of(goal) == "==" and is_algebraic(goal):
         yield Move(1, partial(both_ways, goal, region))
     elif kind_of(goal) != "!=" and is_algebraic(goal):
-        for hypothesis in (h for h in involved(region) if not is_algebraic(h)):
+        for hypothesis in (h for h in nonlinear(region) if not is_algebraic(h)):
             for denial in _denials(hypothesis):
                 if region.assuming(opposite(goal)).without(hypothesis).is_plausible(denial):
                     yield Move(1, partial(attempt, hypothesis, denial))
@@ -81,7 +81,7 @@ def excluded_points(goal: Term, region: Region) -> Iterator[Move]:
 
         def side(strict: Term, case: Term) -> Theorem:
             known = by_contradiction(strict, Context([assume(difference), assume(case)]), linear)
-            return region.search.prove_from(informative([*others, known]), goal, depth)
+            return region.search.prove_from(without_redundant([*others, known]), goal, depth)
 
         return either_way(lhs <= rhs, side(lhs < rhs, lhs <= rhs), side(lhs > rhs, negation(lhs <= rhs)))
 
@@ -90,11 +90,11 @@ def excluded_points(goal: Term, region: Region) -> Iterator[Move]:
         yield Move(0 if is_linear(simplest) else 2, partial(either_side, simplest))
 
 
-def without_idle_unknowns(goal: Term, region: Region) -> Move | None:
+def without_unused_unknowns(goal: Term, region: Region) -> Move | None:
     """Forget the unknowns that the goal lacks, as far as it still seems to hold."""
     context = region.context
     for x in in_order(region.unknowns - unknowns(goal)):
-        fewer = Context(informative(without(x, context)))
+        fewer = Context(without_redundant(without(x, context)))
         if region.search.region(fact.conclusion for fact in fewer).is_plausible(goal):
             context = fewer
     return None if context is region.context else Move(0, partial(region.search.prove_from, context.facts, goal))
@@ -102,7 +102,7 @@ def without_idle_unknowns(goal: Term, region: Region) -> Move | None:
 
 def dropping(goal: Term, region: Region) -> Iterator[Move]:
     """Go on with the linear hypotheses alone, if the goal seems to need no others."""
-    if involved(region) and (rest := region.without(*involved(region))).is_plausible(goal):
+    if nonlinear(region) and (rest := region.without(*nonlinear(region))).is_plausible(goal):
         yield Move(0, partial(rest.prove, goal))
 
 
@@ -149,7 +149,7 @@ def _is_solved(hypothesis: Term) -> bool:
 def solved_ends(x: Term, region: Region) -> list[Theorem]:
     """Bounds on x, from the inequalities that are linear in it once a denominator is cleared."""
     found = []
-    for hypothesis in involved(region):
+    for hypothesis in nonlinear(region):
         if kind_of(hypothesis) == "==" or x not in hypothesis.variables or _is_solved(hypothesis):
             continue
         rest = region.without(hypothesis)
@@ -175,7 +175,7 @@ def solving(goal: Term, region: Region) -> Iterator[Move]:
 
 def as_bound(goal: Term, region: Region) -> Move | None:
     """Turn a hypothesis in one variable, such as exp(t) ≤ 7, into a bound on the variable."""
-    for hypothesis in involved(region):
+    for hypothesis in nonlinear(region):
         if (
             len(hypothesis.variables) != 1
             or unknowns(hypothesis) != hypothesis.variables
@@ -198,6 +198,6 @@ def _with_bound(
     goal: Term, hypothesis: Term, denial: Term, end: Term, line: Region, region: Region, depth: int
 ) -> Theorem:
     absurd = linear(FALSE, Context([assume(hypothesis), line.assuming(opposite(end)).prove(denial)]))
-    is_idle = line.assuming(end).is_plausible(hypothesis)
-    facts = [fact for fact in region.context if not (is_idle and fact.conclusion is hypothesis)]
+    is_redundant = line.assuming(end).is_plausible(hypothesis)
+    facts = [fact for fact in region.context if not (is_redundant and fact.conclusion is hypothesis)]
     return region.search.prove_from([*facts, by_contradiction(end, region.context, lambda *_: absurd)], goal, depth)

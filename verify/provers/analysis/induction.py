@@ -13,11 +13,18 @@ from verify.kernel.axioms import all_of, factorial
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, as_term, make, replaced
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import coefficients, found_in, has_shape, rational_value, scaled, shapes
+from verify.provers.analysis.expressions import (
+    coefficients,
+    discrete_atoms,
+    found_in,
+    has_discrete_atom,
+    rational_value,
+    scaled,
+)
 from verify.provers.analysis.instances import entries, instances, schemas
 from verify.provers.analysis.regions import Move, Region
-from verify.provers.analysis.rewriting import generalised, informative
-from verify.provers.analysis.samples import exactly, value_of
+from verify.provers.analysis.rewriting import generalised, without_redundant
+from verify.provers.analysis.samples import centre_of, value_of
 from verify.provers.analysis.zeros import simplest_between
 from verify.provers.inference import combined, gap_of, implication, kind_of
 from verify.tactics import finite, lemmas
@@ -30,7 +37,7 @@ from verify.tactics.normal import normal_equations, normal_form, normalised
 from verify.tactics.positivity import best_sign, evidently
 
 _MOST_PEELED = 12  # terms of one sum or factorial
-_MOST_SHAPES = 6
+_MOST_DISCRETE_ATOMS = 6
 _STEPS_FOR_A_VALUE = 20
 _STARTS = (0, 1, 2, 4, 8, 16, 32, 64)  # how many first cases are proved apart
 _FAR = (1, 2, 3, 5, 10, 100, 10**4, 10**8)  # steps beyond the start, at which a tail is compared with its estimate
@@ -92,11 +99,11 @@ def _by_recurrences(goal: Term, context: Context, region: Region, depth: int) ->
         known = Context([*quantified, *(rewritten(fact, [equation]) for fact in facts)])
         return after_rewriting(goal, [equation], lambda new: _by_recurrences(new, known, region, depth))
     facts += [normalised(fact, context) for fact in instances(entries(*formulas), schemas(context), context)]
-    atoms = shapes([goal, *(fact.conclusion for fact in facts)])
-    if len(atoms) > _MOST_SHAPES:
+    atoms = discrete_atoms([goal, *(fact.conclusion for fact in facts)])
+    if len(atoms) > _MOST_DISCRETE_ATOMS:
         raise Rejected("there are too many sums to take them for unknowns")
     signs = (_sign_of(atom, context) for atom in atoms)
-    return generalised(goal, informative(facts) + [sign for sign in signs if sign], atoms, region, depth)
+    return generalised(goal, without_redundant(facts) + [sign for sign in signs if sign], atoms, region, depth)
 
 
 def _sign_of(atom: Term, context: Context) -> Theorem | None:
@@ -133,7 +140,7 @@ def by_values(n: Term, goal: Term, context: Context, region: Region, depth: int)
     def at_value(case: Term, known: Context) -> Theorem:
         facts = [fact for fact in finite.written_out(known) if fact.conclusion.op != "forall"]
         with region.search.granting(_STEPS_FOR_A_VALUE):
-            return region.search.prove_from(informative(facts), case, depth)
+            return region.search.prove_from(without_redundant(facts), case, depth)
 
     return finite.each_value(n, goal, context, at_value)
 
@@ -190,10 +197,12 @@ def _tails(goal: Term, n: Term, first: int) -> Iterator[tuple[Term, int]]:
     for start in (max(first + count, 1) for count in _STARTS):
         for unit in (term, term * n):
             ratio = term / (replaced(unit, {n: n - 1}) - unit)
-            ratios = [at(start + step, ratio) for step in _FAR if step <= _FAR_WRITTEN_OUT or not has_shape([term])]
+            ratios = [
+                at(start + step, ratio) for step in _FAR if step <= _FAR_WRITTEN_OUT or not has_discrete_atom([term])
+            ]
             room = at(start, gap_of(goal) / unit)
             if room.is_finite() and all(value > 0 for value in ratios):
-                least, most = max(map(exactly, ratios)) - _SLACK, exactly(room) + _SLACK
+                least, most = max(map(centre_of, ratios)) - _SLACK, centre_of(room) + _SLACK
                 if least < most:
                     yield scaled(simplest_between(least, most), unit), start
                     return

@@ -107,8 +107,8 @@ def instances(
 ) -> list[Theorem]:
     """The instances whose conditions are plain. With `widely`, the entries that an equation leads to count too."""
     wanted = list(wanted)
-    for schema in sources if widely else ():
-        if schema.conclusion.op == "==":
+    for schema in sources:
+        if widely and schema.conclusion.op == "==":
             wanted += [entry for _, own in list(schema.matches(wanted, True)) for entry in own if entry not in wanted]
     found = []
     for schema in sources:

@@ -10,10 +10,10 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import REAL, ZERO, Term, replaced, subterms
 from verify.provers.analysis import elementary, induction, sums
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import found_in, has_shape, rational_value, shapes
+from verify.provers.analysis.expressions import discrete_atoms, found_in, has_discrete_atom, rational_value
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import generalised, under_names
-from verify.provers.analysis.samples import exactly, value_of
+from verify.provers.analysis.samples import centre_of, value_of
 from verify.provers.analysis.zeros import solutions
 from verify.provers.inference import gap_of
 from verify.tactics import finite
@@ -33,7 +33,7 @@ def _integers(goal: Term, region: Region) -> list[Term]:
 def is_discrete(goal: Term, region: Region) -> bool:
     """Whether there are sums, factorials and their kin, or entries of a family with a hypothesis on all of them."""
     quantified = [hypothesis for hypothesis in region.hypotheses if hypothesis.op == "forall"]
-    return has_shape([goal, *region.hypotheses]) or bool(quantified and found_in([goal], "apply"))
+    return has_discrete_atom([goal, *region.hypotheses]) or bool(quantified and found_in([goal], "apply"))
 
 
 def naming_floors(goal: Term, region: Region) -> Move | None:
@@ -76,20 +76,22 @@ def _as_real(goal: Term, n: Term, region: Region) -> Iterator[Move]:
 
 def moves(goal: Term, region: Region) -> Iterator[Move]:
     yield from elementary.moves(goal, region)
-    integers, is_shaped = _integers(goal, region), is_discrete(goal, region)
+    integers, has_discrete_atoms = _integers(goal, region), is_discrete(goal, region)
     values = list(each_value(goal, region))
-    if integers and not is_shaped:
-        yield from values if goal.variables <= set(integers) and region.search.effort else ()
+    if integers and not has_discrete_atoms:
+        if goal.variables <= set(integers) and region.search.effort:
+            yield from values
         yield from _as_real(goal, integers[0], region)
     yield from values
-    if is_shaped and not values:
+    if has_discrete_atoms and not values:
         yield from sums.moves(goal, region)
-    is_simple = len(shapes([goal])) <= 3 and not any(
+    is_simple = len(discrete_atoms([goal])) <= 3 and not any(
         node.op == "binomial" for total in found_in([goal], "sum") for node in subterms(total)
     )
-    for n in integers if is_simple and not values else ():
-        yield from induction.moves(goal, n, region)
-    if is_shaped and is_simple:
+    if is_simple and not values:
+        for n in integers:
+            yield from induction.moves(goal, n, region)
+    if has_discrete_atoms and is_simple:
         yield induction.as_unknowns(goal, region)
 
 
@@ -98,7 +100,7 @@ def between_integers(goal: Term, region: Region) -> Iterator[Move]:
     for n in (x for x in in_order(goal.variables) if x.is_integer):
         for value in solutions(gap_of(goal), n, region) if len(goal.variables) == 1 else [ZERO]:
             if not value.variables and value_of(value).is_finite():
-                below = n <= exactly(value_of(value)).floor()
+                below = n <= centre_of(value_of(value)).floor()
                 if not implied(below, region.context) and not implied(negation(below), region.context):
                     yield region.splitting(below, goal)
                     return

@@ -15,7 +15,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import ONE, Term, equal, make
 from verify.provers.analysis import angles, identities
 from verify.provers.analysis.expressions import found_in, scaled
-from verify.provers.analysis.factors import prime_factors, signed_factors, upright
+from verify.provers.analysis.factors import as_positive, prime_factors, signed_factors
 from verify.provers.analysis.regions import Region, sign_of
 from verify.provers.inference import combined
 from verify.tactics import lemmas
@@ -62,7 +62,7 @@ def _of_large_tangent(argument: Term, region: Region) -> Theorem | None:
         return None
     if (sign := sign_of(argument, True, region)) is None or (argument.op == "variable" and len(region.unknowns) == 1):
         return None
-    direction, positive = upright(sign)
+    direction, positive = as_positive(sign)
     size = positive.conclusion.args[0]
     reflected = follow(instance(identities.arctangent_of_inverse(), x=size), positive)
     if direction > 0:

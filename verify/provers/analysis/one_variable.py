@@ -9,9 +9,9 @@ from verify.kernel.terms import ONE, ZERO, Term, as_term, replaced
 from verify.provers.analysis import substitutions
 from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import End, interval
+from verify.provers.analysis.oscillation import extremes, unbounded_ends
 from verify.provers.analysis.regions import Move, Region
-from verify.provers.analysis.samples import exactly, value_of
-from verify.provers.analysis.waves import extremes, unbounded_ends
+from verify.provers.analysis.samples import centre_of, value_of
 from verify.provers.analysis.zeros import crossing, simplest_between, solutions, vanishes_at, zero_near
 from verify.provers.inference import gap_of
 from verify.tactics.polynomials import canonical
@@ -27,7 +27,7 @@ def is_inside(value: Term, x: Term, region: Region) -> bool:
 
 
 def coordinates(term: Term, x: Term, region: Region) -> list[fmpq]:
-    return [exactly(value) for value in region.samples(term).values(x)]
+    return [centre_of(value) for value in region.samples(term).values(x)]
 
 
 def sign_change(term: Term, x: Term, region: Region) -> Term | None:
@@ -66,12 +66,12 @@ def _contact(gap: Term, candidates: Sequence[Quotient], region: Region) -> Term 
 def middle(low: End | None, high: End | None) -> fmpq:
     """A short rational well inside a range."""
     if low and high:
-        a, b = (exactly(value_of(end.value)) for end in (low, high))
+        a, b = (centre_of(value_of(end.value)) for end in (low, high))
         return simplest_between((2 * a + b) / 3, (a + 2 * b) / 3)
     if (end := low or high) is None:
         return fmpq(0)
     sign = 1 if end.is_lower else -1
-    start = sign * exactly(value_of(end.value))
+    start = sign * centre_of(value_of(end.value))
     return sign * (fmpq(0) if start < -1 else fmpq(max(2 * start.ceil(), 1)))
 
 
@@ -88,7 +88,7 @@ def _run(quotient: Quotient, is_lower: bool, region: Region) -> tuple[int, fmpq 
     return seen[0][1] * step, point
 
 
-def _beyond_waves(gap: Term, x: Term, is_upward: bool, region: Region) -> fmpq | None:
+def _beyond_oscillation(gap: Term, x: Term, is_upward: bool, region: Region) -> fmpq | None:
     """A point beyond which the gap seems positive whatever values its sines and cosines have."""
     columns = [region.samples(gap).signs(term) for term in extremes(gap)]
     rows = list(zip(coordinates(gap, x, region), *columns, strict=True))[:: -1 if is_upward else 1]
@@ -104,19 +104,19 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
     if (contact := _contact(gap, candidates, region)) is not None:
         yield region.splitting(x <= contact, goal)
         return
-    hard = [(end, is_lower) for end, is_lower in ((low, True), (high, False)) if not _has_margin(gap, end)]
-    if waving := unbounded_ends(gap, region):
+    tight_ends = [(end, is_lower) for end, is_lower in ((low, True), (high, False)) if not _has_margin(gap, end)]
+    if oscillating_ends := unbounded_ends(gap, region):
         yield from (move for quotient in candidates[:2] for move in from_ends(goal, quotient, region, 1))
-        if (point := _beyond_waves(gap, x, waving[0], region)) is not None:
+        if (point := _beyond_oscillation(gap, x, oscillating_ends[0], region)) is not None:
             yield region.splitting(x <= point, goal)
         return
     halving = region.splitting(x <= middle(low, high), goal)
-    changes = [move for _, is_lower in hard for move in substitutions.at_end(goal, x, is_lower, region)]
+    changes = [move for _, is_lower in tight_ends for move in substitutions.at_end(goal, x, is_lower, region)]
     for quotient in candidates:
         if whole := list(from_ends(goal, quotient, region, 1)):
             yield from whole
-        elif len(hard) == 1:
-            [(end, is_lower)] = hard
+        elif len(tight_ends) == 1:
+            [(end, is_lower)] = tight_ends
             growth, point = _run(quotient, is_lower, region)
             is_usable = growth < 0 or (end is not None and quotient.is_smooth_at(end.value, region))
             if is_usable and point is not None:
@@ -124,10 +124,10 @@ def moves(goal: Term, x: Term, region: Region) -> Iterator[Move]:
             elif growth and not is_usable and 0 <= quotient.rank <= 1:
                 yield from changes
                 changes = []
-        elif hard and 0 <= quotient.rank <= 1:
+        elif tight_ends and 0 <= quotient.rank <= 1:
             yield halving
             return
-    if len(hard) == 1:
+    if len(tight_ends) == 1:
         yield from changes
-    if hard:
-        yield Move(halving.cost + 2 * (len(hard) == 1), halving.attempt)
+    if tight_ends:
+        yield Move(halving.cost + 2 * (len(tight_ends) == 1), halving.attempt)

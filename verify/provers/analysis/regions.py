@@ -102,7 +102,7 @@ class Region:
         """The formula on which each goal was first split into cases."""
         self.stuck: dict[Term, dict[Term, fmpq]] = {}
         """For a gap, the point at which branch and bound found no margin."""
-        self.spent: set[object] = set()
+        self.tried: set[object] = set()
         """Attempts that more effort would not help, and that are made only once."""
         self.cache: dict[object, Any] = {}
         self._false: set[Term] = set()

@@ -13,7 +13,7 @@ from verify.kernel.terms import INTEGER, REAL, ZERO, Term, equal, replaced
 from verify.provers.analysis import identities
 from verify.provers.analysis.ends import linear_ends
 from verify.provers.analysis.expressions import coefficients, scaled, unknowns
-from verify.provers.analysis.factors import upright
+from verify.provers.analysis.factors import as_positive
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.regions import Move, Region, nonzero, sign_of
 from verify.provers.inference import combined, gap_of, implication
@@ -27,27 +27,27 @@ from verify.tactics.polynomials import atoms_in, canonical, gap
 from verify.tactics.positivity import evident
 
 
-def informative(facts: Sequence[Theorem]) -> list[Theorem]:
+def without_redundant(facts: Sequence[Theorem]) -> list[Theorem]:
     """The facts, without those that hold by their form, and without those of the form ≠ that the others show."""
     inequalities = Context(fact for fact in facts if is_relation(fact.conclusion) and fact.conclusion.op != "not")
 
-    def is_idle(formula: Term) -> bool:
+    def is_redundant(formula: Term) -> bool:
         if formula.op == "or":
             return any(is_relation(part) and evident(part, inequalities) for part in formula.args)
         return is_relation(formula) and bool(evident(formula, inequalities if formula.op == "not" else Context()))
 
-    return [fact for fact in facts if not is_idle(fact.conclusion)]
+    return [fact for fact in facts if not is_redundant(fact.conclusion)]
 
 
 def with_equations(
     goal: Term, equations: Sequence[Theorem], facts: Sequence[Theorem], region: Region, depth: int
 ) -> Theorem:
     """The goal, from the same with the equations' right sides put in, there and in the facts."""
-    known = informative([rewritten(fact, equations) for fact in facts])
+    known = without_redundant([rewritten(fact, equations) for fact in facts])
     return after_rewriting(goal, equations, lambda new: region.search.prove_from(known, new, depth))
 
 
-def pinned(region: Region) -> Theorem | None:
+def forced_value(region: Region) -> Theorem | None:
     """x == a, if the hypotheses leave a variable only one value."""
     for x in in_order(region.unknowns):
         ends = [end for end in linear_ends(x, region.context) if not end.is_strict]
@@ -77,7 +77,7 @@ def _solved_for(x: Term, fact: Theorem, rest: Region) -> list[Theorem]:
         return [algebra(equal(x, value), facts)]
     if (sign := sign_of(x, False, rest)) is None:
         raise Rejected("the sign of a root is not known")
-    direction, size = upright(sign)
+    direction, size = as_positive(sign)
     root = size.conclusion.args[0]
     square = algebra(equal(root**2, value), facts)
     equation = follow(instance(identities.root_from_square(), x=value, y=root), size, square)

@@ -11,7 +11,7 @@ from verify.provers.analysis import search
 from verify.provers.analysis.closing import sign_search
 from verify.provers.analysis.expressions import found_in, nodes
 from verify.provers.analysis.regions import OutOfSteps, Region, Search
-from verify.provers.analysis.rewriting import informative
+from verify.provers.analysis.rewriting import without_redundant
 from verify.tactics.algebra import algebra
 from verify.tactics.calculus import by_algebra
 from verify.tactics.context import Context, is_relation
@@ -68,7 +68,7 @@ class Prover:
         if found_in([goal], "apply") or len(nodes(normal_form(goal, context))) > _LONG:
             with suppress(Rejected):
                 return algebra(goal, context.searching(sign_search(self._search.effort)))
-        facts = informative([fact for fact in context if _is_usable(fact.conclusion)])
+        facts = without_redundant([fact for fact in context if _is_usable(fact.conclusion)])
         self._last = self._search.region(fact.conclusion for fact in facts), goal
         return self._search.prove_from(facts, goal, _FIRST_DEPTH + _MORE_DEPTH * self._search.effort)
 

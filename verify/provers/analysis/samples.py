@@ -15,7 +15,7 @@ from verify.kernel.enclosures import Evaluation
 from verify.kernel.terms import INTEGER, REAL, Term, as_term, replaced, variable
 from verify.language.propositions import Proposition
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import has_shape, is_linear
+from verify.provers.analysis.expressions import has_discrete_atom, is_linear
 from verify.provers.counterexamples.instances import instance
 from verify.provers.counterexamples.sampler import sampler_of
 from verify.provers.inference import gap_of, kind_of
@@ -29,10 +29,10 @@ _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4
 _EVEN = 16  # points, spread evenly over an interval
 _RANDOM = 36  # points in several variables
 # The reach of each draw: it may come as near as 2^-reach to an end, where claims often fail, or go as far as 2^reach.
-_ORDINARY_DRAWS, _EXTREME_DRAWS = (0,) * 240, (8, 16, 80) * 10
+_ORDINARY_DRAWS, _EXTREME_DRAWS = (0, 0, 0, 16) * 60, (8, 16, 80) * 10
 
 
-def exactly(ball: arb) -> fmpq:
+def centre_of(ball: arb) -> fmpq:
     """The centre of a finite ball."""
     mantissa, exponent = ball.mid().man_exp()
     return mantissa * fmpq(2) ** int(exponent)
@@ -74,7 +74,7 @@ def _drawn(variables: Sequence[Term], formulas: Sequence[Term], reaches: Sequenc
     if any(formula.op == "==" and not is_linear(formula) for formula in formulas):
         return  # balls cannot show that it holds
     names = {x: variable(f"x{n}", INTEGER if x.is_integer else REAL) for n, x in enumerate(variables)}
-    hypotheses = tuple(replaced(formula, names) for formula in formulas if not has_shape([formula]))
+    hypotheses = tuple(replaced(formula, names) for formula in formulas if not has_discrete_atom([formula]))
     sampler = sampler_of(instance(Proposition((), hypotheses, (), total(names.values()) >= 0), (), False))
     draw = random.Random(0)
     for reach in reaches if variables else reaches[:1]:
@@ -125,7 +125,7 @@ class Samples:
         """A point at which the formula is seen to fail."""
         with ctx.workprec(BITS):
             point = next((point for point in (*self._edges, *self.points) if point.truth(formula) is False), None)
-        return None if point is None else {x: as_term(exactly(point(x))) for x in self.variables}
+        return None if point is None else {x: as_term(centre_of(point(x))) for x in self.variables}
 
     def confirm(self, formula: Term) -> bool:
         """Whether the formula is seen to hold at every point."""

@@ -9,16 +9,24 @@ from verify.errors import Rejected
 from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import FALSE, Term
-from verify.provers.analysis import comparisons, constants, hypotheses, integers, one_variable, several_variables, waves
+from verify.provers.analysis import (
+    comparisons,
+    constants,
+    hypotheses,
+    integers,
+    one_variable,
+    oscillation,
+    several_variables,
+)
 from verify.provers.analysis.branches import by_branches, by_sign_of, singular_end
-from verify.provers.analysis.closing import by_exponentials, in_atoms, lifted, on_boxes
+from verify.provers.analysis.closing import by_exponentials, in_atoms, on_boxes, with_exponentiated_facts
 from verify.provers.analysis.ends import ends_from
 from verify.provers.analysis.exponentials import clearing_rate, exponentiating, taking_logarithms
 from verify.provers.analysis.expressions import TRANSCENDENTAL, found_in, is_algebraic, is_linear, nodes, unknowns
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.products import by_factors, by_form, is_reduced, squaring, varying_factors
 from verify.provers.analysis.regions import Implausible, Move, Region, closing
-from verify.provers.analysis.rewriting import eliminations, generalised, informative, pinned, with_equations
+from verify.provers.analysis.rewriting import eliminations, forced_value, generalised, with_equations, without_redundant
 from verify.provers.analysis.samples import value_of
 from verify.provers.inference import gap_of, kind_of
 from verify.provers.polynomials.tactic import polynomially
@@ -59,7 +67,7 @@ def _simplified(goal: Term, region: Region) -> Move | None:
         facts, equations = normal_context(context).facts, normal_equations(goal, context)
         if equations or {fact.conclusion for fact in facts} != set(region.hypotheses):
             return Move(0, partial(_in_normal_form, goal, equations, facts, region))
-    if equation := pinned(region):
+    if equation := forced_value(region):
         return Move(0, partial(with_equations, goal, [equation], context.facts, region))
     if integers.is_discrete(goal, region) and (values := next(integers.each_value(goal, region), None)):
         return values
@@ -73,7 +81,7 @@ def _formulas(goal: Term, region: Region) -> list[Term]:
 def _in_normal_form(
     goal: Term, equations: list[Theorem], facts: Sequence[Theorem], region: Region, depth: int
 ) -> Theorem:
-    return after_rewriting(goal, equations, lambda new: region.search.prove_from(informative(facts), new, depth))
+    return after_rewriting(goal, equations, lambda new: region.search.prove_from(without_redundant(facts), new, depth))
 
 
 def _moves(goal: Term, region: Region, depth: int) -> Iterator[Move]:
@@ -81,13 +89,14 @@ def _moves(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     conditionals, is_polynomial = found_in(formulas, "if"), all(map(is_algebraic, formulas))
     if integers.is_discrete(goal, region) and not conditionals:
         yield closing(in_atoms, goal, region.context, min(region.search.effort, 1))
-        yield from integers.moves(goal, region) if depth else ()
+        if depth:
+            yield from integers.moves(goal, region)
         return
     if not goal.variables and goal is not FALSE:
         yield closing(numerically, goal)
     has_equations = any(formula.op == "==" for formula in formulas[1:])
     if has_equations and not is_polynomial and not conditionals:
-        yield closing(in_atoms, goal, lifted(region), region.search.effort)
+        yield closing(in_atoms, goal, with_exponentiated_facts(region), region.search.effort)
     if has_equations and (conditionals or not is_polynomial):
         yield from islice(eliminations(goal, region), 1 + region.search.effort)
     if conditionals:
@@ -97,9 +106,9 @@ def _moves(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     if (point := samples.failure(goal)) is not None:
         region.search.hints.append(point)
         raise Implausible("the goal fails at a sample")
-    if samples.points and (narrower := hypotheses.without_idle_unknowns(goal, region)):
+    if samples.points and (narrower := hypotheses.without_unused_unknowns(goal, region)):
         yield narrower
-        if not hypotheses.involved(region) and not region.search.effort:
+        if not hypotheses.nonlinear(region) and not region.search.effort:
             return
     if is_polynomial:
         yield from _algebraic(goal, region, has_equations)
@@ -138,7 +147,8 @@ def _algebraic(goal: Term, region: Region, has_equations: bool) -> Iterator[Move
     if has_sign and not has_equations:
         yield from comparisons.naming_powers(goal, region)
         yield from taking_logarithms(goal, region, 2)
-        yield from hypotheses.subtractions(goal, hypotheses.involved(region), region) if effort <= 1 else ()
+        if effort <= 1:
+            yield from hypotheses.subtractions(goal, hypotheses.nonlinear(region), region)
     if effort and goal.variables | region.unknowns and not is_algebra_first:
         yield closing(polynomially, goal, region.context, effort)
     if any(x.is_integer for x in goal.variables):
@@ -162,10 +172,10 @@ def _by_form(goal: Term, region: Region) -> Iterator[Move]:
 def _without_samples(goal: Term, region: Region) -> Iterator[Move]:
     """The region is empty, or too thin for samples, as where a hypothesis is an equation."""
     yield from hypotheses.contradictions(goal, region, 1)
-    yield closing(in_atoms, goal, lifted(region), region.search.effort)
+    yield closing(in_atoms, goal, with_exponentiated_facts(region), region.search.effort)
     yield from hypotheses.excluded_points(goal, region)
     if goal is not FALSE:
-        yield from hypotheses.subtractions(goal, hypotheses.involved(region), region)
+        yield from hypotheses.subtractions(goal, hypotheses.nonlinear(region), region)
         yield from hypotheses.contrapositives(goal, region)
     yield from comparisons.moves(goal, region)
 
@@ -194,13 +204,13 @@ def _is_mixed(goal: Term) -> bool:
 
 def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
     variables, effort = in_order(region.unknowns | unknowns(goal)), region.search.effort
-    is_univariate, involved = len(variables) == 1 and variables[0].op == "variable", hypotheses.involved(region)
-    is_plain, is_mixed = is_univariate and not involved, _is_mixed(goal)
+    is_univariate, nonlinear = len(variables) == 1 and variables[0].op == "variable", hypotheses.nonlinear(region)
+    is_on_an_interval, is_mixed = is_univariate and not nonlinear, _is_mixed(goal)
     yield from hypotheses.dropping(goal, region)
     yield closing(on_boxes, goal, region)
-    if depth and several_variables.has_moving_box(goal, region):
+    if depth and several_variables.has_variable_bounds(goal, region):
         yield from several_variables.by_corners(goal, region) if is_reduced(goal, region) else _by_form(goal, region)
-    if not is_plain:
+    if not is_on_an_interval:
         yield closing(in_atoms, goal, region.context, max(effort - is_mixed, 0))
         if (rate := clearing_rate(goal)) is not None:
             yield closing(by_exponentials, goal, rate, region)
@@ -218,15 +228,17 @@ def _inequality(goal: Term, region: Region, depth: int) -> Iterator[Move]:
         yield bounding
         yield from comparisons.moves(goal, region)
     else:
-        is_early = not is_plain and (bool(involved) or not is_mixed or effort > 1)
-        ends = [h for h in involved if any(ends_from(x, assume(h)) for x in goal.variables)]
-        yield from comparisons.moves(goal, region) if is_early else ()
+        is_early = not is_on_an_interval and (bool(nonlinear) or not is_mixed or effort > 1)
+        ends = [h for h in nonlinear if any(ends_from(x, assume(h)) for x in goal.variables)]
+        if is_early:
+            yield from comparisons.moves(goal, region)
         yield from hypotheses.solving(goal, region)
-        yield from hypotheses.subtractions(goal, [h for h in involved if h not in ends], region)
+        yield from hypotheses.subtractions(goal, [h for h in nonlinear if h not in ends], region)
         yield from hypotheses.contrapositives(goal, region)
         yield from _by_calculus(goal, region, variables[0] if is_univariate else None)
         yield from hypotheses.subtractions(goal, ends, region)
-        yield from comparisons.moves(goal, region) if not is_early and not is_plain else ()
+        if not is_early and not is_on_an_interval:
+            yield from comparisons.moves(goal, region)
 
 
 def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
@@ -237,11 +249,12 @@ def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
     yield from taking_logarithms(goal, region, 1)
     if any(not is_algebraic(root) for root in found_in([goal], "sqrt")):
         yield from squaring(goal, region)
-    is_waving = bool(found_in([goal], "sin", "cos") if x is None else waves.unbounded_ends(gap_of(goal), region))
-    if is_waving:
-        yield from waves.moves(goal, region)
+    oscillates = bool(found_in([goal], "sin", "cos") if x is None else oscillation.unbounded_ends(gap_of(goal), region))
+    if oscillates:
+        yield from oscillation.moves(goal, region)
     if x is not None:
-        yield from comparisons.moves(goal, region) if is_waving and region.search.effort else ()
+        if oscillates and region.search.effort:
+            yield from comparisons.moves(goal, region)
         yield from one_variable.moves(goal, x, region)
         yield from exponentiating(goal, region, 2)
         return
@@ -249,7 +262,7 @@ def _by_calculus(goal: Term, region: Region, x: Term | None) -> Iterator[Move]:
     longest = _MOST_TERMS * (1 + region.search.effort) * (3 if _is_mixed(goal) or found_in([goal], "log") else 1)
     is_short = len(gap(goal)) <= longest  # a long polynomial is better left to algebra, with more effort
     if is_short:
-        yield from several_variables.widened(goal, region)
+        yield from several_variables.extended_to_zero(goal, region)
         yield from several_variables.by_derivatives(goal, region)
     yield from several_variables.by_faces(goal, region)
     yield from hypotheses.excluded_points(goal, region)

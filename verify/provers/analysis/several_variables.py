@@ -12,7 +12,7 @@ from verify.provers.analysis.derivatives import Quotient, from_ends, quotients
 from verify.provers.analysis.ends import bound, ends_from, interval, linear_ends
 from verify.provers.analysis.expressions import is_algebraic, nodes, unknowns
 from verify.provers.analysis.forms import form
-from verify.provers.analysis.hypotheses import involved
+from verify.provers.analysis.hypotheses import nonlinear
 from verify.provers.analysis.products import varying_factors
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.zeros import solutions
@@ -34,7 +34,9 @@ def real_variables(goal: Term) -> list[Term]:
 def _turning_point(quotient: Quotient, guesses: Sequence[Term], region: Region) -> Term | None:
     """A value of x at which the quotient seems to be least, and on both sides of which there are samples."""
     x, samples, directions = quotient.x, region.samples(quotient.gap), quotient.directions(region)
-    for value in guesses if samples.sign(quotient.divisor) else ():
+    if not samples.sign(quotient.divisor):
+        return None
+    for value in guesses:
         sides = samples.signs(x - value)
         if samples.sign(x - value) is None and all(a * b >= 0 for a, b in zip(sides, directions, strict=True)):
             return value
@@ -50,13 +52,13 @@ def _deciding_factor(quotient: Quotient, region: Region) -> Term | None:
     return None
 
 
-def _promise(quotient: Quotient) -> tuple[bool, int]:
+def _preference(quotient: Quotient) -> tuple[bool, int]:
     return not is_algebraic(quotient.slope), quotient.rank
 
 
 def by_derivatives(goal: Term, region: Region) -> Iterator[Move]:
     gap, variables = canonical(gap_of(goal)), real_variables(goal)
-    candidates = sorted((q for x in variables for q in quotients(gap, x, region)), key=_promise)
+    candidates = sorted((q for x in variables for q in quotients(gap, x, region)), key=_preference)
     turning = []
     for quotient in candidates:
         if quotient.direction(region) is not None:
@@ -80,7 +82,7 @@ def _at_both_ends(goal: Term, quotient: Quotient, factor: Term, region: Region, 
         return either_way(factor >= 0, from_its_end(factor >= 0), from_its_end(negation(factor >= 0)))
 
 
-def has_moving_box(goal: Term, region: Region) -> bool:
+def has_variable_bounds(goal: Term, region: Region) -> bool:
     """Whether a variable that occurs only inside functions lies between two ends that are no numbers."""
     outside = list(atoms_of_fractions(goal))
     inner = (x for x in real_variables(goal) if x not in outside)
@@ -98,14 +100,16 @@ def by_corners(goal: Term, region: Region) -> Iterator[Move]:
         if (factor := _deciding_factor(quotient, region)) is not None:
             yield Move(2, partial(_at_both_ends, goal, quotient, factor, region))
             return
-        if has_moving_box(goal, region) and (move := next(from_ends(goal, quotient, region, 2), None)):
+        if has_variable_bounds(goal, region) and (move := next(from_ends(goal, quotient, region, 2), None)):
             yield move
             return
 
 
-def widened(goal: Term, region: Region) -> Iterator[Move]:
+def extended_to_zero(goal: Term, region: Region) -> Iterator[Move]:
     """Let a variable that is bounded away from 0 come up to it, since 0 is often the point of contact."""
-    for x in real_variables(goal) if not involved(region) else ():
+    if nonlinear(region):
+        return
+    for x in real_variables(goal):
         for end in filter(None, interval(x, region.context)):
             if end.value is not ZERO and (sign := implied(bound(x, ZERO, end.is_lower, True), region.context)):
                 weaker = (
@@ -119,7 +123,9 @@ def widened(goal: Term, region: Region) -> Iterator[Move]:
 
 def by_faces(goal: Term, region: Region) -> Iterator[Move]:
     """A strict goal, inside a weak linear hypothesis and on its edge."""
-    for x in in_order(region.unknowns) if kind_of(goal) == ">" else ():
+    if kind_of(goal) != ">":
+        return
+    for x in in_order(region.unknowns):
         for end in linear_ends(x, region.context):
             strict = bound(x, end.value, end.is_lower, True)
             if not x.is_integer and not implied(strict, region.context):

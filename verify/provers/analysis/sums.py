@@ -13,7 +13,7 @@ from verify.provers.analysis.expressions import coefficients, found_in, rational
 from verify.provers.analysis.forms import form
 from verify.provers.analysis.instances import Schema, cited, consequence, entries, instances, schemas
 from verify.provers.analysis.regions import Move, Region, closing
-from verify.provers.analysis.rewriting import informative
+from verify.provers.analysis.rewriting import without_redundant
 from verify.provers.inference import gap_of, kind_of
 from verify.tactics import lemmas
 from verify.tactics.algebra import algebra
@@ -108,7 +108,9 @@ def _citations(goal: Term, context: Context, known: Sequence[Theorem]) -> Iterat
             raise Rejected("the theorem is about other sums")
         return algebra(goal, context.knowing(cited(theorem, {}, context)))
 
-    for theorem in known if totals else ():
+    if not totals:
+        return
+    for theorem in known:
         conclusion = consequence(theorem.conclusion)
         fits = theorem.conclusion.variables <= variables and is_relation(conclusion)
         if fits and any(node.op == "sum" for node in subterms(unfolded(conclusion))):
@@ -131,7 +133,9 @@ def _by_any_method(goal: Term, region: Region, depth: int) -> Theorem:
     """Term by term, with the whole search for the generic term."""
 
     def by_search(term: Term, context: Context) -> Theorem:
-        return region.search.prove_from(informative([f for f in context if f.conclusion.op != "forall"]), term, depth)
+        return region.search.prove_from(
+            without_redundant([f for f in context if f.conclusion.op != "forall"]), term, depth
+        )
 
     low, high, _ = found_in([goal], "sum")[0].args
     by = _with_instances(schemas(region.context), False, by_search)
@@ -141,10 +145,10 @@ def _by_any_method(goal: Term, region: Region, depth: int) -> Theorem:
 def moves(goal: Term, region: Region) -> Iterator[Move]:
     """Known theorems are asked for only after the first round, as they may have to be proved."""
     for may_cite in (False, True) if region.search.effort else (False,):
-        if (goal, may_cite) not in region.spent:
+        if (goal, may_cite) not in region.tried:
             known = region.search.known() if may_cite else ()
             for attempt in _attempts(goal, region, known) if known or not may_cite else ():
                 yield closing(attempt)
-            region.spent.add((goal, may_cite))
+            region.tried.add((goal, may_cite))
     if found_in([goal], "sum") and not any(node.op in ("binomial", "elementary") for node in subterms(goal)):
         yield Move(0, partial(_by_any_method, goal, region))

@@ -25,9 +25,11 @@ _TRUSTED_DIGITS = (5, 9, 13)  # of an approximate zero, when its closed form is 
 
 def solutions(term: Term, x: Term, region: Region, nesting: int = _DEEPEST) -> list[Term]:
     """Values of x at which a factor of the term is 0, where it is linear or quadratic in one function of x."""
+    if not nesting:
+        return []
     found = []
     with suppress(Rejected):
-        for factor, power in form(term, region).factors if nesting else ():
+        for factor, power in form(term, region).factors:
             moving = [atom for atom in atoms_in(factor) if x in unknowns(atom)]
             if power > 0 and len(moving) > 1 and (rate := clearing_rate(factor > 0)) is not None:
                 if not found_in([factor], "exp"):

@@ -43,7 +43,7 @@ def _linked(goal: Term, context: Context) -> list[Theorem]:
     return (found + waiting)[:_MOST_FACTS]
 
 
-class Knowledge:
+class PremiseCollector:
     """Collects the premises for a goal in normal form. `prove` is asked for the signs that no form shows."""
 
     def __init__(self, goal: Term, context: Context, prove: Prover, bits: int) -> None:

@@ -53,4 +53,4 @@ def _attempts(problem: Problem) -> Iterator[Attempt]:
 
 def quickly(problem: Problem) -> Theorem:
     """For an inequality."""
-    return first_success(_attempts(simplification.without_idle_facts(problem)))
+    return first_success(_attempts(simplification.without_redundant_facts(problem)))

@@ -1,4 +1,8 @@
-"""Points that satisfy a problem's facts, in floating point. They steer the search, and decide nothing."""
+"""Points that satisfy a problem's facts, in floating point. They steer the search, and decide nothing.
+
+A search poses many problems, and needs hundreds of points on the equations of each. So these are computed on whole
+arrays, and do not come from the exact sampler of the search for counterexamples.
+"""
 
 from functools import cache
 

@@ -47,7 +47,7 @@ class Search:
 
     def prove(self, problem: Problem) -> Theorem:
         """For an inequality."""
-        problem = simplification.without_idle_facts(problem)
+        problem = simplification.without_redundant_facts(problem)
         key = str((self, problem, problem.goal.context().names()))
         if key not in self._found:
             self._found[key] = None  # so no proof of a problem can call for that same problem
@@ -82,14 +82,16 @@ class Search:
 
     def _simplified(self, problem: Problem, samples: Samples) -> Iterator[Attempt]:
         found = sorted(definitions(problem), key=lambda d: (d.degree > 1, not d.leading.is_constant(), -d.variable))
-        harmless = next((d for d in found if is_free_of_conditions(d, problem)), None)
-        is_reduced = harmless is None or not problem.goal.degrees()[harmless.variable] >= harmless.degree > 1
+        unconditional = next((d for d in found if is_free_of_conditions(d, problem)), None)
+        is_reduced = (
+            unconditional is None or not problem.goal.degrees()[unconditional.variable] >= unconditional.degree > 1
+        )
         if is_reduced and len(problem.goal) <= _LONGEST_FACTORED and (step := factors.factorisation(problem, samples)):
             yield partial(step, self.prove)
             if samples.are_enough:
                 return
         if any(kind == "==" for _, kind in problem.facts):
-            yield from self._with_equations(problem, harmless)
+            yield from self._with_equations(problem, unconditional)
         elif self.drops_facts and (fewer := _without_needless_facts(problem)).facts != problem.facts:
             yield partial(self.prove, fewer)
             if self.effort > 1 and any(
@@ -99,7 +101,7 @@ class Search:
             return
         else:
             yield from self._with_inequalities(problem)
-        if self.swaps_goal and (harmless is None or harmless.degree == 1):
+        if self.swaps_goal and (unconditional is None or unconditional.degree == 1):
             yield from self._contrapositions(problem)
 
     def _contrapositions(self, problem: Problem) -> Iterator[Attempt]:
@@ -109,29 +111,31 @@ class Search:
             for sign in (1, -1) if fact[1] == "==" else (1,):
                 yield partial(by_contraposition, problem, fact, sign, replace(self, swaps_goal=False).prove)
 
-    def _with_equations(self, problem: Problem, harmless: Definition | None) -> Iterator[Attempt]:
-        """`harmless` defines a variable whose elimination leaves no condition on the others."""
+    def _with_equations(self, problem: Problem, unconditional: Definition | None) -> Iterator[Attempt]:
+        """`unconditional` defines a variable whose elimination leaves no condition on the others."""
         has_free = any(problem.ranges[n].least is None for n in used(*polynomials(problem)))
-        if harmless is not None:
-            others = (p for p in polynomials(problem) if p is not harmless.equation)
-            if (harmless.degree == 1 and harmless.leading.is_constant()) or harmless.variable not in used(*others):
-                yield partial(eliminate, problem, harmless, self.prove)
+        if unconditional is not None:
+            others = (p for p in polynomials(problem) if p is not unconditional.equation)
+            if (
+                unconditional.degree == 1 and unconditional.leading.is_constant()
+            ) or unconditional.variable not in used(*others):
+                yield partial(eliminate, problem, unconditional, self.prove)
                 return
         if has_free:
             yield from self._squares(problem)
-        if harmless is not None:
-            yield partial(eliminate, problem, harmless, self.prove)
-        if harmless is None or harmless.degree == 1:
+        if unconditional is not None:
+            yield partial(eliminate, problem, unconditional, self.prove)
+        if unconditional is None or unconditional.degree == 1:
             if substitution.homogenising_defines_unit(problem):
                 yield partial(substitution.by_homogenising, problem, self.prove)
-            elif harmless is None and (linear := next((d for d in definitions(problem) if d.degree == 1), None)):
+            elif unconditional is None and (linear := next((d for d in definitions(problem) if d.degree == 1), None)):
                 yield partial(eliminate, problem, linear, self.prove)
         if substitution.has_slack(problem):
             yield partial(substitution.by_slack_variables, problem, self.prove)
             return
         if not has_free:
             yield from self._squares(problem)
-        if harmless is None and self.effort:
+        if unconditional is None and self.effort:
             yield self._subdivision(problem)
             yield self._symmetry(problem)
 

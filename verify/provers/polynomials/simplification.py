@@ -31,7 +31,7 @@ Step = Callable[[Prover], Theorem]
 _MOST_COMBINED = 12  # facts that eliminating one variable may make
 
 
-def without_idle_facts(problem: Problem) -> Problem:
+def without_redundant_facts(problem: Problem) -> Problem:
     """Without the facts that are repeated, or that the ranges show."""
     facts: list[Fact] = []
     for fact, kind in problem.facts:

@@ -9,7 +9,7 @@ from verify.kernel.expansion import comparison
 from verify.kernel.rules import Theorem
 from verify.kernel.signs import Problem
 from verify.kernel.terms import FALSE, Term, subterms
-from verify.provers.polynomials.atoms import Knowledge
+from verify.provers.polynomials.atoms import PremiseCollector
 from verify.provers.polynomials.quick import quickly
 from verify.provers.polynomials.statements import Prover
 from verify.tactics.algebra import algebra
@@ -92,7 +92,7 @@ def _in_normal_form(goal: Term, context: Context, prove: Prover, effort: int) ->
         return follow(axiom("antisymmetry", x=larger, y=smaller), *sides)
     formulas = [goal, *(fact.conclusion for fact in context.relations)]
     with suppress(Rejected):
-        return Knowledge(goal, context, prove, bits=16 << effort).premises.prove(goal, prove)
+        return PremiseCollector(goal, context, prove, bits=16 << effort).premises.prove(goal, prove)
     tests = [node.args[0] for node in subterms(*formulas) if node.op == "if" and not node.loose]
     tests = [test for test in tests if not (context.fact(test) or context.fact(negation(test)))]
     if effort and 0 < len(set(tests)) <= _MOST_CONDITIONALS:
