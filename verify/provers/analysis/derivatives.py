@@ -61,8 +61,9 @@ class Quotient:
 
     def direction(self, region: Region) -> int | None:
         """The one direction that is seen, if the divisor keeps its sign; 0 if it seems constant."""
-        seen = set(self.directions(region)) - {0}
-        return sum(seen) if len(seen) < 2 and region.samples(self.gap).sign(self.divisor) else None
+        samples = region.samples(self.gap)
+        slope, divisor = samples.sign(self.slope), samples.sign(self.divisor)
+        return slope * divisor if slope is not None and divisor else None
 
 
 def _coefficients_of(atom: Term, gap: Term, x: Term) -> list[tuple[Term, int]]:

@@ -29,13 +29,17 @@ _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4
 _EVEN = 16  # points, spread evenly over an interval
 _RANDOM = 36  # points in several variables
 # The reach of each draw: it may come as near as 2^-reach to an end, where claims often fail, or go as far as 2^reach.
-_ORDINARY_DRAWS, _EXTREME_DRAWS = (0, 0, 0, 16) * 60, (8, 16, 80) * 10
+_ORDINARY_DRAWS, _EXTREME_DRAWS = (0,) * 240, (16, 80) * 15
 
 
 def centre_of(ball: arb) -> fmpq:
     """The centre of a finite ball."""
     mantissa, exponent = ball.mid().man_exp()
     return mantissa * fmpq(2) ** int(exponent)
+
+
+def _sign(ball: arb) -> int:
+    return (ball > 0) - (ball < 0)
 
 
 def _grid(low: arb | None, high: arb | None) -> list[arb]:
@@ -113,12 +117,15 @@ class Samples:
         """The term's sign at each point, or 0 where that cannot be told."""
         if term not in self._signs:
             check_time()
-            self._signs[term] = [(value > 0) - (value < 0) for value in self.values(term)]
+            self._signs[term] = list(map(_sign, self.values(term)))
         return self._signs[term]
 
     def sign(self, term: Term) -> int | None:
-        """The one sign that is seen; 0 if none is, and None if both are."""
+        """The one sign that is seen, on the edges too; 0 if none is, and None if both are."""
         seen = set(self.signs(term)) - {0}
+        if len(seen) == 1:
+            with ctx.workprec(BITS):
+                seen |= {_sign(point(term)) for point in self._edges} - {0}
         return None if len(seen) == 2 else sum(seen)
 
     def failure(self, formula: Term) -> dict[Term, Term] | None:
