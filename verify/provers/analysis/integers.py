@@ -10,7 +10,13 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import REAL, ZERO, Term, replaced, subterms
 from verify.provers.analysis import elementary, induction, sums
 from verify.provers.analysis.ends import interval
-from verify.provers.analysis.expressions import discrete_atoms, found_in, has_discrete_atom, rational_value
+from verify.provers.analysis.expressions import (
+    TRANSCENDENTAL,
+    discrete_atoms,
+    found_in,
+    has_discrete_atom,
+    rational_value,
+)
 from verify.provers.analysis.regions import Move, Region
 from verify.provers.analysis.rewriting import generalised, under_names
 from verify.provers.analysis.samples import centre_of, value_of
@@ -89,8 +95,10 @@ def moves(goal: Term, region: Region) -> Iterator[Move]:
         node.op == "binomial" for total in found_in([goal], "sum") for node in subterms(total)
     )
     if is_simple and not values:
-        for n in integers:
-            yield from induction.moves(goal, n, region)
+        functions = found_in([goal], *TRANSCENDENTAL)
+        for n in integers:  # in a fraction of polynomials in n, the step of an induction is no simpler than the goal
+            if has_discrete_atoms or any(n in function.variables for function in functions):
+                yield from induction.moves(goal, n, region)
     if has_discrete_atoms and is_simple:
         yield induction.as_unknowns(goal, region)
 

@@ -8,7 +8,7 @@ from verify.kernel import rules
 from verify.kernel.expansion import expanded
 from verify.kernel.rules import Theorem
 from verify.kernel.terms import Term, make
-from verify.provers.analysis.expressions import coefficients, scaled
+from verify.provers.analysis.expressions import coefficients, is_algebraic, scaled
 from verify.provers.analysis.factors import Signed, square_sign
 from verify.provers.analysis.forms import Form, form
 from verify.provers.analysis.regions import Move, Region
@@ -85,7 +85,10 @@ def _root_positive(goal: Term, root: Term, region: Region, depth: int) -> Theore
 
 
 def squaring(goal: Term, region: Region) -> Iterator[Move]:
-    """a + b·√c has the sign of a² − b²c or of its negative, where a and b differ in sign."""
+    """a + b·√c has the sign of a² − b²c or of its negative, where a and b differ in sign.
+
+    If the sign of a varies, split there, unless the goal is algebraic: the polynomial methods do that more cheaply.
+    """
     difference, samples = canonical(gap_of(goal)), region.samples(goal)
     for root in reversed([atom for atom in atoms_in(difference) if atom.op == "sqrt" and atom.variables]):
         columns = coefficients(difference, root)
@@ -94,6 +97,6 @@ def squaring(goal: Term, region: Region) -> Iterator[Move]:
         elif list(columns) == [0, 1] and (sign := samples.sign(columns[0])) and samples.sign(columns[1]) == -sign:
             yield Move(1, partial(_by_conjugate, goal, scaled(sign, columns[0] - columns[1] * root), region))
             return
-        elif list(columns) == [0, 1] and sign is None and samples.sign(columns[1]) == 1:
+        elif list(columns) == [0, 1] and sign is None and samples.sign(columns[1]) == 1 and not is_algebraic(goal):
             yield region.splitting(columns[0] >= 0, goal, 2)
             return

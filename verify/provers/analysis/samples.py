@@ -6,7 +6,7 @@ since the methods there look for the runs and the changes of a sign.
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice, product
 
 from flint import arb, ctx, fmpq
 
@@ -29,7 +29,8 @@ _FAR = (-4.2, -3.1, -2.3, -1.6, -0.9, -0.4, 0.1, 0.5, 0.9, 1.3, 1.8, 2.4, 3.1, 4
 _EVEN = 16  # points, spread evenly over an interval
 _RANDOM = 36  # points in several variables
 # The reach of each draw: it may come as near as 2^-reach to an end, where claims often fail, or go as far as 2^reach.
-_ORDINARY_DRAWS, _EXTREME_DRAWS = (0,) * 240, (16, 80) * 15
+_ORDINARY_DRAWS, _EXTREME_DRAWS = (0,) * 240, (16, 80) * 12
+_MAGNIFICATIONS = (2**7, 2**30)
 
 
 def centre_of(ball: arb) -> fmpq:
@@ -87,6 +88,12 @@ def _drawn(variables: Sequence[Term], formulas: Sequence[Term], reaches: Sequenc
             yield Evaluation({x: arb(place.near[name]) for x, name in names.items()})
 
 
+def _far_out(variables: Sequence[Term], points: Sequence[Evaluation]) -> Iterator[Evaluation]:
+    """The points, each with one coordinate made large, as a claim may fail only where the others stay ordinary."""
+    for point, (factor, x) in zip(points, product(_MAGNIFICATIONS, variables), strict=False):
+        yield Evaluation({y: point(y) * (factor if y is x else 1) for y in variables})
+
+
 class Samples:
     """Points at which the hypotheses are seen to hold, but for those with a quantifier. In one variable they ascend."""
 
@@ -106,7 +113,7 @@ class Samples:
             else:
                 ordinary = _drawn(self.variables, list(map(_interior, formulas)), _ORDINARY_DRAWS)
                 self.points = list(islice(filter(is_inside, ordinary), _RANDOM))
-                edges = _drawn(self.variables, formulas, _EXTREME_DRAWS)
+                edges = chain(_far_out(self.variables, self.points), _drawn(self.variables, formulas, _EXTREME_DRAWS))
             self._edges = list(filter(is_inside, edges)) if self.points else []
 
     def values(self, term: Term) -> list[arb]:
