@@ -1,8 +1,9 @@
 """Equation (7): the derivative of Φ_G is minus the mean energy per variable."""
 
-from sympy import Add, Rational, log
+from sympy import Add, Rational
 
 from proofs_checks.common.graphs import GRAPH_KS, graph_names, graphs_and_models
+from proofs_checks.common.letters import plain_log
 from verify import Claim, Equal, Relation, beta
 from verify.proofs import EachK, Formulas
 
@@ -16,7 +17,7 @@ def _on_real_graphs(size: Formulas) -> list[Relation]:
         Z = graph.partition_function(model.sequence)
         by_ones = [part.partition_function() for part in graph.density_by_ones(model.sequence)]
         mean = Add(*(-energy * weight for energy, weight in zip(model.h, by_ones, strict=True))) / (Z * graph.factors)
-        equations.append(Equal((log(Z) / graph.variables).diff(beta), Rational(graph.d, graph.k) * mean))
+        equations.append(Equal((plain_log(Z) / graph.variables).diff(beta), Rational(graph.d, graph.k) * mean))
     return equations
 
 

@@ -4,7 +4,7 @@ from sympy import Derivative, Expr, exp, log
 
 from proofs_checks import bc_le_ad, lemma_12
 from proofs_checks.common.cube import cube
-from proofs_checks.common.letters import A, B, C, D, M, last
+from proofs_checks.common.letters import A, B, C, D, M, last, plain_log
 from proofs_checks.common.named import F
 from proofs_checks.lemma_18 import last_spin
 from verify import Claim, Equal, Relation, beta, d, t
@@ -34,6 +34,7 @@ unmixed = Step(
     given=[lemma_12.non_negative, last >= 0],
     by=Algebra(bc_le_ad.plain, lemma_12.more_ones, _in_letters(A=M.A, B=M.B, C=M.C, D=M.D), _in_sums),
 )
+_derived_curvature = M.F.diff(t, 2, simplify=False)
 
 
 def _on_diagonal(model: Formulas, expression: Expr) -> Expr:
@@ -48,18 +49,18 @@ def _second_partials(model: Formulas) -> dict[str, Expr]:
         "One mixed partial ∂²F₂/∂t₁∂t₂": mixed,
         "All k − 1 unmixed partials": count * same,
         "All (k − 1)(k − 2) mixed partials, which the proof omits": count * (count - 1) * mixed,
-        "Their sum, ∂²F/∂t²": model.F.diff(t, 2, simplify=False),
+        "Their sum, ∂²F/∂t²": model.specialise(_derived_curvature),
     }
 
 
 def _chain_rule(model: Formulas) -> list[Relation]:
     arguments, (_, _, same, mixed, whole) = model.ts[:-1], _second_partials(model).values()
-    printed = -sum(arguments) / (model.k - 1) + (d - 1) * log(
+    printed = -sum(arguments) / (model.k - 1) + (d - 1) * plain_log(
         cube(model, (1,), arguments) / cube(model, (0,), arguments)
     )
     return [
         Equal(model.F2, printed),
-        Equal(model.F.diff(t), _on_diagonal(model, sum(model.F2.diff(x) for x in arguments))),
+        Equal(model.specialise(M.F.diff(t)), _on_diagonal(model, sum(model.F2.diff(x) for x in arguments))),
         Equal(whole, same + mixed),
     ]
 
@@ -77,7 +78,7 @@ claim = Claim(
     "from k = 5 the mixed ones can outweigh the others.",
     uses=["lemma-10", "lemma-12"],
     steps=[
-        Step("SymPy's second derivative of F is right", Equal(_curvature, M.F.diff(t, 2, simplify=False))),
+        Step("SymPy's second derivative of F is right", Equal(_curvature, _derived_curvature)),
         _derived,
         unmixed,
         Sampled(unmixed),

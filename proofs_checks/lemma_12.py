@@ -4,7 +4,7 @@ from sympy import Derivative, Expr, exp, log
 
 from proofs_checks.bc_le_ad import sharps
 from proofs_checks.common import named
-from proofs_checks.common.letters import A, B, C, D, a, b, i, j, n, x
+from proofs_checks.common.letters import A, B, C, D, a, b, i, j, n, plain_log, x
 from proofs_checks.common.shape import unimodal
 from verify import Claim, Equal, Relation, k
 from verify.proofs import (
@@ -78,7 +78,7 @@ _R, _printed_rate = ratio_in_letters(x)
 
 
 def _the_function_r(model: Formulas) -> list[Relation]:
-    R = log(model.A) - log(model.D)
+    R = plain_log(model.A) - plain_log(model.D)
     letters = dict(zip((A, B, C, D), map(model.specialise, sharps), strict=True)) | {x: model.ts[-3]}
     return [Equal(R, _R.xreplace(letters)), Equal(R.xreplace(dict.fromkeys(model.ts, 0)), 0)]
 

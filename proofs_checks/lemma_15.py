@@ -49,7 +49,7 @@ def _displays(model: Formulas) -> list[Relation]:
         Equal(k * gamma, cube(model, times=f)),
         Equal(model.slope, -1 + 2 * (d - 1) / k * mean_f),
         Equal(
-            model.slope.diff(beta),
+            model.specialise(M.slope.diff(beta)),
             2 * (d - 1) / k * (mean_f * mean_h - cube(model, times=lambda v: model.h[v] * f(v)) / Z),
         ),
     ]

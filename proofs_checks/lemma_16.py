@@ -4,7 +4,7 @@ from sympy import Derivative, Expr, Sum, binomial, exp
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.folded import F_folded, fold, ones
-from proofs_checks.common.letters import h, i, j
+from proofs_checks.common.letters import M, h, i, j
 from proofs_checks.common.named import F
 from proofs_checks.common.shape import by_distance
 from proofs_checks.lemma_17_repaired import falls_to_middle, g_positive
@@ -33,7 +33,7 @@ def _displays(model: Formulas) -> list[Relation]:
         Equal(size * last_one, exp(-t) * cube(model, (), t, times=int)),
         Equal(size * last_one, exp(-t) * with_f / 2),
         Equal(size * last_zero, with_g / 2),
-        Equal(model.F.diff(beta), (d - 1) * (with_f * g_h - f_h * with_g) / (with_f * with_g)),
+        Equal(model.specialise(M.F.diff(beta)), (d - 1) * (with_f * g_h - f_h * with_g) / (with_f * with_g)),
     ]
 
 

@@ -5,7 +5,7 @@ from sympy import Derivative, exp, log
 from proofs_checks import bc_le_ad
 from proofs_checks.common.arguments import position_is_immaterial, sum_with
 from proofs_checks.common.cube import SMALL, cube
-from proofs_checks.common.letters import A, B, C, D, M, i, j, last, s, x, y
+from proofs_checks.common.letters import A, B, C, D, M, i, j, last, plain_log, s, x, y
 from proofs_checks.common.named import message, message_with
 from proofs_checks.lemma_12 import ratio_in_letters
 from verify import Claim, Equal, Relation, d, k, t
@@ -61,7 +61,7 @@ rises_in_each = Step(
 
 def _as_defined(model: Formulas) -> list[Relation]:
     return [
-        Equal(model.message, log(cube(model, (1,), model.ts)) - log(cube(model, (0,), model.ts))),
+        Equal(model.message, plain_log(cube(model, (1,), model.ts)) - plain_log(cube(model, (0,), model.ts))),
         Equal(model.message.xreplace(dict.fromkeys(model.ts, t)), model.m),
     ]
 

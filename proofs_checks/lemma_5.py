@@ -2,8 +2,9 @@
 
 from math import prod
 
-from sympy import Expr, exp, log
+from sympy import Expr, exp
 
+from proofs_checks.common.letters import plain_log
 from proofs_checks.common.trees import TREE_KS, Tree, assignments
 from verify import Claim, Equal, Model, Relation
 from verify.proofs import EachK, Erratum, Formulas
@@ -28,10 +29,10 @@ def _to_variable(model: Formulas, as_printed: bool = False) -> Relation:
 def _in_logarithms(model: Formulas) -> list[Relation]:
     tree = Tree(model)
     centre = tree.centre
-    u = [log(tree.to_factor(j, centre, 1) / tree.to_factor(j, centre, 0)) for j in centre]
+    u = [plain_log(tree.to_factor(j, centre, 1) / tree.to_factor(j, centre, 0)) for j in centre]
 
     def u_hat(factor: tuple[int, ...]) -> Expr:
-        return log(tree.to_variable(factor, 0, 1) / tree.to_variable(factor, 0, 0))
+        return plain_log(tree.to_variable(factor, 0, 1) / tree.to_variable(factor, 0, 0))
 
     return [
         Equal(exp(u[0]), exp(sum(u_hat(f) for f in tree.outer if 0 in f))),

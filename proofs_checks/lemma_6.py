@@ -2,8 +2,9 @@
 
 from math import prod
 
-from sympy import Expr, exp, log
+from sympy import Expr, exp
 
+from proofs_checks.common.letters import plain_log
 from proofs_checks.common.trees import TREE_KS, Factor, Tree, assignments
 from verify import Claim, Equal, Model, Relation
 from verify.proofs import EachK, Erratum, Formulas
@@ -35,7 +36,7 @@ def _marginal(model: Formulas) -> list[Relation]:
 
 def _in_logarithms(model: Formulas) -> list[Relation]:
     tree = Tree(model)
-    u_hat = {f: log(_ell(tree, f, 1) / _ell(tree, f, 0)) for f in tree.outer}
+    u_hat = {f: plain_log(_ell(tree, f, 1) / _ell(tree, f, 0)) for f in tree.outer}
     table = [
         (x, tree.psi(tree.centre, x) * exp(sum(x[f[0]] * u_hat[f] for f in tree.outer)))
         for x in assignments(tree.centre)

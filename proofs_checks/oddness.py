@@ -1,10 +1,10 @@
 """The first facts about F, from the start of §3."""
 
-from sympy import Derivative, exp, log
+from sympy import Derivative, exp
 
 from proofs_checks.common.cube import SMALL, cube
 from proofs_checks.common.folded import fold, ones, with_f, with_g, zeros
-from proofs_checks.common.letters import at, i
+from proofs_checks.common.letters import at, i, plain_log
 from proofs_checks.common.named import F
 from verify import Claim, Equal, Relation, beta, d, k, t
 from verify.proofs import Algebra, EachK, Formulas, Step, Termwise, diagonal_sum, index
@@ -20,7 +20,7 @@ _means = diagonal_sum(k - 1, 1, index) / ones - diagonal_sum(k - 1, 0, index) / 
 
 
 def _over_the_cube(model: Formulas) -> Relation:
-    return Equal(model.F, -t + (d - 1) * log(cube(model, (1,), t) / cube(model, (0,), t)))
+    return Equal(model.F, -t + (d - 1) * plain_log(cube(model, (1,), t) / cube(model, (0,), t)))
 
 
 claim = Claim(

@@ -15,3 +15,8 @@ A, B, C, D = sympy.symbols("A B C D", positive=True)
 def at(expression: sympy.Expr, symbol: sympy.Expr, value: sympy.Expr | int) -> sympy.Expr:
     """The expression with a value in place of a symbol."""
     return expression.xreplace({symbol: sympy.S(value)})
+
+
+def plain_log(argument: sympy.Expr) -> sympy.Expr:
+    """The logarithm as it stands. On a long sum, SymPy's `log` takes long to find nothing to simplify."""
+    return sympy.log(argument, evaluate=False)
