@@ -313,3 +313,9 @@ def test_a_typed_float_is_exact_and_a_rounded_one_is_refused():
 def test_a_family_that_would_be_misread_is_refused(relation):
     with pytest.raises(InputError, match=r"family|share the name"):
         Statement(relation).proposition  # noqa: B018
+
+
+def test_a_long_product_that_follows_linearly_from_the_facts_is_proved():
+    product = sum(symbols("u0:22")) * sum(symbols("v0:22"))
+    assert passes(Step("", Relation(product, ">=", 1), given=[Relation(product, ">=", x), x >= y, y >= 1]))
+    assert not passes(Step("", Relation(product, ">=", 2), given=[Relation(product, ">=", x), x >= y, y >= 1]))

@@ -25,7 +25,7 @@ def _outcome(tally: Tally, arithmetic: str) -> str:
     where = f", at {sizes_in_words(tally.sizes)}" if tally.sizes else ""
     outcome = f"fails at {tally.failed:,} of them" if tally.failed else "holds at all of them"
     ties = f", and the sides are exactly equal at {tally.ties:,}" if tally.ties else ""
-    confirmed = "every failure and the tightest cases" if tally.failed else "the tightest cases"
+    confirmed = "the first failures and the tightest cases" if tally.failed else "the tightest cases"
     return (
         f"{first} decided {counted(tally.decided, 'random point')}{where}. It {outcome}{ties}. "
         f"{second} confirmed {confirmed}, {tally.confirmed:,} in all."

@@ -16,13 +16,13 @@ from verify.tactics.linear import falsehood, implied, rounded
 from verify.tactics.logic import after_rewriting, from_falsehood
 from verify.tactics.normal import in_normal_form, normal_equations
 from verify.tactics.polynomial_form import PolynomialForm
-from verify.tactics.polynomials import length
+from verify.tactics.polynomials import atoms_in, length
 from verify.tactics.positivity import evident
 from verify.tactics.signs.search import from_ranges
 from verify.tactics.solving import chart, equations_for, solved
 
 Certificate = dict[str, Any]
-_LONGEST = 60  # terms of a goal that is put to linear arithmetic
+_LONGEST = 60  # terms
 
 
 def algebra(goal: Term, context: Context) -> Theorem:
@@ -41,9 +41,13 @@ def _remembered(goal: Term, context: Context) -> Theorem | Rejected:
         return failure.with_traceback(None)
 
 
+def _multiplies_out_long(goal: Term) -> bool:
+    """Linear arithmetic multiplies out in Python, so such a goal goes to FLINT first."""
+    return length(goal) > max(_LONGEST, 2 * len(atoms_in(goal)))
+
+
 def _at_once(goal: Term, context: Context) -> Theorem | None:
-    """A long goal is not multiplied out here, since FLINT does that much faster."""
-    if goal is not FALSE and (found := evident(goal, context) if length(goal) <= _LONGEST else context.fact(goal)):
+    if found := context.fact(goal) if goal is FALSE or _multiplies_out_long(goal) else evident(goal, context):
         return found
     absurd = falsehood(context)
     return absurd and from_falsehood(goal, absurd)
@@ -54,7 +58,16 @@ def _in_normal_form(goal: Term, context: Context) -> Theorem:
         return found
     if goal is not FALSE and not is_relation(goal):
         raise Rejected("algebra proves only equations and inequalities")
-    return after_solving(goal, context, lambda new, known: _at_once(new, known) or _by_signs(new, known))
+    return after_solving(goal, context, _once_solved)
+
+
+def _once_solved(goal: Term, context: Context) -> Theorem:
+    try:
+        return _at_once(goal, context) or _by_signs(goal, context)
+    except Rejected:
+        if _multiplies_out_long(goal) and (found := evident(goal, context)):
+            return found
+        raise
 
 
 def after_solving(goal: Term, context: Context, tactic: Tactic) -> Theorem:
