@@ -121,3 +121,9 @@ def test_a_split_covers_each_side_and_the_point_itself(allowed):
     check_sign(Problem((x - 1) ** 2, ">=", (), (allowed, FREE)), {"split": [0, "1", {}, {}]})
     with pytest.raises(InvalidProof):
         check_sign(Problem((x - 1) ** 2, ">", (), (allowed, FREE)), {"split": [0, "1", {}, {}]})
+
+
+def test_a_lower_term_bounds_no_higher_one_where_every_variable_is_large():
+    check_sign(Problem(x**2 - x, ">=", (), (LARGE, LARGE)), {"moves": [[[0], 1, "1"]]})
+    with pytest.raises(InvalidProof, match="smaller one"):
+        check_sign(Problem(x - x**2, ">=", (), (LARGE, LARGE)), {"moves": [[[1], 0, "1"]]})
