@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -92,7 +93,7 @@ def test_rechecking_makes_no_search(monkeypatch):
         assert check_certificate(catalogue()[name], stored(name)) == status
 
 
-def test_a_statement_too_deep_to_send_is_left_to_the_main_process():
+def test_a_statement_too_deep_to_pickle_does_not_break_a_worker():
     def certificate(definitions):
         """That fₙ(x) = fₙ(x), where each definition is the one before."""
         terms = [["variable", ["x", "real"]]]
@@ -104,5 +105,5 @@ def test_a_statement_too_deep_to_send_is_left_to_the_main_process():
         return json.dumps({"format": 2, "statement": last + 1, "witness": None, "terms": terms, "steps": steps})
 
     assert replay(("shallow", certificate(2)))[1].witness is None
-    assert replay(("deep", certificate(200))) == ("deep", None)
+    assert pickle.loads(pickle.dumps(replay(("deep", certificate(200)))))[0] == "deep"  # the limit depends on Python
     assert check(json.loads(certificate(200))).witness is None
