@@ -127,6 +127,7 @@ def test_an_enumeration_in_many_tasks_counts_each_configuration_once(monkeypatch
     assert shares == [1 / 8] * 8
 
 
+@pytest.mark.slow
 @given(st.integers(2, 9), st.lists(WEIGHTS, min_size=4, max_size=4), st.data())
 def test_a_level_gives_back_the_energy_and_does_not_grow_with_the_denominators(k, weights, data):
     h = tuple(fmpq(*Fraction(entry - 2).as_integer_ratio()) for entry in concave(k, weights))

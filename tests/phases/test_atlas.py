@@ -90,6 +90,7 @@ def test_a_map_of_the_users_own_is_not_overwritten(tmp_path, is_resumed):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_the_map_has_no_bitmap_whose_bytes_could_differ_between_machines(whole):
     assert b"<image" not in (whole / "map.svg").read_bytes()
 

@@ -197,6 +197,7 @@ def test_a_missing_or_misplaced_coexistence_point_is_rejected():
             branches.check_exchanges(claims)
 
 
+@pytest.mark.slow
 def test_the_gallery_shows_each_kind_and_is_the_same_each_time():
     first, second = gallery.figures(), gallery.figures()
     assert "Of 48 pairs" in first["theorem-map"][0] and "At 48 of them" in first["theorem-map"][0]

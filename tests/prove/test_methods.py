@@ -116,6 +116,7 @@ def marked(names):
     return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", marked(CASES))
 def test_a_method_proves_its_claim_and_not_a_false_one_beside_it(name):
     mark, goal, right, wrong, given = CASES[name]

@@ -138,6 +138,7 @@ def test_a_symbolic_k_does_not_mix_with_the_h_of_a_given_k():
         Model().prove(k * M.h[1] >= 4 * M.h[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "status", "code", "point"),
     [

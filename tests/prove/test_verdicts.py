@@ -141,6 +141,7 @@ def marked(names):
     return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", marked(TRUE))
 def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
     model, relation, given = TRUE[name]

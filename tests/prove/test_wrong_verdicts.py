@@ -22,6 +22,7 @@ def is_accepted(conclusion, **options):
     return False
 
 
+@pytest.mark.slow
 def test_no_sign_is_taken_from_sympy_which_holds_a_small_quotient_minus_one_positive():
     absolute = Step("|x| ≥ −x", Abs(x) >= -x, by=Automatic())
     assert is_accepted(Abs(y) >= -y, by=Algebra(absolute(x=y)))

@@ -225,6 +225,7 @@ def test_the_papers_inference_in_lemma_11_is_rejected():
     assert not passes(Step("", model.F.diff(t, 2).xreplace({t: s}) <= 0, given=s >= 0, by=on_diagonal))
 
 
+@pytest.mark.slow
 def test_the_proof_of_a_second_zero_does_not_reach_into_the_range():
     """At (3, 5) and (2, 6) the product is 2, and the zero is unique."""
     true = second_zero.only_inside
@@ -315,6 +316,7 @@ def test_a_family_that_would_be_misread_is_refused(relation):
         Statement(relation).proposition  # noqa: B018
 
 
+@pytest.mark.slow
 def test_a_long_product_that_follows_linearly_from_the_facts_is_proved():
     product = sum(symbols("u0:22")) * sum(symbols("v0:22"))
     assert passes(Step("", Relation(product, ">=", 1), given=[Relation(product, ">=", x), x >= y, y >= 1]))
