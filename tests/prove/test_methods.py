@@ -100,24 +100,8 @@ def proof(goal, given, rounds):
     return None
 
 
-SLOW = {
-    "a contact at 1/e",
-    "logarithmic singularities",
-    "an arctangent at infinity",
-    "a root at an end",
-    "a variable exponent",
-    "the order of exponentials",
-    "induction",
-    "a binomial",
-}
-
-
-def marked(names):
-    return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("name", marked(CASES))
+@pytest.mark.parametrize("name", CASES)
 def test_a_method_proves_its_claim_and_not_a_false_one_beside_it(name):
     mark, goal, right, wrong, given = CASES[name]
     judgement = proof(goal.format(right), given.format(right), 2)

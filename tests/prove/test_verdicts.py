@@ -117,32 +117,8 @@ FALSE = {
 }
 
 
-SLOW = {
-    "no zero below the fold",
-    "strictly, unless h is constant",
-    "a tangency of high order",
-    "a size in a hypothesis",
-    "a hypothesis to subtract",
-    "lemma 20 on its whole box",
-    "lemma 11 for every k up to 4",
-    "∂tF ≥ −1 for every k",
-    "∂βF ≥ 0 for every k",
-    "the sign of m for every k",
-    "by 1e-40 in a slanted valley",
-    "1e-40 beyond β_c",
-    "between the fold and β_c",
-    "only at large d",
-    "only at t = log 3",
-    "about the largest zero",
-}
-
-
-def marked(names):
-    return [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in names]
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("name", marked(TRUE))
+@pytest.mark.parametrize("name", TRUE)
 def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
     model, relation, given = TRUE[name]
     result = model.prove(relation, given, seconds=600)
@@ -150,7 +126,8 @@ def test_a_true_claim_is_proved_with_a_certificate_that_survives_json(name):
     assert json.loads(json.dumps(result.certificate)) == result.certificate and result.recheck()
 
 
-@pytest.mark.parametrize("name", marked(FALSE))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FALSE)
 def test_a_false_claim_is_refuted_at_a_point_that_sympy_confirms(name):
     model, relation, given = FALSE[name]
     result = model.prove(relation, given, seconds=600)
