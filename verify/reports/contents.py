@@ -3,10 +3,9 @@
 import json
 from collections.abc import Mapping
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from verify.claims.audit import catalogue_of, results
+from verify.claims.audit import Source, catalogue_of, results
 from verify.claims.paper import Gallery, checked_id
 from verify.errors import InputError
 from verify.figures import own_style, rendered
@@ -16,7 +15,7 @@ from verify.reports.document import HOME, Block, Figure, Link, Page, Paragraph, 
 from verify.reports.report import Report
 
 Drawn = dict[str, tuple[str, bytes]]  # the caption and the file of each picture, by its name
-Task = tuple[tuple[Path | None, str], list[int], str]
+Task = tuple[Source, list[int], str]
 
 
 def certificate_text(certificate: Mapping[str, Any]) -> str:

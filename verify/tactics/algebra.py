@@ -47,7 +47,8 @@ def _multiplies_out_long(goal: Term) -> bool:
 
 
 def _at_once(goal: Term, context: Context) -> Theorem | None:
-    if found := context.fact(goal) if goal is FALSE or _multiplies_out_long(goal) else evident(goal, context):
+    is_short = goal is not FALSE and not _multiplies_out_long(goal)
+    if found := (evident(goal, context) if is_short else context.fact(goal)):
         return found
     absurd = falsehood(context)
     return absurd and from_falsehood(goal, absurd)

@@ -55,7 +55,7 @@ def product_term(constant: fmpq | int, powers: Iterable[tuple[Term, int]]) -> Te
 
 
 def monomial_term(monomial: Monomial, coefficient: fmpq | int = 1) -> Term:
-    return product([as_term(coefficient), *(raised(atom, n) for atom, n in factors_of(monomial))])
+    return product_term(coefficient, factors_of(monomial))
 
 
 def as_sum(polynomial: Polynomial) -> Term:
@@ -72,7 +72,7 @@ def canonical(term: Term) -> Term:
 def from_flint(polynomial: fmpq_mpoly, atoms: list[Term]) -> Term:
     """One of the kernel's polynomials in these atoms, as a term."""
     return total(
-        product([as_term(coefficient), *(raised(atom, int(n)) for atom, n in zip(atoms, powers, strict=False) if n)])
+        product_term(coefficient, zip(atoms, map(int, powers), strict=False))
         for powers, coefficient in polynomial.terms()
     )
 
